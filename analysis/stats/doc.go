@@ -1,0 +1,2 @@
+// Package stats gives measured shares and means their 95% confidence intervals.
+package stats

@@ -1,0 +1,20 @@
+package stats_test
+
+import (
+	"fmt"
+
+	"github.com/sumlab-go/sumlab/analysis/stats"
+)
+
+func ExampleWilson() {
+	fmt.Println(stats.Wilson(81, 263).Percent())
+	fmt.Println(stats.Wilson(0, 20).Percent())
+	// Output:
+	// 30.8% (25.5–36.6)
+	// 0.0% (0.0–16.1)
+}
+
+func ExampleMean() {
+	fmt.Println(stats.Mean([]float64{1, 2, 3, 4, 5})) // 3 ± 2.776·√(2.5/5)
+	// Output: 3 (1.04 to 4.96)
+}

@@ -1,0 +1,52 @@
+package stats
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// An Estimate is a measured value with its 95% confidence interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Wilson estimates a share from k successes in n trials, with Wilson's score
+// interval, which stays sensible at k = 0 and k = n. With no trials the interval is [0, 1].
+func Wilson(k, n int) Estimate {
+	if n <= 0 {
+		return Estimate{High: 1}
+	}
+	z := distuv.UnitNormal.Quantile(0.975)
+	p, c := float64(k)/float64(n), z*z/float64(n)
+	centre := (p + c/2) / (1 + c)
+	half := math.Sqrt(c*p*(1-p)+c*c/4) / (1 + c)
+	return Estimate{Value: p, Low: min(p, max(0, centre-half)), High: max(p, min(1, centre+half))}
+}
+
+// Mean estimates a mean, with Student's interval. With fewer than two values the interval is infinite.
+func Mean(values []float64) Estimate {
+	n := float64(len(values))
+	if n < 2 {
+		e := Estimate{Low: math.Inf(-1), High: math.Inf(1)}
+		if n == 1 {
+			e.Value = values[0]
+		}
+		return e
+	}
+	mean, deviation := stat.MeanStdDev(values, nil)
+	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
+	return Estimate{Value: mean, Low: mean - half, High: mean + half}
+}
+
+// String returns the value and its interval to three digits.
+func (e Estimate) String() string { return fmt.Sprintf("%.3g (%.3g to %.3g)", e.Value, e.Low, e.High) }
+
+// Percent returns a share and its interval in per cent.
+func (e Estimate) Percent() string {
+	return fmt.Sprintf("%.1f%% (%.1f–%.1f)", 100*e.Value, 100*e.Low, 100*e.High)
+}

@@ -1,0 +1,125 @@
+package sumnet
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Arithmetic is a kind of number that a network can compute with: floats, GoMLX
+// nodes, intervals, dual numbers.
+type Arithmetic[T any] struct {
+	Add, Sub, Mul func(a, b T) T
+	Neg           func(a T) T
+	Activation    func(a T) T
+}
+
+// Forward runs the network in any arithmetic. It returns each unit's net input
+// and its activity, in the order of [Network.Units].
+func Forward[T any](n *Network, ar Arithmetic[T], weights, inputs []T) (net, activity []T, err error) {
+	if len(weights) != len(n.params) || len(inputs) != len(n.inputs) {
+		return nil, nil, fmt.Errorf("the network takes %d weights and %d inputs, not %d and %d",
+			len(n.params), len(n.inputs), len(weights), len(inputs))
+	}
+	values := append(make([]T, 0, len(inputs)+len(n.wiring)), inputs...)
+	net = make([]T, len(n.wiring))
+	for i, u := range n.wiring {
+		for j, s := range u.synapses {
+			source := values[s.from[0]]
+			for _, from := range s.from[1:] {
+				source = ar.Add(source, values[from])
+			}
+			term := ar.Mul(weights[s.weight], source)
+			if j > 0 {
+				term = ar.Add(net[i], term)
+			}
+			net[i] = term
+		}
+		if len(u.synapses) == 0 {
+			net[i] = ar.Neg(weights[u.threshold])
+		} else {
+			net[i] = ar.Sub(net[i], weights[u.threshold])
+		}
+		values = append(values, ar.Activation(net[i]))
+	}
+	return net, values[len(inputs):], nil
+}
+
+func floatArithmetic(activation func(float64) float64) Arithmetic[float64] {
+	return Arithmetic[float64]{
+		Add:        func(a, b float64) float64 { return a + b },
+		Sub:        func(a, b float64) float64 { return a - b },
+		Mul:        func(a, b float64) float64 { return float64(a * b) },
+		Neg:        func(a float64) float64 { return -a },
+		Activation: activation,
+	}
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+func step(x float64) float64 {
+	if x > 0 {
+		return 1
+	}
+	return 0
+}
+
+func (n *Network) run(activation func(float64) float64, weights []float64, e Example) ([]float64, error) {
+	if err := checkPoint(n.params, weights); err != nil {
+		return nil, err
+	}
+	if err := e.check(n.Bits()); err != nil {
+		return nil, err
+	}
+	net, activity, err := Forward(n, floatArithmetic(activation), weights, e.Inputs())
+	for i, v := range net {
+		if math.IsNaN(v) {
+			return nil, fmt.Errorf("the weights are so large that the input of unit %s overflows", n.units[i].Name)
+		}
+	}
+	return activity, err
+}
+
+// Sigmoid returns what the output units answer to an example when all neurons
+// are sigmoid, least significant bit first.
+func (n *Network) Sigmoid(weights []float64, e Example) ([]float64, error) {
+	activity, err := n.run(logistic, weights, e)
+	if err != nil {
+		return nil, err
+	}
+	var outputs []float64
+	for _, i := range n.Outputs() {
+		outputs = append(outputs, activity[i])
+	}
+	return outputs, nil
+}
+
+// Binary returns the number that the output units spell when all neurons are
+// binary: on if the net input is above zero. Bits that have no unit are 0.
+// Integer weights are evaluated exactly while all sums stay below 2^53.
+func (n *Network) Binary(weights []float64, e Example) (int, error) {
+	activity, err := n.run(step, weights, e)
+	if err != nil {
+		return 0, err
+	}
+	answer := 0
+	for i, u := range n.units {
+		if u.Output && activity[i] == 1 {
+			answer |= 1 << u.Bit
+		}
+	}
+	return answer, nil
+}
+
+// checkPoint refuses the wrong number of values, and values that are not finite.
+func checkPoint(params []string, x []float64) error {
+	if len(x) != len(params) {
+		return fmt.Errorf("got %d values for the %d parameters %s", len(x), len(params), strings.Join(params, " "))
+	}
+	for i, v := range x {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return fmt.Errorf("%s is %v, but must be a finite number", params[i], v)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,214 @@
+package sumnet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// MaxBits is the length of the longest addends that a network or an example may have.
+const MaxBits = 16
+
+// A Synapse multiplies the sum of its sources by one named weight. Two input
+// bits in one synapse are what the paper calls symmetric weights.
+type Synapse struct {
+	Weight string
+	From   []string // names of inputs or units
+}
+
+// A Unit is a neuron: it adds up its synapses, subtracts its threshold and
+// applies the activation function.
+type Unit struct {
+	Name      string
+	Synapses  []Synapse
+	Threshold string
+
+	// Output says that the unit is compared with a target, and Bit with which
+	// bit of the answer. Other units are hidden.
+	Output bool
+	Bit    int
+}
+
+// A Network describes a feed-forward network whose inputs are the bits of two
+// numbers. It holds no weights, and never changes: edits return a new network.
+type Network struct {
+	inputs []string
+	units  []Unit // every unit after its sources
+	params []string
+
+	wiring   []wiredUnit
+	designed map[string]float64
+}
+
+// A wiredUnit is a Unit with indices for names. Sources count the inputs, then the units.
+type wiredUnit struct {
+	synapses  []wiredSynapse
+	threshold int
+}
+
+type wiredSynapse struct {
+	weight int
+	from   []int
+}
+
+// NewNetwork returns the network of the given units, listed in any order. Its
+// inputs are x0, y0, x1, y1, …: the bits of the two numbers, least significant first.
+// Its parameters are the weights, then the thresholds; a name used twice is one parameter.
+func NewNetwork(bits int, units ...Unit) (*Network, error) {
+	if err := checkBits(bits, MaxBits); err != nil {
+		return nil, err
+	}
+	var inputs []string
+	for j := range bits {
+		inputs = append(inputs, fmt.Sprint("x", j), fmt.Sprint("y", j))
+	}
+	return (&Network{inputs: inputs}).with(units)
+}
+
+func checkBits(bits, limit int) error {
+	if bits < 1 || bits > limit {
+		return fmt.Errorf("the number of bits must be from 1 to %d, not %d", limit, bits)
+	}
+	return nil
+}
+
+// with returns a network of other units on the same inputs. Parameters that stay keep their order.
+func (n *Network) with(units []Unit) (*Network, error) {
+	units, err := feedForwardOrder(n.inputs, cloneUnits(units))
+	if err != nil {
+		return nil, err
+	}
+	var used []string
+	for _, u := range units {
+		for _, s := range u.Synapses {
+			used = append(used, s.Weight)
+		}
+	}
+	for _, u := range units {
+		used = append(used, u.Threshold)
+	}
+	if slices.Contains(used, "") {
+		return nil, errors.New("every weight and threshold needs a name")
+	}
+	out := &Network{inputs: n.inputs, units: units}
+	for _, p := range slices.Concat(n.params, used) {
+		if slices.Contains(used, p) && !slices.Contains(out.params, p) {
+			out.params = append(out.params, p)
+		}
+	}
+	sources := slices.Clone(n.inputs)
+	for _, u := range units {
+		w := wiredUnit{threshold: slices.Index(out.params, u.Threshold)}
+		for _, s := range u.Synapses {
+			ws := wiredSynapse{weight: slices.Index(out.params, s.Weight)}
+			for _, from := range s.From {
+				ws.from = append(ws.from, slices.Index(sources, from))
+			}
+			w.synapses = append(w.synapses, ws)
+		}
+		out.wiring = append(out.wiring, w)
+		sources = append(sources, u.Name)
+	}
+	return out, nil
+}
+
+// feedForwardOrder checks the units and sorts them so that each follows its sources.
+func feedForwardOrder(inputs []string, units []Unit) ([]Unit, error) {
+	if err := checkUnits(inputs, units); err != nil {
+		return nil, err
+	}
+	known := slices.Clone(inputs)
+	waits := func(s Synapse) bool {
+		return slices.ContainsFunc(s.From, func(from string) bool { return !slices.Contains(known, from) })
+	}
+	var sorted []Unit
+	for len(units) > 0 {
+		i := slices.IndexFunc(units, func(u Unit) bool { return !slices.ContainsFunc(u.Synapses, waits) })
+		if i < 0 {
+			return nil, fmt.Errorf("unit %q depends on a loop; the network must be feed-forward", units[0].Name)
+		}
+		sorted, known = append(sorted, units[i]), append(known, units[i].Name)
+		units = slices.Delete(units, i, i+1)
+	}
+	return sorted, nil
+}
+
+func checkUnits(inputs []string, units []Unit) error {
+	names := slices.Clone(inputs)
+	var bits []int
+	for _, u := range units {
+		if u.Name == "" || slices.Contains(names, u.Name) {
+			return fmt.Errorf("every unit needs a name of its own, and %q is not one", u.Name)
+		}
+		names = append(names, u.Name)
+		if u.Output {
+			if u.Bit < 0 || u.Bit > 2*MaxBits || slices.Contains(bits, u.Bit) {
+				return fmt.Errorf("output %q needs a bit of its own from 0 to %d, not %d", u.Name, 2*MaxBits, u.Bit)
+			}
+			bits = append(bits, u.Bit)
+		}
+	}
+	if len(bits) == 0 {
+		return errors.New("the network has no output unit")
+	}
+	for _, u := range units {
+		for _, s := range u.Synapses {
+			if len(s.From) == 0 {
+				return fmt.Errorf("synapse %q has no source", s.Weight)
+			}
+			for _, from := range s.From {
+				if !slices.Contains(names, from) {
+					return fmt.Errorf("synapse %q reads %q, which is none of %v", s.Weight, from, names)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func cloneUnits(units []Unit) []Unit {
+	units = slices.Clone(units)
+	for i := range units {
+		synapses := slices.Clone(units[i].Synapses)
+		for j := range synapses {
+			synapses[j].From = slices.Clone(synapses[j].From)
+		}
+		units[i].Synapses = synapses
+	}
+	return units
+}
+
+// Bits returns the length N of the two numbers.
+func (n *Network) Bits() int { return len(n.inputs) / 2 }
+
+// Inputs returns the names of the 2N inputs. Inputs 2j and 2j+1 are bit j of the two numbers.
+func (n *Network) Inputs() []string { return slices.Clone(n.inputs) }
+
+// Units returns the units, each after those that it reads.
+func (n *Network) Units() []Unit { return cloneUnits(n.units) }
+
+// Params returns the names of the weights and thresholds, in the order in which they are passed.
+func (n *Network) Params() []string { return slices.Clone(n.params) }
+
+// Outputs returns the indices in [Network.Units] of the output units, least significant bit first.
+func (n *Network) Outputs() []int {
+	var outputs []int
+	for i, u := range n.units {
+		if u.Output {
+			outputs = append(outputs, i)
+		}
+	}
+	slices.SortFunc(outputs, func(i, j int) int { return n.units[i].Bit - n.units[j].Bit })
+	return outputs
+}
+
+// Synapses returns the number of weights, thresholds not included. A tied pair counts once.
+func (n *Network) Synapses() int {
+	weights := map[string]bool{}
+	for _, u := range n.units {
+		for _, s := range u.Synapses {
+			weights[s.Weight] = true
+		}
+	}
+	return len(weights)
+}
