@@ -1,0 +1,88 @@
+"""Usage: execute.py SCRATCH JOBS NOTEBOOK...
+
+Executes notebooks with nbclient, JOBS at a time, and prints a line of JSON for each.
+"""
+
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+import textwrap
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+
+import nbformat
+import psutil
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def describe(cell: NotebookNode, number: int, error: Exception) -> str:
+    """Names a failed cell, and quotes its source and what it said."""
+    said = "".join(o.text for o in cell.outputs if o.get("name") == "stderr")
+    reason = error.evalue if isinstance(error, CellExecutionError) else str(error)
+    details = f"{cell.source}\n{'-' * 40}\n{said}{reason}"
+    return f"code cell {number} failed\n" + textwrap.indent(COLOUR.sub("", details).rstrip(), "      ")
+
+
+def execute(path: str, scratch: str) -> dict[str, object]:
+    """Runs one notebook in a kernel of its own, with an empty cache of results."""
+    started = time.monotonic()
+    running: list[tuple[NotebookNode, float]] = []
+    seconds: list[float] = []
+
+    def before(cell: NotebookNode, **_: object) -> None:
+        running.append((cell, time.monotonic()))
+
+    def after(**_: object) -> None:
+        seconds.append(time.monotonic() - running[-1][1])
+
+    result: dict[str, object] = {"notebook": path, "cells": seconds}
+    folder = tempfile.mkdtemp(dir=scratch)
+    try:
+        notebook = nbformat.read(path, as_version=4)
+        NotebookClient(
+            notebook,
+            kernel_name="sumlab",
+            timeout=None,
+            record_timing=False,
+            coalesce_streams=True,
+            on_cell_execute=before,
+            on_cell_executed=after,
+        ).execute(
+            cwd=str(Path(path).parent),
+            env={**os.environ, "SUMLAB_HEADLESS": "1", "SUMLAB_CACHE": f"{folder}/results", "TMPDIR": folder},
+            stdout=sys.stderr,
+        )
+        result["executed"] = nbformat.writes(notebook) + "\n"
+    except Exception as error:  # noqa: BLE001 - whatever stops one notebook, the others go on
+        result["failure"] = describe(running[-1][0], len(running), error) if running else f"did not start: {error}"
+    return {**result, "seconds": time.monotonic() - started}
+
+
+def stop(number: int, _: FrameType | None) -> None:
+    """Ends at once, with the kernels and their cells, which are in process groups of their own."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    os._exit(128 + number)
+
+
+def main(scratch: str, jobs: str, *paths: str) -> None:
+    signal.signal(signal.SIGTERM, stop)
+    tempfile.tempdir = scratch
+    with ThreadPoolExecutor(int(jobs)) as pool:
+        for future in as_completed([pool.submit(execute, path, scratch) for path in paths]):
+            print(json.dumps(future.result()), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,158 @@
+package lab
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+const (
+	kernelName = "sumlab"
+	gonbModule = "github.com/janpfeifer/gonb"
+	toolModule = "golang.org/x/tools"
+	gopls      = "golang.org/x/tools/gopls@v0.21.1"
+)
+
+//go:embed go.sh
+var goWrapper string
+
+// goEnv keeps the user's own Go settings, such as a workspace, vendoring or a
+// cross-compilation target, from reaching the kernel and its tools.
+var goEnv = []string{"GOFLAGS=-buildvcs=false", "GOWORK=", "GOOS=", "GOARCH=", "GO111MODULE=on"}
+
+// kernelSpec is Jupyter's kernel.json.
+type kernelSpec struct {
+	Argv          []string          `json:"argv"`
+	DisplayName   string            `json:"display_name"`
+	Language      string            `json:"language"`
+	InterruptMode string            `json:"interrupt_mode"`
+	Env           map[string]string `json:"env"`
+}
+
+// kernel builds whatever the kernel still lacks, and returns a Jupyter data folder that
+// holds its specification. An interactive kernel has completion, and errors in HTML.
+func (l *Lab) kernel(ctx context.Context, interactive bool) (string, error) {
+	library, err := l.library(ctx)
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(library, ",") {
+		return "", fmt.Errorf("GoNB cannot import from a path with a comma in it: rename %s", library)
+	}
+	goProgram, err := l.findGo(ctx, library)
+	if err != nil {
+		return "", err
+	}
+	goCommand := func(args ...string) *exec.Cmd {
+		cmd := command(ctx, append(goEnv[:len(goEnv):len(goEnv)], "GOWORK=off"), goProgram, args...)
+		cmd.Dir = library
+		return cmd
+	}
+	tools, err := l.buildTools(ctx, library, goCommand)
+	if err != nil {
+		return "", err
+	}
+	if err := l.compileLibrary(ctx, library, goCommand); err != nil {
+		return "", err
+	}
+	path := []string{tools, filepath.Dir(goProgram), os.Getenv("PATH")}
+	argv := []string{filepath.Join(tools, "gonb"), "-kernel", "{connection_file}", "-go_work", library}
+	if !interactive {
+		argv = append(argv, "-raw_error")
+	} else if dir, err := l.buildGopls(ctx, goCommand); err == nil {
+		path = append([]string{dir}, path...)
+	} else if ctx.Err() == nil {
+		l.say("Going on without code completion: %v", err)
+	}
+	env := map[string]string{}
+	for _, setting := range append([]string{"SUMLAB_GO=" + goProgram, "PATH=" + strings.Join(path, ":")}, goEnv...) {
+		name, value, _ := strings.Cut(setting, "=")
+		env[name] = strings.ReplaceAll(value, "$", "$$") // Jupyter expands variables here
+	}
+	spec, err := json.MarshalIndent(kernelSpec{argv, "Go (sumlab)", "go", "message", env}, "", "  ")
+	if err != nil {
+		return "", err
+	}
+	return l.ensure(ctx, "kernel-"+digest(string(spec)), func(dir string) error {
+		dir = filepath.Join(dir, "kernels", kernelName)
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(dir, "kernel.json"), spec, 0o644)
+	})
+}
+
+// findGo returns the go command of the toolchain that builds the library, which may be
+// newer than the one on PATH.
+func (l *Lab) findGo(ctx context.Context, library string) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", errors.New("notebook cells need the Go compiler on PATH: install it from https://go.dev/dl")
+	}
+	cmd := command(ctx, []string{"GOWORK=off"}, "go", "env", "GOROOT")
+	cmd.Dir = library
+	var complaint strings.Builder
+	cmd.Stderr = &complaint
+	root, err := cmd.Output()
+	if err != nil {
+		return "", l.failure("go", []byte(complaint.String()), err)
+	}
+	return filepath.Join(strings.TrimSpace(string(root)), "bin", "go"), nil
+}
+
+// buildTools returns a folder with GoNB and goimports, at the versions in the library's
+// go.mod, and the kernel's wrapper for the go command.
+func (l *Lab) buildTools(ctx context.Context, library string, goCommand func(...string) *exec.Cmd) (string, error) {
+	path := filepath.Join(library, "go.mod")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	mod, err := modfile.ParseLax(path, text, nil)
+	if err != nil {
+		return "", err
+	}
+	inputs := []string{goWrapper}
+	for _, r := range mod.Require {
+		if r.Mod.Path == gonbModule || r.Mod.Path == toolModule {
+			inputs = append(inputs, r.Mod.String())
+		}
+	}
+	return l.ensure(ctx, "tools-"+digest(inputs...), func(dir string) error {
+		l.say("Building the GoNB kernel and goimports (first start only)")
+		if err := os.WriteFile(filepath.Join(dir, "go"), []byte(goWrapper), 0o755); err != nil {
+			return err
+		}
+		return l.step(goCommand("build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
+	})
+}
+
+// compileLibrary fills Go's caches once, so that no first cell sits silent for a minute
+// or needs the network. A package that does not compile is left for the cell that
+// imports it to report.
+func (l *Lab) compileLibrary(ctx context.Context, library string, goCommand func(...string) *exec.Cmd) error {
+	_, err := l.ensure(ctx, "compiled-"+digest(library, goCommand().Path), func(string) error {
+		l.say("Compiling the library (first start only)")
+		if err := l.step(goCommand("mod", "download")); err != nil {
+			return err
+		}
+		return l.step(goCommand("list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/..."))
+	})
+	return err
+}
+
+func (l *Lab) buildGopls(ctx context.Context, goCommand func(...string) *exec.Cmd) (string, error) {
+	return l.ensure(ctx, "gopls-"+digest(gopls), func(dir string) error {
+		l.say("Building gopls for code completion (first start only, a minute or two)")
+		cmd := goCommand("install", gopls)
+		cmd.Env = append(cmd.Env, "GOBIN="+dir)
+		return l.step(cmd)
+	})
+}
