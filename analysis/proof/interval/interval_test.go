@@ -1,0 +1,187 @@
+package interval_test
+
+import (
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/analysis/proof/internal/precise"
+	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+)
+
+// draw returns an interval and a float in it, often one of its ends.
+func draw(t *rapid.T, floats *rapid.Generator[float64]) (interval.Interval, float64) {
+	a, b := floats.Draw(t, "end"), floats.Draw(t, "end")
+	if rapid.Bool().Draw(t, "thin") {
+		b = a
+	}
+	x := interval.Interval{Lo: min(a, b), Hi: max(a, b)}
+	return x, rapid.OneOf(rapid.Just(a), rapid.Just(b), rapid.Float64Range(x.Lo, x.Hi)).Draw(t, "member")
+}
+
+func rational(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
+
+func holds(x interval.Interval, r *big.Rat) bool {
+	return (math.IsInf(x.Lo, -1) || rational(x.Lo).Cmp(r) <= 0) && (math.IsInf(x.Hi, 1) || r.Cmp(rational(x.Hi)) <= 0)
+}
+
+func TestArithmeticHoldsTheExactResult(t *testing.T) {
+	floats := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-10, 10),
+		rapid.SampledFrom([]float64{0, 0.1, 1.0 / 3, math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64}))
+	rapid.Check(t, func(t *rapid.T) {
+		for range 20 {
+			x, a := draw(t, floats)
+			y, b := draw(t, floats)
+			check := func(name string, got interval.Interval, want *big.Rat) {
+				if !holds(got, want) {
+					t.Fatalf("%s of %g in %#v and %g in %#v is not in %#v", name, a, x, b, y, got)
+				}
+			}
+			p, q := rational(a), rational(b)
+			check("sum", x.Add(y), new(big.Rat).Add(p, q))
+			check("difference", x.Sub(y), new(big.Rat).Sub(p, q))
+			check("product", x.Mul(y), new(big.Rat).Mul(p, q))
+			check("square", x.Square(), new(big.Rat).Mul(p, p))
+			check("magnitude", x.Abs(), new(big.Rat).Abs(p))
+			check("middle", x, rational(x.Mid()))
+			if b != 0 {
+				quotient := new(big.Rat).Quo(p, q)
+				check("quotient", x.Div(y), quotient)
+				check("rational", interval.Rational(quotient), quotient)
+				check("chain", x.Div(y).Mul(y).Sub(x), new(big.Rat))
+			}
+		}
+	})
+}
+
+func TestExpAndSigmoidHoldThePreciseValue(t *testing.T) {
+	floats := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64Range(-900, 900), rapid.Float64Range(700, 712), rapid.Float64Range(-750, -700))
+	rapid.Check(t, func(t *rapid.T) {
+		for range 10 {
+			x, a := draw(t, floats)
+			if e := x.Exp(); !precise.Between(e.Lo, precise.Exp(precise.Float(a)), e.Hi) {
+				t.Fatalf("exp(%v) is not in %#v", a, e)
+			}
+			if s := x.Sigmoid(); !precise.Between(s.Lo, precise.Sigmoid(precise.Float(a)), s.Hi) {
+				t.Fatalf("σ(%v) is not in %#v", a, s)
+			}
+		}
+	})
+}
+
+func TestExpIsTight(t *testing.T) {
+	for x := -700.0; x <= 700; x += 0.37 {
+		e := interval.Point(x).Exp()
+		if relative := e.Width() / e.Lo; !(relative < 3e-15+2e-15*math.Abs(x)) {
+			t.Fatalf("exp(%v) has relative width %g", x, relative)
+		}
+	}
+}
+
+func TestUndefinedResultsAreTheWholeLine(t *testing.T) {
+	line := interval.Interval{Lo: math.Inf(-1), Hi: math.Inf(1)}
+	for name, got := range map[string]interval.Interval{
+		"1/[−1, 1]":     interval.Point(1).Div(interval.Interval{Lo: -1, Hi: 1}),
+		"0/0":           interval.Point(0).Div(interval.Point(0)),
+		"[0, 1]·line":   interval.Interval{Hi: 1}.Mul(line),
+		"line − line":   line.Sub(line),
+		"NaN plus one":  interval.Point(math.NaN()).Add(interval.Point(1)),
+		"NaN times two": interval.Point(math.NaN()).Mul(interval.Point(2)),
+	} {
+		if got != line {
+			t.Errorf("%s = %v", name, got)
+		}
+	}
+	if got := line.Sigmoid(); got != (interval.Interval{Hi: 1}) {
+		t.Errorf("σ of the whole line is %v", got)
+	}
+}
+
+func TestTextRoundsOutwards(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		x, _ := draw(t, rapid.OneOf(rapid.Float64(), rapid.Float64Range(0.99, 1.01)))
+		text := x.Text(rapid.IntRange(1, 15).Draw(t, "digits"))
+		left, right, _ := strings.Cut(strings.Trim(text, "[]"), ", ")
+		lo, okLo := new(big.Rat).SetString(left)
+		hi, okHi := new(big.Rat).SetString(right)
+		if !okLo || !okHi || lo.Cmp(rational(x.Lo)) > 0 || hi.Cmp(rational(x.Hi)) < 0 {
+			t.Fatalf("%s does not hold %#v", text, x)
+		}
+	})
+}
+
+// circle returns Krawczyk's image for x² + y² = 2, x = y, whose solutions are ±(1, 1).
+func circle(box interval.Box) (interval.Box, error) {
+	c, two := interval.Around(box.Mid(), 0), interval.Point(2)
+	return interval.Krawczyk(box,
+		[]interval.Interval{c[0].Square().Add(c[1].Square()).Sub(two), c[0].Sub(c[1])},
+		interval.Matrix{{two.Mul(box[0]), two.Mul(box[1])}, {interval.Point(1), interval.Point(-1)}})
+}
+
+func TestKrawczykKeepsEveryZeroAndInventsNone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		centre := rapid.SliceOfN(rapid.Float64Range(0.5, 1.5), 2, 2).Draw(t, "centre")
+		box := interval.Around(centre, rapid.Float64Range(0, 3).Draw(t, "radius"))
+		image, err := circle(box)
+		if err != nil {
+			t.Fatal(err)
+		}
+		zeros := 0
+		for _, root := range []interval.Interval{interval.Point(-1), interval.Point(1)} {
+			if box[0].Contains(root) && box[1].Contains(root) {
+				zeros++
+				if !image[0].Contains(root) || !image[1].Contains(root) {
+					t.Fatalf("%v lost the zero %v", image, root)
+				}
+			}
+		}
+		if box.Surrounds(image) && zeros != 1 {
+			t.Fatalf("%v passed with %d zeros", box, zeros)
+		}
+	})
+	box := interval.Around([]float64{1.01, 0.98}, 0.1)
+	if image, err := circle(box); err != nil || !box.Surrounds(image) {
+		t.Errorf("a box round a simple zero did not pass: %v, %v", image, err)
+	}
+}
+
+func TestInertiaOfMatricesWithKnownEigenvalues(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(1, 8).Draw(t, "n")
+		values := rapid.SliceOfN(rapid.SampledFrom([]float64{-50, -1, -1e-6, 0, 1e-6, 0.3, 2, 100}), n, n).Draw(t, "eigenvalues")
+		var qr mat.QR
+		qr.Factorize(mat.NewDense(n, n, rapid.SliceOfN(rapid.Float64Range(0.01, 1), n*n, n*n).Draw(t, "entries")))
+		var q, a mat.Dense
+		qr.QTo(&q)
+		a.Product(&q, mat.NewDiagDense(n, values), q.T())
+		m := make(interval.Matrix, n)
+		want, singular := 0, false
+		for i, v := range values {
+			m[i] = interval.Around(a.RawRowView(i), 1e-11)
+			singular = singular || v == 0
+			if v < 0 {
+				want++
+			}
+		}
+		got, err := interval.Inertia(m)
+		if singular != (err != nil) || err == nil && got != want {
+			t.Fatalf("eigenvalues %v: got %d negative, %v", values, got, err)
+		}
+	})
+}
+
+func TestMisshapenMatricesAreRefused(t *testing.T) {
+	one := interval.Point(1)
+	for _, m := range []interval.Matrix{nil, {{one, one}}, {{interval.Point(math.NaN())}}, {{interval.Point(0)}}} {
+		if _, err := interval.Inertia(m); err == nil {
+			t.Errorf("Inertia accepted %v", m)
+		}
+		if _, err := interval.Krawczyk(interval.Box{one}, []interval.Interval{one}, m); err == nil {
+			t.Errorf("Krawczyk accepted %v", m)
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package interval
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// A Matrix is a list of rows of intervals. It stands for every matrix whose entries lie in them.
+type Matrix [][]Interval
+
+func newMatrix(n int, entry func(i, j int) Interval) Matrix {
+	m := make(Matrix, n)
+	for i := range m {
+		m[i] = make([]Interval, n)
+		for j := range m[i] {
+			m[i][j] = entry(i, j)
+		}
+	}
+	return m
+}
+
+// thin returns a matrix of floats as intervals. An entry that is not finite may be any number.
+func thin(a mat.Matrix) Matrix {
+	n, _ := a.Dims()
+	return newMatrix(n, func(i, j int) Interval {
+		if x := Point(a.At(i, j)); x.Bounded() {
+			return x
+		}
+		return everything()
+	})
+}
+
+// mid returns the middle of a matrix, which must be square and bounded.
+func (m Matrix) mid() (*mat.Dense, error) {
+	if len(m) == 0 {
+		return nil, errors.New("the matrix is empty")
+	}
+	mid := mat.NewDense(len(m), len(m), nil)
+	for i, row := range m {
+		if len(row) != len(m) {
+			return nil, errors.New("the matrix is not square")
+		}
+		for j, x := range row {
+			if !x.Bounded() {
+				return nil, errors.New("an entry of the matrix has no finite bounds")
+			}
+			mid.Set(i, j, x.Mid())
+		}
+	}
+	return mid, nil
+}
+
+func (m Matrix) mul(other Matrix) Matrix {
+	return newMatrix(len(m), func(i, j int) Interval {
+		var sum Interval
+		for k := range m {
+			sum = sum.Add(m[i][k].Mul(other[k][j]))
+		}
+		return sum
+	})
+}
+
+// Krawczyk returns the image of a box X under a Newton step for f = 0,
+//
+//	K = c − Y·f(c) + (I − Y·J)·(X − c),
+//
+// where c is box.Mid(), atMid encloses f(c), J encloses the Jacobian of f over
+// the whole box, and Y is a rough inverse of J. Every zero of f in the box lies
+// in K. If box.Surrounds(K), the box holds exactly one (Krawczyk's theorem).
+//
+// The theorem holds for any Y, so it does no harm that gonum finds Y in floating point.
+func Krawczyk(box Box, atMid []Interval, jacobian Matrix) (Box, error) {
+	if len(atMid) != len(box) || len(jacobian) != len(box) {
+		return nil, errors.New("the box, the values and the Jacobian differ in size")
+	}
+	for _, x := range box {
+		if !x.Bounded() {
+			return nil, errors.New("a side of the box has no finite bounds")
+		}
+	}
+	mid, err := jacobian.mid()
+	if err != nil {
+		return nil, err
+	}
+	var inverse mat.Dense
+	if err := inverse.Inverse(mid); err != nil {
+		return nil, errors.New("the Jacobian is singular to working precision")
+	}
+	y, centre := thin(&inverse), box.Mid()
+	product := y.mul(jacobian)
+	image := make(Box, len(box))
+	for i := range image {
+		var move Interval
+		for j := range box {
+			slope := product[i][j].Neg()
+			if i == j {
+				slope = slope.Add(Point(1))
+			}
+			move = move.Sub(y[i][j].Mul(atMid[j])).Add(slope.Mul(box[j].Sub(Point(centre[j]))))
+		}
+		image[i] = Point(centre[i]).Add(move)
+	}
+	return image, nil
+}
+
+// Inertia proves that no symmetric matrix A in m is singular, and returns the
+// number of negative eigenvalues, which they all share.
+//
+// It forms VᵀAV, where the columns of V are rough eigenvectors scaled to put ±1 on
+// the diagonal. If no Gershgorin disc of that product holds 0, then V is regular,
+// the signs of the diagonal are those of the product's eigenvalues, and by
+// Sylvester's law of inertia they are those of A's too.
+func Inertia(m Matrix) (negative int, err error) {
+	mid, err := m.mid()
+	if err != nil {
+		return 0, err
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(len(m), mid.RawMatrix().Data), true) {
+		return 0, errors.New("the eigenvalues could not be estimated")
+	}
+	var v mat.Dense
+	eigen.VectorsTo(&v)
+	values := eigen.Values(nil)
+	v.Apply(func(_, j int, x float64) float64 { return x / math.Sqrt(math.Abs(values[j])) }, &v)
+
+	for i, row := range thin(v.T()).mul(m.mul(thin(&v))) {
+		var radius Interval
+		for j, x := range row {
+			if j != i {
+				radius = radius.Add(x.Abs())
+			}
+		}
+		switch {
+		case row[i].Lo > radius.Hi:
+		case row[i].Hi < -radius.Hi:
+			negative++
+		default:
+			return 0, errors.New("an eigenvalue cannot be told from zero")
+		}
+	}
+	return negative, nil
+}
