@@ -1,0 +1,91 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Matrix shows a table of numbers as coloured cells, blue where positive and
+// vermilion where negative, with the numbers written in if they fit.
+func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
+	f := New(title, "", "")
+	if len(rows) == 0 || len(columns) == 0 || len(values) != len(rows) {
+		return f.fail(fmt.Errorf("there are %d rows of values for %d named rows and %d named columns", len(values), len(rows), len(columns)))
+	}
+	var low, high float64
+	cells := make([][]float64, len(rows))
+	for i, row := range values {
+		if len(row) != len(columns) {
+			return f.fail(fmt.Errorf("row %q has %d values for %d columns", rows[i], len(row), len(columns)))
+		}
+		for j, v := range row {
+			if !finite(v) {
+				return f.fail(fmt.Errorf("row %q has %g in column %q, which cannot be drawn", rows[i], v, columns[j]))
+			}
+			low, high, cells[i] = min(low, v), max(high, v), append(cells[i], v)
+		}
+	}
+	reach := max(-low, high, math.SmallestNonzeroFloat64)
+	shade := func(v float64) Colour {
+		if v < 0 {
+			return white.mix(Negative, -v/reach)
+		}
+		return white.mix(Positive, v/reach)
+	}
+	f.key = &colourKey{low: number(low, 2), high: number(high, 2)}
+	for i := range 41 {
+		f.key.colours = append(f.key.colours, shade(low+(high-low)*float64(i)/40))
+	}
+	f.x, f.y = namedAxis(columns), namedAxis(rows)
+	f.y.reversed = true
+	f.backdrop = func(fr *frame) {
+		for i, row := range cells {
+			for j, v := range row {
+				x, y := float64(j), float64(i)
+				cell := bounds([]vg.Point{fr.point(x-0.48, y-0.47), fr.point(x+0.48, y+0.47)})
+				fr.SetColor(shade(v))
+				fr.Fill(cell.Path())
+				style, text := aligned(smallText, draw.XCenter, draw.YCenter), number(v, 2)
+				style.Font.Size, style.Color = 11, Black
+				if math.Abs(v) > 0.7*reach {
+					style.Color = white
+				}
+				if math.Abs(v) >= reach/100 && style.Width(text) < cell.Size().X && cell.Size().Y > 11 {
+					fr.FillText(style, fr.point(x, y), text)
+				}
+			}
+		}
+	}
+	return f
+}
+
+func namedAxis(names []string) axis {
+	a := axis{fixed: true, min: -0.5, max: float64(len(names)) - 0.5}
+	for i, name := range names {
+		a.ticks = append(a.ticks, plot.Tick{Value: float64(i), Label: name})
+	}
+	return a
+}
+
+// A colourKey is the legend of a colour scale: a strip between the values at its ends.
+type colourKey struct {
+	low, high string
+	colours   []Colour
+}
+
+func (k *colourKey) draw(c draw.Canvas, left vg.Point) {
+	const length = 120
+	style := aligned(smallText, draw.XLeft, draw.YCenter)
+	c.FillText(style, left, k.low)
+	left.X += style.Width(k.low) + 6
+	for i, colour := range k.colours {
+		from := left.Add(vg.Point{X: length * vg.Length(i) / vg.Length(len(k.colours)), Y: -5})
+		c.SetColor(colour)
+		c.Fill(vg.Rectangle{Min: from, Max: left.Add(vg.Point{X: length, Y: 5})}.Path())
+	}
+	c.FillText(style, left.Add(vg.Point{X: length + 6}), k.high)
+}

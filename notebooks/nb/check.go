@@ -1,0 +1,43 @@
+package nb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+// Must returns the value, or fails the cell with the error.
+func Must[T any](value T, err error) T {
+	Try(err)
+	return value
+}
+
+// Try fails the cell if there is an error. It is [Must] for calls that return nothing else.
+func Try(err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		fail("Interrupted.")
+	case err != nil:
+		fail("Error: " + strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+}
+
+// Check prints the claim with a tick if it holds, and fails the cell if not.
+// With arguments, the claim is a format for [fmt.Sprintf].
+func Check(holds bool, claim string, args ...any) {
+	if len(args) > 0 {
+		claim = fmt.Sprintf(claim, args...)
+	}
+	if !holds {
+		fail("✗ This does not hold: " + claim)
+	}
+	sentence(`<span style="color:#009E73;font-weight:bold">✓</span> `, "✓ ", claim)
+}
+
+func fail(message string) {
+	bar.clear()
+	fmt.Fprintln(os.Stderr, message)
+	os.Exit(1)
+}
