@@ -1,0 +1,179 @@
+package sumnet
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+)
+
+// maxUnrolled is the most cases for which an output's graph spells out each case.
+// That runs fastest, as constants fold away and cases share units, but the graph
+// grows with the cases. Past it, one graph runs all cases side by side in lanes.
+const maxUnrolled = 16
+
+// Sigmoid is σ(x) = 1/(1 + e^−x) for GoMLX graphs. Unlike graph.Sigmoid, its
+// derivatives keep their relative accuracy in saturation on both sides.
+func Sigmoid(x *graph.Node) *graph.Node {
+	// GoMLX takes σ′ as σ(1 − σ), which cancels for large x. So reflect: σ(x) = 1 − σ(−x).
+	s := graph.Sign(x)
+	side := graph.AddScalar(graph.Add(s, graph.Square(s)), -1) // 1 if x > 0, else −1
+	upper := graph.MulScalar(graph.AddScalar(side, 1), 0.5)
+	flip := graph.Neg(side)
+	return graph.Add(upper, graph.Mul(flip, graph.Sigmoid(graph.Mul(flip, x))))
+}
+
+// layOut describes the energy's graphs. Each output is a part of its own, over
+// just the parameters that feed it and the cases that it can tell apart.
+func (e *Energy) layOut() error {
+	var total, byTerm []autodiff.Part
+	for k, unit := range e.network.Outputs() {
+		cut, err := e.network.Cut(e.network.units[unit].Bit)
+		if err != nil {
+			return err
+		}
+		terms := slices.Clone(e.terms)
+		for i, t := range terms {
+			terms[i].On = t.On[k : k+1]
+		}
+		cases := merge(terms, func(t Term) string { return seenBy(cut, t.Example) })
+		total = append(total, e.outputPart(cut, cases, len(cases) <= maxUnrolled))
+		byTerm = append(byTerm, e.outputPart(cut, terms, false))
+	}
+	dim := len(e.network.params)
+	if e.decay > 0 {
+		for i := range dim {
+			part := autodiff.Part{Params: []int{i}, Lanes: 1, Build: func(p []*graph.Node, _ int) (*graph.Node, []*graph.Node) {
+				return graph.MulScalar(graph.Square(p[0]), e.decay), []*graph.Node{graph.MulScalar(p[0], math.Sqrt(e.decay))}
+			}}
+			total, byTerm = append(total, part), append(byTerm, part)
+		}
+	}
+	e.total, e.byTerm = autodiff.New(dim, total...), autodiff.New(dim, byTerm...)
+	e.units = autodiff.New(dim, autodiff.Part{Params: autodiff.All(dim), Lanes: len(e.terms), Build: e.buildUnits})
+	return nil
+}
+
+// outputPart is the error of a network with one output on the given cases.
+func (e *Energy) outputPart(cut *Network, cases []Term, unrolled bool) autodiff.Part {
+	part := autodiff.Part{Lanes: len(cases)}
+	if unrolled {
+		part.Lanes = 1
+	}
+	for _, p := range cut.params {
+		part.Params = append(part.Params, slices.Index(e.network.params, p))
+	}
+	part.Build = func(weights []*graph.Node, batch int) (value *graph.Node, residuals []*graph.Node) {
+		b := e.newBuilder(weights, batch)
+		value = b.scalar(0)
+		for group := range slices.Chunk(cases, part.Lanes) {
+			_, activity := b.forward(cut, group)
+			output, target := activity[len(activity)-1], b.target(group, 0)
+			value = graph.Add(value, graph.Mul(b.constant(group, func(t Term) float64 { return t.Count }), b.loss(output, target)))
+			root := b.constant(group, func(t Term) float64 { return math.Sqrt(t.Count) })
+			residuals = append(residuals, graph.Mul(root, graph.Sub(output, target)))
+		}
+		return value, residuals
+	}
+	return part
+}
+
+// buildUnits builds the rows that [Energy.unitRows] reads.
+func (e *Energy) buildUnits(weights []*graph.Node, batch int) (*graph.Node, []*graph.Node) {
+	b := e.newBuilder(weights, batch)
+	net, activity := b.forward(e.network, e.terms)
+	one := b.scalar(0)
+	for k, unit := range e.network.Outputs() {
+		one = graph.Add(one, b.loss(activity[unit], b.target(e.terms, k)))
+	}
+	value := graph.Mul(b.constant(e.terms, func(t Term) float64 { return t.Count }), one)
+	rows := []*graph.Node{one}
+	for i, pull := range graph.Gradient(graph.ReduceAllSum(value), activity...) {
+		rows = append(rows, net[i], activity[i], pull)
+	}
+	return value, rows
+}
+
+// A builder writes a network into a GoMLX graph, and builds no node twice.
+type builder struct {
+	energy  *Energy
+	weights []*graph.Node
+	batch   int
+	built   map[operation]*graph.Node
+}
+
+type operation struct {
+	name string
+	a, b *graph.Node
+}
+
+func (e *Energy) newBuilder(weights []*graph.Node, batch int) *builder {
+	return &builder{energy: e, weights: weights, batch: batch, built: map[operation]*graph.Node{}}
+}
+
+func (b *builder) once(name string, op func(x, y *graph.Node) *graph.Node) func(x, y *graph.Node) *graph.Node {
+	return func(x, y *graph.Node) *graph.Node {
+		key := operation{name, x, y}
+		if b.built[key] == nil {
+			b.built[key] = op(x, y)
+		}
+		return b.built[key]
+	}
+}
+
+// forward runs the network on a group of terms, one a lane.
+func (b *builder) forward(n *Network, group []Term) (net, activity []*graph.Node) {
+	inputs := make([]*graph.Node, len(n.inputs))
+	for i := range inputs {
+		inputs[i] = b.constant(group, func(t Term) float64 { return t.Example.Inputs()[i] })
+	}
+	unit := 0
+	activate := b.once("activate", func(x, _ *graph.Node) *graph.Node {
+		if b.energy.activation == nil || n.units[unit].Output {
+			return Sigmoid(x)
+		}
+		return b.energy.activation(x)
+	})
+	net, activity, _ = Forward(n, Arithmetic[*graph.Node]{ // the lengths are the network's own
+		Add: b.once("add", graph.Add), Sub: b.once("sub", graph.Sub), Mul: b.once("mul", graph.Mul), Neg: graph.Neg,
+		Activation: func(x *graph.Node) *graph.Node {
+			defer func() { unit++ }()
+			return activate(x, nil)
+		},
+	}, b.weights, inputs)
+	return net, activity
+}
+
+func (b *builder) scalar(v float64) *graph.Node {
+	return graph.Scalar(b.weights[0].Graph(), b.weights[0].DType(), v)
+}
+
+// constant has each term's value in its lane.
+func (b *builder) constant(group []Term, value func(Term) float64) *graph.Node {
+	if len(group) == 1 {
+		return b.scalar(value(group[0]))
+	}
+	var values []float64
+	for _, t := range group {
+		values = append(values, slices.Repeat([]float64{value(t)}, b.batch)...)
+	}
+	return graph.Const(b.weights[0].Graph(), values)
+}
+
+func (b *builder) target(group []Term, output int) *graph.Node {
+	return b.constant(group, func(t Term) float64 {
+		if t.On[output] {
+			return 1 - b.energy.delta
+		}
+		return b.energy.delta
+	})
+}
+
+func (b *builder) loss(output, target *graph.Node) *graph.Node {
+	if b.energy.loss != nil {
+		return b.energy.loss(output, target)
+	}
+	return graph.Square(graph.Sub(output, target))
+}

@@ -1,0 +1,130 @@
+package autodiff
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+)
+
+type field int
+
+const (
+	energyField field = iota
+	gradientField
+	hessianField
+	residualsField
+	jacobianField
+	fields
+)
+
+// An entry says where one stretch of a program's output goes: lane l is added at index at + l·stride of the field.
+type entry struct {
+	field             field
+	at, stride, lanes int
+}
+
+// A program is a compiled graph for one mode and one batch size.
+type program struct {
+	graph      *graph.Graph
+	mode       Mode
+	dim, batch int
+	rows       int
+	input      shapes.Shape
+	entries    []entry
+	inputs     sync.Pool // of *inputs
+}
+
+// inputs are buffers that the backend shares with us.
+type inputs struct {
+	buffers []backends.Buffer
+	data    [][]float64
+	donate  []bool
+}
+
+func (p *program) takeInputs() (*inputs, error) {
+	if in, ok := p.inputs.Get().(*inputs); ok {
+		return in, nil
+	}
+	in := &inputs{donate: make([]bool, p.dim)}
+	for range p.dim {
+		buffer, flat, err := backend().NewSharedBuffer(0, p.input)
+		if err != nil {
+			return nil, err
+		}
+		in.buffers, in.data = append(in.buffers, buffer), append(in.data, flat.([]float64))
+	}
+	return in, nil
+}
+
+// run evaluates count points, at most one batch.
+func (p *program) run(count int, result func(i int) *Result) error {
+	in, err := p.takeInputs()
+	if err != nil {
+		return err
+	}
+	defer p.inputs.Put(in)
+	for i := range count {
+		for j, v := range result(i).X {
+			in.data[j][i] = v
+		}
+	}
+	for _, column := range in.data {
+		clear(column[count:])
+	}
+	out := p.graph.RunWithBuffers(in.buffers, in.donate, 0)[0]
+	buffer, err := out.DonateBuffer(backend(), 0)
+	if err != nil {
+		return err
+	}
+	flat, err := backend().BufferData(buffer)
+	if err != nil {
+		return err
+	}
+	for i := range count {
+		p.unpack(result(i), flat.([]float64)[i:])
+	}
+	return backend().BufferFinalize(buffer)
+}
+
+// unpack reads one point's results, which lie a batch apart.
+func (p *program) unpack(r *Result, flat []float64) {
+	var energy [1]float64
+	into := [fields][]float64{energyField: energy[:]}
+	if p.mode != Value && p.mode != Rows {
+		into[gradientField] = zeroed(&r.Gradient, p.dim)
+	}
+	switch p.mode {
+	case Hessian, GaussNewton:
+		into[hessianField] = zeroed(&r.Hessian, p.dim*p.dim)
+	case Jacobian:
+		into[jacobianField] = zeroed(&r.Jacobian, p.rows*p.dim)
+		fallthrough
+	case Rows:
+		into[residualsField] = zeroed(&r.Residuals, p.rows)
+	}
+	next := 0
+	for _, e := range p.entries {
+		dst := into[e.field]
+		for lane := range e.lanes {
+			dst[e.at+lane*e.stride] += flat[next]
+			next += p.batch
+		}
+	}
+	r.Energy = energy[0]
+	if h := into[hessianField]; h != nil {
+		for i := range p.dim {
+			for j, v := range h[i*p.dim : i*p.dim+i] {
+				h[j*p.dim+i] = v
+			}
+		}
+	}
+}
+
+func zeroed(s *[]float64, n int) []float64 {
+	*s = slices.Grow((*s)[:0], n)[:n]
+	clear(*s)
+	return *s
+}

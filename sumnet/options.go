@@ -1,0 +1,139 @@
+package sumnet
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+)
+
+// An Option changes an [Energy] from the paper's.
+type Option interface {
+	apply(*Energy) error
+}
+
+type option func(*Energy) error
+
+func (o option) apply(e *Energy) error { return o(e) }
+
+// A Weighting says how often each example counts in the energy. It is an [Option].
+type Weighting string
+
+const (
+	// Patterns counts every pattern once, and so a class as often as it has patterns. It is the default.
+	Patterns Weighting = "patterns"
+	// Classes counts every class once, shared equally among its patterns.
+	Classes Weighting = "classes"
+)
+
+func (w Weighting) apply(e *Energy) error {
+	if w != Patterns && w != Classes {
+		return fmt.Errorf("the weighting must be %s or %s, not %q", Patterns, Classes, string(w))
+	}
+	e.weighting = w
+	return nil
+}
+
+// Delta sets the targets to δ for OFF and 1 − δ for ON. The default is 0.1.
+func Delta(delta float64) Option {
+	return option(func(e *Energy) error {
+		if !(delta > 0 && delta < 0.5) {
+			return fmt.Errorf("δ must lie strictly between 0 and 0.5, not %v", delta)
+		}
+		e.delta = delta
+		return nil
+	})
+}
+
+// Decay adds λ·Σp² over all parameters, thresholds included. The default is 0.
+func Decay(lambda float64) Option {
+	return option(func(e *Energy) error {
+		if !(lambda >= 0) || math.IsInf(lambda, 0) {
+			return fmt.Errorf("the weight decay must be zero or a positive number, not %v", lambda)
+		}
+		e.decay = lambda
+		return nil
+	})
+}
+
+// Examples sets the training set. Repeats count once. The default is every pattern.
+func Examples(examples ...Example) Option {
+	return option(func(e *Energy) error {
+		if len(examples) == 0 {
+			return errors.New("the training set is empty")
+		}
+		for _, example := range examples {
+			if err := example.check(e.network.Bits()); err != nil {
+				return err
+			}
+		}
+		e.examples = slices.Clone(examples)
+		return nil
+	})
+}
+
+// Task sets what is to be learnt: the output for bit k should give bit k of
+// answer(A, B), in two's complement if that is negative. The default is A + B.
+func Task(answer func(a, b int) int) Option {
+	return option(func(e *Energy) error {
+		if answer == nil {
+			return errors.New("the task is nil")
+		}
+		e.task = answer
+		return nil
+	})
+}
+
+// Activation replaces the sigmoid of the hidden units by an element-wise GoMLX
+// function, such as graph.Tanh. Outputs stay sigmoid, so that the targets keep their meaning.
+func Activation(f func(x *graph.Node) *graph.Node) Option {
+	return option(func(e *Energy) error {
+		if f == nil {
+			return errors.New("the activation is nil")
+		}
+		if err := autodiff.Elementwise(1, func(p []*graph.Node) *graph.Node { return f(p[0]) }); err != nil {
+			return fmt.Errorf("the activation: %w", err)
+		}
+		e.activation = f
+		return nil
+	})
+}
+
+// Loss replaces the squared error by an element-wise GoMLX function, which must be
+// zero where the output equals the target and positive elsewhere. The energy then has no residuals.
+func Loss(f func(output, target *graph.Node) *graph.Node) Option {
+	return option(func(e *Energy) error {
+		if f == nil {
+			return errors.New("the loss is nil")
+		}
+		if err := autodiff.Elementwise(2, func(p []*graph.Node) *graph.Node { return f(p[0], p[1]) }); err != nil {
+			return fmt.Errorf("the loss: %w", err)
+		}
+		e.loss = f
+		return nil
+	})
+}
+
+// checkLoss tries the loss at both targets, because "E is nearly 0" has to mean "solved".
+func (e *Energy) checkLoss() error {
+	s, err := NewSurface([]string{"output", "target"}, func(p []*graph.Node) *graph.Node { return e.loss(p[0], p[1]) })
+	if err != nil {
+		return fmt.Errorf("the loss: %w", err)
+	}
+	off, on := e.delta, 1-e.delta
+	points := []*Point{{X: []float64{off, off}}, {X: []float64{on, on}}, {X: []float64{off, on}}, {X: []float64{on, off}}}
+	if err := s.Evaluate(points, Value); err != nil {
+		return fmt.Errorf("the loss: %w", err)
+	}
+	for i, p := range points {
+		if fitted := i < 2; fitted && !(math.Abs(p.Energy) < 1e-12) || !fitted && !(p.Energy > 0) {
+			return fmt.Errorf("the loss must be 0 where output and target agree and positive elsewhere, but is %.3g at output %g and target %g; subtract its least value",
+				p.Energy, p.X[0], p.X[1])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package sumnet
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+)
+
+// MaxParams is the largest number of parameters that a surface may have.
+const MaxParams = 128
+
+// An Order says how much is computed at a point.
+type Order int
+
+const (
+	// Value is the energy alone.
+	Value Order = iota
+	// Gradient adds its first derivatives.
+	Gradient
+	// Hessian adds the first and the second derivatives.
+	Hessian
+	// GaussNewton is like Hessian, with 2JᵀJ in the Hessian's place. It needs [LeastSquares].
+	GaussNewton
+	// Jacobian adds to Gradient the residuals and their first derivatives J. It needs [LeastSquares].
+	Jacobian
+)
+
+// A Point is a place X on a surface, with what has been computed there.
+// Matrices are stored row by row, as gonum's mat.NewDense takes them.
+type Point struct {
+	X                   []float64
+	Energy              float64
+	Gradient, Hessian   []float64
+	Residuals, Jacobian []float64
+}
+
+// A Surface is an energy as a function of some parameters. Every analysis takes one.
+type Surface interface {
+	// Params returns the names of the parameters.
+	Params() []string
+
+	// Evaluate computes the given order at each point's X, and reuses the point's
+	// slices. A result that is not finite is left for the caller to see, and does not
+	// affect the other points. Evaluate is safe for concurrent use.
+	Evaluate(points []*Point, order Order) error
+}
+
+// LeastSquares is a surface that may be a sum of squared residuals.
+type LeastSquares interface {
+	Surface
+	// HasResiduals reports whether the orders GaussNewton and Jacobian are available.
+	HasResiduals() bool
+}
+
+// ErrNoResiduals is the error for asking what only a sum of squares has.
+var ErrNoResiduals = errors.New("the surface has no residuals: it is not known to be a sum of squares")
+
+// At returns the energy, gradient and Hessian at one point. It is an error if they are not finite.
+func At(s Surface, x []float64) (*Point, error) {
+	if s == nil {
+		return nil, errors.New("there is no surface")
+	}
+	if err := checkPoint(s.Params(), x); err != nil {
+		return nil, err
+	}
+	p := &Point{X: slices.Clone(x)}
+	if err := s.Evaluate([]*Point{p}, Hessian); err != nil {
+		return nil, err
+	}
+	if !p.Finite() {
+		return nil, fmt.Errorf("the energy or its derivatives are not finite at %v", x)
+	}
+	return p, nil
+}
+
+// Finite reports whether the place, the energy, the gradient and the Hessian are free of NaN and infinities.
+func (p *Point) Finite() bool {
+	zero := p.Energy * 0
+	for _, values := range [][]float64{p.X, p.Gradient, p.Hessian} {
+		for _, v := range values {
+			zero += v * 0
+		}
+	}
+	return !math.IsNaN(zero)
+}
+
+// NewSurface makes a surface of a GoMLX function, which gets one float64 scalar
+// node for each name and returns the energy as a scalar. GoMLX differentiates it.
+//
+// A function that works element by element, as most formulas do, runs on whole
+// batches of points. One that builds or reduces vectors runs a point at a time,
+// some hundred times slower. GoMLX has no second derivative of Slice, Stack or Concatenate.
+func NewSurface(names []string, energy func(params []*graph.Node) *graph.Node) (Surface, error) {
+	if err := checkDimension(len(names)); err != nil {
+		return nil, err
+	}
+	for i, name := range names {
+		if slices.Index(names, name) < i {
+			return nil, fmt.Errorf("two parameters are named %q", name)
+		}
+	}
+	if energy == nil {
+		return nil, errors.New("there is no energy function")
+	}
+	f, err := autodiff.FromScalars(len(names), energy)
+	if err != nil {
+		return nil, err
+	}
+	return &function{names: slices.Clone(names), f: f}, nil
+}
+
+func checkDimension(n int) error {
+	if n < 1 || n > MaxParams {
+		return fmt.Errorf("a surface must have from 1 to %d parameters, not %d", MaxParams, n)
+	}
+	return nil
+}
+
+type function struct {
+	names []string
+	f     *autodiff.Function
+}
+
+func (s *function) Params() []string { return slices.Clone(s.names) }
+
+func (s *function) Evaluate(points []*Point, order Order) error {
+	if order == GaussNewton || order == Jacobian {
+		return ErrNoResiduals
+	}
+	return evaluate(s.f, s.names, points, order)
+}
+
+func evaluate(f *autodiff.Function, names []string, points []*Point, order Order) error {
+	if order < Value || order > Jacobian {
+		return fmt.Errorf("there is no order %d", order)
+	}
+	for _, p := range points {
+		if p == nil {
+			return errors.New("a point is nil")
+		}
+		if len(p.X) != len(names) {
+			return checkPoint(names, p.X)
+		}
+	}
+	return f.Evaluate(autodiff.Mode(order), len(points), func(i int) *autodiff.Result { return (*autodiff.Result)(points[i]) })
+}

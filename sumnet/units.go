@@ -1,0 +1,77 @@
+package sumnet
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+)
+
+// A UnitState is what one unit does at some weights. Each slice has one entry for each term of the energy.
+type UnitState struct {
+	Net      []float64 // the net input
+	Activity []float64
+	Pull     []float64 // ∂E/∂activity: how the energy would change if this activity alone did
+
+	// Steepness is the rate r at which the activity saturates, like exp(−r·|net|):
+	// 1 for the sigmoid, 2 for tanh, and 0 for an activation that does not do so on both sides.
+	Steepness float64
+}
+
+// States returns the state of each unit, in the order of [Network.Units].
+func (e *Energy) States(weights []float64) ([]UnitState, error) {
+	rows, err := e.unitRows(weights)
+	if err != nil {
+		return nil, err
+	}
+	hidden, err := e.steepness()
+	if err != nil {
+		return nil, err
+	}
+	states := make([]UnitState, len(e.network.units))
+	for i, u := range e.network.units {
+		states[i] = UnitState{Net: rows[1+3*i], Activity: rows[2+3*i], Pull: rows[3+3*i], Steepness: hidden}
+		if u.Output {
+			states[i].Steepness = 1
+		}
+	}
+	return states, nil
+}
+
+// unitRows returns, by term, the energy of one example and then each unit's net input, activity and pull.
+func (e *Energy) unitRows(weights []float64) ([][]float64, error) {
+	if err := checkPoint(e.network.params, weights); err != nil {
+		return nil, err
+	}
+	r := autodiff.Result{X: weights}
+	if err := e.units.Evaluate(autodiff.Rows, 1, func(int) *autodiff.Result { return &r }); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(r.Residuals, math.IsNaN) {
+		return nil, fmt.Errorf("the network's activities are not defined at %v", weights)
+	}
+	return slices.Collect(slices.Chunk(r.Residuals, len(e.terms))), nil
+}
+
+// measureSteepness reads the hidden activation's rate of saturation off its slope in both tails.
+func (e *Energy) measureSteepness() (float64, error) {
+	if e.activation == nil {
+		return 1, nil
+	}
+	s, err := NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return e.activation(p[0]) })
+	if err != nil {
+		return 0, err
+	}
+	p := []*Point{{X: []float64{5}}, {X: []float64{6}}, {X: []float64{7}}, {X: []float64{-6}}, {X: []float64{-7}}}
+	if err := s.Evaluate(p, Gradient); err != nil {
+		return 0, err
+	}
+	rate := func(i int) float64 { return math.Log(p[i].Gradient[0] / p[i+1].Gradient[0]) }
+	if r := rate(1); p[1].Gradient[0] > 0 && r > 0 && math.Abs(rate(0)-r) < 0.05*r && math.Abs(rate(3)-r) < 0.05*r {
+		return r, nil
+	}
+	return 0, nil
+}
