@@ -1,0 +1,20 @@
+// Package proof turns points found in floating point into theorems.
+//
+// A [Certificate] names an energy, a box of weights and what is supposed to be
+// in it. [Certificate.Verify] believes none of it: it redoes every step in
+// interval and rational arithmetic, and only then returns a [Theorem]. It runs no
+// optimiser and no GoMLX graph.
+//
+// Three provers make certificates from the end point of a descent:
+//
+//   - [Isolated], for a strict minimum or a saddle whose Hessian is regular, as under weight decay;
+//   - [Flat], for a manifold of minima on which the network ignores some of its inputs, as in the paper's Figure 4;
+//   - [AtInfinity], for the commonest minimum of Figure 1's network, which no finite weights attain.
+//
+// When a proof does not go through, the error wraps [ErrNotProved]. That never
+// means that the statement is false.
+//
+// [Enclose] gives the raw material, for proofs of your own: bounds on the energy,
+// gradient and Hessian over a box. Throughout, δ and λ are the decimals that they
+// print as, so δ = 0.1 is exactly one tenth. The arguments are written out in docs/proofs.md.
+package proof

@@ -1,0 +1,58 @@
+package proof
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/google/renameio/v2"
+)
+
+// maxFileSize is far above the size of any certificate that can be checked.
+const maxFileSize = 4 << 20
+
+// Save writes the certificate as JSON. The file appears whole or not at all.
+func (c *Certificate) Save(path string) error {
+	data, err := json.MarshalIndent(c, "", " ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, append(data, '\n'), 0o644)
+}
+
+// Load reads a certificate. It does not check it: call [Certificate.Verify].
+func Load(path string) (*Certificate, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it is only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s is not a certificate: it is larger than %d MiB", path, maxFileSize>>20)
+	}
+
+	// The format comes first, since a later one may have other fields.
+	var head struct{ Format *int }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, fmt.Errorf("%s is not a certificate: %w", path, err)
+	}
+	if head.Format == nil {
+		return nil, fmt.Errorf("%s is not a certificate: it has no format number", path)
+	}
+	if err := checkFormat(*head.Format); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields() // a field that nobody checks must not ride along with a proof
+	c := new(Certificate)
+	if err := decoder.Decode(c); err != nil {
+		return nil, fmt.Errorf("%s is not a certificate: %w", path, err)
+	}
+	return c, nil
+}

@@ -1,0 +1,241 @@
+package proof
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// In Figure 1's network the output's net input on class ab is
+//
+//	z = w1·a + G_b − w2·ε,  G_b = w5·σ(w6·b − h2) − h0 + w2,  ε = σ(−u),  u = w3·a + w4·b − h1.
+//
+// In the limit that this file treats, ε → 1 on classes 00 and 01, which are
+// fitted exactly, and ε → 0 on the other seven. Its box has these sides.
+var limitSides = []string{"w1", "G0", "G1", "G2", "w2"}
+
+// maxDepth bounds the saturation that a certificate may ask for.
+const maxDepth = 100
+
+// AtInfinity certifies the limit that the large weights x stand for, if in it H1
+// of Figure 1's network separates classes 00 and 01 from the other seven. The
+// commonest local minimum under each weighting is such a limit.
+//
+// It accepts the mirror image (20 and 21 for 00 and 01), and either sign of H1.
+// The certificate is always for the copy in which H1 is off on 00 and 01.
+func AtInfinity(energy *sumnet.Energy, x []float64) (*Certificate, error) {
+	m, err := prepare(energy, interval.Around(x, 0))
+	if err != nil {
+		return nil, err
+	}
+	l, err := m.limit()
+	if err != nil {
+		return nil, err
+	}
+	start, err := limitCoordinates(m.params, x)
+	if err != nil {
+		return nil, err
+	}
+	centre, err := function(l.energy).polish(start)
+	if err != nil {
+		return nil, err
+	}
+	centre[2] = centre[1] // G1 = G0, where rounding may have parted them
+	target, _ := l.fitted.Float64()
+	w2 := centre[1] - math.Log(target/(1-target))
+	return widest(func(radius float64) (*Certificate, error) {
+		box := interval.Around(centre, radius)
+		value, _, err := function(l.energy).stationary(box)
+		if err != nil {
+			return nil, err
+		}
+		box = append(box, interval.Around([]float64{w2}, math.Abs(w2)/10)...)
+		c := m.certificate(MinimumAtInfinity, limitSides, box, value)
+		for c.Depth = 1; c.Depth < maxDepth; c.Depth++ {
+			if _, err := l.multipliers(box, c.Depth); err == nil {
+				break
+			}
+		}
+		return c, nil
+	})
+}
+
+// limitCoordinates reads w1, G0, G1 and G2 off large weights, undoing the symmetries.
+func limitCoordinates(params []string, x []float64) ([]float64, error) {
+	w := func(name string) float64 { return x[slices.Index(params, name)] }
+	sigmoid := func(x float64) float64 { return interval.Point(x).Sigmoid().Mid() }
+	u := func(a, b int) float64 { return w("w3")*float64(a) + w("w4")*float64(b) - w("h1") }
+	for _, row := range []int{0, 2} {
+		separates := true
+		for class := range 9 {
+			a, b := class/3, class%3
+			separates = separates && (u(a, b)*u(1, 1) < 0) == (a == row && b < 2)
+		}
+		if !separates {
+			continue
+		}
+		start := []float64{w("w1") * float64(1-row)}
+		for b := range 3 {
+			g := w("w1")*float64(row) + w("w5")*sigmoid(w("w6")*float64(b)-w("h2")) - w("h0")
+			if u(1, 1) > 0 {
+				g += w("w2")
+			}
+			start = append(start, g)
+		}
+		return start, nil
+	}
+	return nil, notProved("H1 does not separate classes 00 and 01, or 20 and 21, from the other seven")
+}
+
+func (c *Certificate) verifyAtInfinity(m *model) (*Theorem, error) {
+	box, err := c.sides(limitSides)
+	if err != nil {
+		return nil, err
+	}
+	if c.Depth < 1 || c.Depth > maxDepth {
+		return nil, fmt.Errorf("the depth must be from 1 to %d, not %d", maxDepth, c.Depth)
+	}
+	l, err := m.limit()
+	if err != nil {
+		return nil, err
+	}
+	value, index, err := function(l.energy).stationary(box[:4])
+	if err != nil {
+		return nil, err
+	}
+	if index > 0 {
+		return nil, notProved("the Hessian of the seven classes has a negative eigenvalue")
+	}
+	leading, err := l.multipliers(box, c.Depth)
+	if err != nil {
+		return nil, err
+	}
+
+	// Columns 0 and 1 pose the same strictly convex problem on the same interval, so
+	// G0 = G1 at the minimiser, and one value of w2 fits both 00 and 01.
+	g0, g1, w2 := box[1], box[2], box[4]
+	if g0 != g1 {
+		return nil, notProved("G0 and G1 must have the same interval")
+	}
+	target := interval.Rational(l.fitted)
+	if below, above := g0.Sub(interval.Point(w2.Hi)).Sigmoid(), g0.Sub(interval.Point(w2.Lo)).Sigmoid(); !(below.Hi < target.Lo && target.Hi < above.Lo) {
+		return nil, notProved("no w2 in the box is shown to fit classes 00 and 01")
+	}
+	return &Theorem{
+		Energy: value,
+		Statement: fmt.Sprintf("Take all weights for which w1, w2 and G_b = w5·σ(w6·b − h2) − h0 + w2 lie in the box, and the net input of H1 is at most −%d on classes 00 and 01 and at least %[1]d on the others. "+
+			"Everywhere in this region the energy is above E, and it tends to E along a path to infinity inside it.", c.Depth),
+		Steps: []string{
+			"With H1 fully on, the other seven classes have an energy in w1, G0, G1, G2 that is strictly convex on the box. By Krawczyk's test it has its minimum E inside.",
+			fmt.Sprintf("Easing H1 raises the energy at a rate in %s for class 02 and in %s for class 10, after allowing for the most that the five deeper classes can take back.",
+				leading[0].Text(3), leading[1].Text(3)),
+			"The columns b = 0 and b = 1 are proportional, in exact arithmetic, so G0 = G1 at the minimum, and a w2 inside the box fits classes 00 and 01 exactly in the limit.",
+		},
+	}, nil
+}
+
+// A limit is the energy of Figure 1's network without classes 00 and 01.
+type limit struct {
+	terms  [3][3][]term // by a and b
+	fitted *big.Rat     // the target of 00 and 01
+}
+
+// limit checks that the model has the form that the argument needs.
+func (m *model) limit() (*limit, error) {
+	if m.problem.Bits != 2 || !reflect.DeepEqual(m.problem.Units, describeUnits(sumnet.Figure1())) || m.decay.Sign() != 0 {
+		return nil, notProved("the argument for minima at infinity covers only Figure 1's network without weight decay")
+	}
+	l := &limit{}
+	for _, t := range m.terms {
+		columns := t.example.Columns()
+		a, b := columns[1], columns[0]
+		if a > 0 || b == 2 {
+			l.terms[a][b] = append(l.terms[a][b], t)
+			continue
+		}
+		if l.fitted != nil && l.fitted.Cmp(t.target) != 0 {
+			return nil, notProved("classes 00 and 01 do not share one target")
+		}
+		l.fitted = t.target
+	}
+	if l.fitted == nil {
+		return nil, notProved("classes 00 and 01 are not among the examples")
+	}
+	if !reflect.DeepEqual(l.shares(0), l.shares(1)) {
+		return nil, notProved("the columns b = 0 and b = 1 are not proportional")
+	}
+	return l, nil
+}
+
+// shares returns the exact fraction of column b that has each a and target.
+func (l *limit) shares(b int) map[string]string {
+	counts, total := map[string]*big.Rat{}, new(big.Rat)
+	for a := range 3 {
+		for _, t := range l.terms[a][b] {
+			key := fmt.Sprint(a, " ", t.target)
+			if counts[key] == nil {
+				counts[key] = new(big.Rat)
+			}
+			counts[key].Add(counts[key], t.count)
+			total.Add(total, t.count)
+		}
+	}
+	shares := map[string]string{}
+	for key, count := range counts {
+		shares[key] = count.Quo(count, total).String()
+	}
+	return shares
+}
+
+// class returns the energy of class ab, from w1, G0, G1, G2 and w2·ε.
+func (l *limit) class(a, b int, x []jet, easing jet) jet {
+	output := x[0].scale(interval.Point(float64(a))).add(x[1+b]).sub(easing).sigmoid()
+	var sum jet
+	for _, t := range l.terms[a][b] {
+		sum = sum.add(t.energy(output))
+	}
+	return sum
+}
+
+// energy returns the energy of the seven classes at ε = 0.
+func (l *limit) energy(x []jet) jet {
+	var sum jet
+	for class := range 9 {
+		sum = sum.add(l.class(class/3, class%3, x, jet{}))
+	}
+	return sum
+}
+
+// multipliers proves that easing H1 raises the energy of the seven classes,
+// anywhere in the box and at any saturation of the given depth T or more. It
+// returns the net multipliers of classes 02 and 10.
+//
+// By the mean value theorem each class adds μ·ε, with μ in the enclosure of its
+// derivative by ε. The signs of u force w3 ≥ 2T and w4 ≥ 2T, so a class n steps
+// beyond 10 has u larger by 2Tn, and ε at most (1 + e^−T)·e^(−2Tn) times that of 10.
+func (l *limit) multipliers(box interval.Box, depth int) ([2]interval.Interval, error) {
+	t := interval.Point(-float64(depth))
+	easing := variables(interval.Box{{Hi: t.Sigmoid().Hi}})[0].scale(box[4])
+	multiplier := func(a, b int) interval.Interval {
+		return l.class(a, b, constants(box[:4]), easing).enclosure(1).Gradient[0]
+	}
+	var beyond interval.Interval
+	for a := 1; a < 3; a++ {
+		for b := range 3 {
+			if steps := a - 1 + b; steps > 0 {
+				ratio := interval.Point(1).Add(t.Exp()).Mul(interval.Point(float64(-2 * depth * steps)).Exp())
+				beyond = beyond.Add(multiplier(a, b).Mul(interval.Interval{Hi: ratio.Hi}))
+			}
+		}
+	}
+	leading := [2]interval.Interval{multiplier(0, 2), multiplier(1, 0).Add(beyond)}
+	if !(leading[0].Lo > 0 && leading[1].Lo > 0) {
+		return leading, notProved("the multipliers of classes 02 and 10 are not shown to be positive")
+	}
+	return leading, nil
+}
