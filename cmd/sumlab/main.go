@@ -18,7 +18,10 @@ import (
 
 // cli lists the commands. Each has its own file and a method Run(context.Context) error.
 type cli struct {
-	Run runCmd `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
+	Lab    labCmd    `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
+	Run    runCmd    `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
+	Kernel kernelCmd `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
+	Verify verifyCmd `cmd:"" help:"Check a certificate, and say what it proves."`
 }
 
 // errNo is returned by a command that worked and has printed its answer, which is no.
