@@ -1,0 +1,254 @@
+package figure
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// maxLabelled is the number of synapses beyond which their names would hide the wiring.
+const maxLabelled = 16
+
+// Network draws a network from its description, inputs at the bottom. With no
+// weights, synapses and thresholds carry their names. With weights they carry their
+// values, and a synapse is blue if positive, vermilion if negative, and thicker if stronger.
+// Inputs that always share their synapses are shown adding up first.
+func Network(net *sumnet.Network, weights ...float64) *Figure {
+	f := New("The network", "", "")
+	if net == nil || len(net.Units()) == 0 {
+		return f.fail(errors.New("there is no network"))
+	}
+	values := map[string]float64{}
+	if params := net.Params(); len(weights) > 0 {
+		if len(weights) != len(params) {
+			return f.fail(fmt.Errorf("the network has %d parameters, not %d", len(params), len(weights)))
+		}
+		for i, p := range params {
+			if values[p] = weights[i]; !finite(weights[i]) {
+				return f.fail(fmt.Errorf("%s is %g, which cannot be drawn", p, weights[i]))
+			}
+		}
+	}
+	w := wire(net)
+	w.values, f.diagram = values, w.draw
+	f.width, f.height = min(max(520, 170*float64(max(net.Bits(), len(net.Outputs())))), 2400), min(150+105*w.depth, 2400)
+	var reads []string
+	for _, u := range net.Units() {
+		var from []string
+		for _, s := range u.Synapses {
+			from = append(from, strings.Join(s.From, " + ")+" through "+w.label(s.Weight, false))
+		}
+		reads = append(reads, u.Name+" reads "+strings.Join(from, ", "))
+	}
+	return f.Alt("A feed-forward network. " + strings.Join(reads, "; ") + ".")
+}
+
+type nodeKind int
+
+const (
+	inputNode nodeKind = iota
+	sumNode
+	hiddenNode
+	outputNode
+)
+
+// A node stands at a share x of the width, and at height y in layers.
+type node struct {
+	kind            nodeKind
+	name, threshold string
+	x, y            float64
+}
+
+func (n *node) radius() vg.Length {
+	return map[nodeKind]vg.Length{inputNode: 13, sumNode: 8, hiddenNode: 17, outputNode: 17}[n.kind]
+}
+
+type edge struct {
+	from, to *node
+	weight   string // empty for the wires into a sum
+}
+
+type wiring struct {
+	nodes  []*node
+	edges  []edge
+	depth  float64
+	values map[string]float64
+}
+
+// wire lays a network out in layers, the most significant column on the left.
+func wire(net *sumnet.Network) *wiring {
+	w, named := &wiring{}, map[string]*node{}
+	add := func(key string, n node) *node {
+		named[key], w.nodes = &n, append(w.nodes, &n)
+		return &n
+	}
+	columns := float64(max(net.Bits(), len(net.Outputs())))
+	for i, name := range net.Inputs() {
+		add(name, node{kind: inputNode, name: name, x: 1 - (float64(i/2)+0.7-0.4*float64(i%2))/columns})
+	}
+	layers := map[float64][]*node{}
+	for _, u := range net.Units() {
+		unit := add(u.Name, node{kind: hiddenNode, name: u.Name, threshold: u.Threshold})
+		if u.Output {
+			unit.kind = outputNode
+		}
+		for _, s := range u.Synapses {
+			key := strings.Join(s.From, "\x00")
+			if named[key] == nil {
+				sum := add(key, node{kind: sumNode, name: "+"})
+				for _, from := range s.From {
+					sum.x, sum.y = sum.x+named[from].x/float64(len(s.From)), max(sum.y, named[from].y+0.5)
+					w.edges = append(w.edges, edge{from: named[from], to: sum})
+				}
+			}
+			unit.x, unit.y = unit.x+named[key].x/float64(len(u.Synapses)), max(unit.y, named[key].y+1)
+			w.edges = append(w.edges, edge{named[key], unit, s.Weight})
+		}
+		if u.Output {
+			unit.x = -float64(u.Bit) // only the order counts
+		}
+		layers[unit.y], w.depth = append(layers[unit.y], unit), max(w.depth, unit.y)
+	}
+	for _, layer := range layers {
+		slices.SortStableFunc(layer, func(a, b *node) int { return cmp.Compare(a.x, b.x) })
+		for i, n := range layer {
+			n.x = (float64(i) + 0.5) / float64(len(layer))
+			if float64(len(layer)) == columns-1 && len(net.Outputs()) > 1 {
+				n.x = float64(i+1) / columns // carries, between the columns
+			}
+		}
+	}
+	// Nudge each unit off the wires that pass it.
+	for _, n := range w.nodes {
+		home, best, least := n.x, n.x, math.Inf(1)
+		for _, shift := range []float64{0, 1, -1, 2, -2, 3, -3, 4, -4} {
+			if n.kind < hiddenNode {
+				break
+			}
+			n.x = home + 0.1*shift/float64(len(layers[n.y]))
+			if crowding := w.crowding(0.2 / columns); crowding < least-1e-3 {
+				best, least = n.x, crowding
+			}
+		}
+		n.x = best
+	}
+	return w
+}
+
+// crowding adds up how much nearer than room, sideways, wires come to units that they pass.
+func (w *wiring) crowding(room float64) (sum float64) {
+	for _, e := range w.edges {
+		for _, n := range w.nodes {
+			if n.kind >= hiddenNode && e.from.y < n.y && n.y < e.to.y {
+				sum += max(0, room-math.Abs(e.from.x+(e.to.x-e.from.x)*(n.y-e.from.y)/(e.to.y-e.from.y)-n.x))
+			}
+		}
+	}
+	return sum
+}
+
+var indexed = regexp.MustCompile(`^(\pL)(\d+)$`)
+
+// subscript sets a name such as w1 as w₁.
+func subscript(name string) string { return indexed.ReplaceAllString(name, "${1}_{$2}") }
+
+func (w *wiring) label(param string, typeset bool) string {
+	if v, ok := w.values[param]; ok {
+		return number(v, 3)
+	}
+	if typeset {
+		return subscript(param)
+	}
+	return param
+}
+
+func (w *wiring) draw(c draw.Canvas) {
+	area := draw.Crop(c, 0, 0, 14, -20)
+	at := func(n *node) vg.Point { return vg.Point{X: area.X(n.x), Y: area.Y(n.y / w.depth)} }
+	taken := newOccupancy(c.Rectangle)
+	strongest := 1.0
+	for _, e := range w.edges {
+		strongest = max(strongest, math.Abs(w.values[e.weight]))
+	}
+	var synapses []label
+	for _, e := range w.edges {
+		colour, width := Grey, 1.4
+		if v, ok := w.values[e.weight]; ok && v != 0 {
+			colour, width = Positive, 0.8+3.7*math.Abs(v)/strongest
+			if v < 0 {
+				colour = Negative
+			}
+		}
+		from, to := at(e.from), at(e.to)
+		length := distance(from, to)
+		from, to = between(from, to, float64(e.from.radius()/length)), between(to, from, float64((e.to.radius()+1.5)/length))
+		taken.line([]vg.Point{from, to})
+		if e.weight == "" {
+			c.StrokeLines(Solid.line(colour, 1), []vg.Point{from, to})
+			continue
+		}
+		arrow(c, from, to, colour, width)
+		l := label{text: w.label(e.weight, true), colour: colour}
+		if colour == Grey {
+			l.colour = Black
+		}
+		for _, share := range []float64{0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2} {
+			l.anchors = append(l.anchors, between(from, to, share))
+		}
+		synapses = append(synapses, l)
+	}
+	for _, n := range w.nodes {
+		fill := map[nodeKind]Colour{inputNode: faint, sumNode: white, hiddenNode: Sky.mix(white, 0.7), outputNode: Orange.mix(white, 0.6)}[n.kind]
+		Dot.draw(c, at(n), muted, n.radius())
+		Dot.draw(c, at(n), fill, n.radius()-1.1)
+		c.FillText(aligned(labelText, draw.XCenter, draw.YCenter), at(n), subscript(n.name))
+		taken.fill(around(at(n), 0.85*n.radius(), 0.85*n.radius()), textWeight)
+	}
+	if len(synapses) > maxLabelled {
+		return
+	}
+	for _, n := range w.nodes {
+		if n.threshold == "" {
+			continue
+		}
+		text, side := w.label(n.threshold, true), vg.Point{X: n.radius() - 1}
+		if len(w.values) > 0 {
+			text = "h = " + text
+		}
+		taken.write(c, label{text: text, colour: muted, anchors: []vg.Point{at(n).Add(side), at(n).Sub(side)}})
+	}
+	for _, l := range synapses {
+		writeOnWire(c, taken, l)
+	}
+}
+
+// writeOnWire sets a label across its own wire, where fewest others cross, so that it is clear whose it is.
+func writeOnWire(c draw.Canvas, taken occupancy, l label) {
+	style := aligned(labelText, draw.XCenter, draw.YCenter)
+	style.Color = l.colour.mix(Black, 0.2)
+	box := func(at vg.Point) vg.Rectangle { return around(at, style.Width(l.text)/2+2, 8) }
+	cost := func(at vg.Point) float64 {
+		return taken.cost(around(at, style.Width(l.text)/2+5, 11)) + 2*float64(slices.Index(l.anchors, at))
+	}
+	best := slices.MinFunc(l.anchors, func(a, b vg.Point) int { return cmp.Compare(cost(a), cost(b)) })
+	c.SetColor(white)
+	c.Fill(box(best).Path())
+	c.FillText(style, best, l.text)
+	taken.fill(box(best), textWeight)
+}
+
+func arrow(c draw.Canvas, from, to vg.Point, colour Colour, width float64) {
+	along := to.Sub(from).Scale(vg.Length(6+1.3*width) / max(distance(from, to), 1))
+	base, side := to.Sub(along), vg.Point{X: -along.Y, Y: along.X}.Scale(0.42)
+	c.StrokeLines(Solid.line(colour, width), []vg.Point{from, base.Add(along.Scale(0.1))})
+	c.FillPolygon(colour, []vg.Point{to, base.Add(side), base.Sub(side)})
+}

@@ -1,0 +1,75 @@
+package nb
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/sumlab-go/sumlab/notebooks/nb/internal/memo"
+)
+
+// Cache returns the result of compute, and keeps it on disk for later cells and later days:
+//
+//	func census(seed uint64) landscape.Census {
+//		return nb.Cache(func() landscape.Census { … seed … }, seed)
+//	}
+//
+// List after the function each variable that it uses from outside; the cell fails
+// with the variable's name if one is missing. Constants and functions need no
+// listing, and neither does a package-level network, energy or surface that is
+// never assigned to.
+//
+// The result is computed again when anything it depends on changes: the value of
+// a listed variable, the code of compute or of any declaration that it reaches,
+// the library's source, a module's version, or Go's. It comes back bit for bit.
+// What compute shows or prints is not repeated. Outside a notebook nothing is kept.
+func Cache[T any](compute func() T, variables ...any) T {
+	if compute == nil {
+		Try(errors.New("nb.Cache needs a function"))
+	}
+	dir := os.Getenv(protocol.GONB_TMP_DIR_ENV)
+	if dir == "" {
+		return compute()
+	}
+	caller, file, line, _ := runtime.Caller(1)
+	if !strings.HasPrefix(runtime.FuncForPC(caller).Name(), "main.") {
+		return compute()
+	}
+	key, err := memo.Key[T](filepath.Join(dir, filepath.Base(file)), line, variables)
+	if errors.As(err, new(memo.Misuse)) {
+		Try(fmt.Errorf("nb.Cache: %w", err))
+	}
+	var store memo.Store
+	if err == nil {
+		store, err = resultStore()
+	}
+	var result T
+	if err == nil && store.Load(key, &result) {
+		return result
+	}
+	result = compute()
+	Try(Context().Err()) // interrupted work may be incomplete
+	if err == nil {
+		err = store.Save(key, &result)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "nb.Cache: this result is not kept:", err)
+	}
+	return result
+}
+
+func resultStore() (memo.Store, error) {
+	if dir := os.Getenv("SUMLAB_RESULTS"); dir != "" {
+		return memo.Store(dir), nil
+	}
+	if home := os.Getenv("SUMLAB_HOME"); home != "" {
+		return memo.Store(filepath.Join(home, "results")), nil
+	}
+	cache, err := os.UserCacheDir()
+	return memo.Store(filepath.Join(cache, "sumlab", "results")), err
+}
