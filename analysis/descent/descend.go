@@ -1,0 +1,108 @@
+package descent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A Status says why a search ended.
+type Status string
+
+// The statuses.
+const (
+	Converged   Status = "converged"     // the gradient vanishes, to rounding
+	Succeeded   Status = "succeeded"     // the energy fell below the target of a race
+	Stalled     Status = "stalled"       // the method can find no further step
+	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
+	Diverged    Status = "diverged"      // the energy or a derivative was not finite
+)
+
+// An End is where a descent stopped.
+type End struct {
+	X      []float64
+	Energy float64
+	Status Status
+	Steps  int
+}
+
+// The most steps of each phase of a descent.
+var (
+	MarquardtSteps = 150
+	NewtonSteps    = 30
+	maxSteps       = 1000
+	Slow           = 1e-10
+	Shrink         = 0.1
+)
+
+// Descend goes downhill from each start until the gradient vanishes, on all cores.
+//
+// It begins with Levenberg–Marquardt if the surface has residuals, since those steps
+// are cheap and safe far from a minimum, and ends with damped Newton, which converges
+// fast where the residuals are not zero. No parameter moves by more than 2 in a step.
+// A start that fails has a status that says so, and does not affect the others.
+func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End, error) {
+	ends := make([]End, len(starts))
+	err := Each(ctx, s, len(starts), func(i int, p *Probe) error {
+		if len(starts[i]) != p.dim {
+			return fmt.Errorf("start %d has %d values for %d parameters", i, len(starts[i]), p.dim)
+		}
+		ends[i] = p.Descend(starts[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ends, nil
+}
+
+// Descend is the package's [Descend] for one start, inside a job.
+func (p *Probe) Descend(x []float64) End {
+	d := p.startAt(x)
+	return d.end(d.descend(hasResiduals(p.surface)))
+}
+
+// Polish takes at most the given number of damped Newton steps from x, beginning with the given damping.
+func (p *Probe) Polish(x []float64, steps int, damping float64) End {
+	d := p.startAt(x)
+	d.damping = max(damping, minDamping)
+	return d.end(d.run(sumnet.Hessian, steps, 0))
+}
+
+func (p *Probe) startAt(x []float64) *damped {
+	if len(x) != p.dim {
+		panic(fmt.Sprintf("got %d values for %d parameters", len(x), p.dim))
+	}
+	if p.workspace == nil {
+		p.workspace = newWorkspace(p.dim)
+	}
+	copy(p.workspace.here.X, x)
+	return &damped{workspace: p.workspace, evaluate: p.Evaluate}
+}
+
+func (d *damped) descend(residuals bool) Status {
+	if !residuals {
+		return d.run(sumnet.Hessian, maxSteps, 0)
+	}
+	// Newton crawls along a curved valley in which some examples are fitted exactly,
+	// and Levenberg–Marquardt wherever large residuals bend the surface. So they take turns.
+	status := OutOfBudget
+	for d.steps < maxSteps && status == OutOfBudget {
+		if status = d.run(sumnet.GaussNewton, MarquardtSteps, Slow); status != Converged && status != Diverged {
+			d.damping = min(d.damping, 1)
+			status = d.run(sumnet.Hessian, NewtonSteps, 0)
+		}
+	}
+	return status
+}
+
+func (d *damped) end(status Status) End {
+	return End{X: slices.Clone(d.here.X), Energy: d.here.Energy, Status: status, Steps: d.steps}
+}
+
+func hasResiduals(s sumnet.Surface) bool {
+	ls, ok := s.(sumnet.LeastSquares)
+	return ok && ls.HasResiduals()
+}

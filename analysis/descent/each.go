@@ -1,0 +1,150 @@
+package descent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	batchSize = 512 // points in one call of the surface
+	liveJobs  = 768 // on one core; more than a batch, because jobs wait for different orders
+)
+
+// A Probe is one job's access to the surface. See [Each].
+type Probe struct {
+	surface sumnet.Surface
+	dim     int
+
+	yield  func(struct{}) bool
+	resume func() (struct{}, bool)
+	order  sumnet.Order
+	points []*sumnet.Point
+
+	workspace *workspace
+}
+
+// abandoned unwinds a job whose batch has failed or been cancelled.
+type abandoned struct{}
+
+// Surface returns the surface that the probe evaluates.
+func (p *Probe) Surface() sumnet.Surface { return p.surface }
+
+// Evaluate computes the given order at the points, in one batch with the requests
+// of other jobs. If the work is cancelled or the surface returns an error, Evaluate
+// does not return: the job is unwound, and [Each] reports why.
+func (p *Probe) Evaluate(order sumnet.Order, points ...*sumnet.Point) {
+	if order < sumnet.Value || order > sumnet.Jacobian {
+		panic(fmt.Sprintf("there is no order %d", order))
+	}
+	p.order, p.points = order, append(p.points[:0], points...)
+	if len(points) > 0 && !p.yield(struct{}{}) {
+		panic(abandoned{})
+	}
+}
+
+// Each runs job(0), …, job(n−1) on all cores, and returns the first error.
+//
+// A job is written as if it had the surface to itself. It is really a coroutine: it
+// pauses in [Probe.Evaluate] until hundreds of others have asked too, and one call
+// serves them all. A job that ends makes room for the next, so batches stay full.
+// Jobs run concurrently, so each should write only to its own slot of a result.
+func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe) error) error {
+	if s == nil {
+		return errors.New("there is no surface")
+	}
+	dim := len(s.Params())
+	if dim < 1 || dim > sumnet.MaxParams {
+		return fmt.Errorf("a surface must have from 1 to %d parameters, not %d", sumnet.MaxParams, dim)
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var started, finished atomic.Int64
+	work := func(p *Probe) {
+		defer func() {
+			if r := recover(); r != nil && r != (abandoned{}) {
+				fail(fmt.Errorf("a search failed: %v", r))
+			}
+		}()
+		for ctx.Err() == nil {
+			i := int(started.Add(1)) - 1
+			if i >= n {
+				return
+			}
+			if err := job(i, p); err != nil {
+				fail(err)
+			}
+			if done := int(finished.Add(1)); done == n || done%(n/200+1) == 0 {
+				progress.Report(ctx, done, n)
+			}
+		}
+	}
+	cores := min(runtime.GOMAXPROCS(0), n)
+	var wg sync.WaitGroup
+	for range cores {
+		// Every live job holds a few Hessians, so there are fewer on large surfaces.
+		live := min((n+cores-1)/cores, liveJobs, 1<<19/(dim*dim))
+		wg.Go(func() {
+			if err := serve(ctx, s, dim, live, work); err != nil {
+				fail(err)
+			}
+		})
+	}
+	wg.Wait()
+	return context.Cause(ctx)
+}
+
+// serve runs live coroutines on one core, and always answers the longest queue of requests.
+func serve(ctx context.Context, s sumnet.Surface, dim, live int, work func(*Probe)) error {
+	var queues [sumnet.Jacobian + 1][]*Probe
+	advance := func(p *Probe) {
+		if _, waiting := p.resume(); waiting {
+			queues[p.order] = append(queues[p.order], p)
+		}
+	}
+	for range live {
+		p := &Probe{surface: s, dim: dim}
+		resume, stop := iter.Pull(func(yield func(struct{}) bool) {
+			p.yield = yield
+			work(p)
+		})
+		defer stop()
+		p.resume = resume
+		advance(p)
+	}
+	var points []*sumnet.Point
+	var served []*Probe
+	for ctx.Err() == nil {
+		order := sumnet.Value
+		for o := range queues {
+			if len(queues[o]) > len(queues[order]) {
+				order = sumnet.Order(o)
+			}
+		}
+		if len(queues[order]) == 0 {
+			break
+		}
+		points, served = points[:0], served[:0]
+		for _, p := range queues[order] {
+			if len(points) > 0 && len(points)+len(p.points) > batchSize {
+				break
+			}
+			points, served = append(points, p.points...), append(served, p)
+		}
+		queues[order] = queues[order][:copy(queues[order], queues[order][len(served):])]
+		if err := s.Evaluate(points, order); err != nil {
+			return err
+		}
+		for _, p := range served {
+			advance(p)
+		}
+	}
+	return nil
+}
