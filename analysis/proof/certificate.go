@@ -167,18 +167,22 @@ func (m *model) certificate(kind Kind, names []string, box interval.Box, energy 
 
 // widest tries ever smaller boxes, and returns the first certificate that passes
 // the checker with its energy known to ten digits.
-func widest(attempt func(radius float64) (*Certificate, error)) (c *Certificate, err error) {
+func widest(attempt func(radius float64) (*Certificate, error)) (*Certificate, error) {
+	const telling = -8 // a failure in a smaller box may say no more than that rounding has taken over
+	var reason error
 	for exponent := -3; exponent >= -11; exponent-- {
-		if c, err = attempt(math.Pow10(exponent)); err != nil {
-			continue
-		}
-		if c.Energy.Width() > 1e-10*max(1, c.Energy.Hi) {
+		c, err := attempt(math.Pow10(exponent))
+		if err == nil && c.Energy.Width() > 1e-10*max(1, c.Energy.Hi) {
 			err = notProved("the energy cannot be enclosed to ten digits")
-			continue
 		}
-		if _, err = c.Verify(); err == nil {
-			return c, nil
+		if err == nil {
+			if _, err = c.Verify(); err == nil {
+				return c, nil
+			}
+		}
+		if exponent == telling {
+			reason = err
 		}
 	}
-	return nil, err
+	return nil, reason
 }
