@@ -21,6 +21,7 @@ type cli struct {
 	Lab    labCmd    `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
 	Run    runCmd    `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
 	Kernel kernelCmd `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
+	Claims claimsCmd `cmd:"" help:"Judge every claim of the paper by computation."`
 	Verify verifyCmd `cmd:"" help:"Check a certificate, and say what it proves."`
 }
 

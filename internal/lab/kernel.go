@@ -9,8 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/mod/modfile"
 )
 
@@ -37,9 +39,14 @@ type kernelSpec struct {
 	Env           map[string]string `json:"env"`
 }
 
+type kernelOptions struct {
+	completion  bool // build gopls
+	plainErrors bool // report errors as text and not as HTML
+}
+
 // kernel builds whatever the kernel still lacks, and returns a Jupyter data folder that
-// holds its specification. An interactive kernel has completion, and errors in HTML.
-func (l *Lab) kernel(ctx context.Context, interactive bool) (string, error) {
+// holds its specification.
+func (l *Lab) kernel(ctx context.Context, options kernelOptions) (string, error) {
 	library, err := l.library(ctx)
 	if err != nil {
 		return "", err
@@ -52,7 +59,7 @@ func (l *Lab) kernel(ctx context.Context, interactive bool) (string, error) {
 		return "", err
 	}
 	goCommand := func(args ...string) *exec.Cmd {
-		cmd := command(ctx, append(goEnv[:len(goEnv):len(goEnv)], "GOWORK=off"), goProgram, args...)
+		cmd := command(ctx, append(slices.Clone(goEnv), "GOWORK=off"), goProgram, args...)
 		cmd.Dir = library
 		return cmd
 	}
@@ -65,12 +72,18 @@ func (l *Lab) kernel(ctx context.Context, interactive bool) (string, error) {
 	}
 	path := []string{tools, filepath.Dir(goProgram), os.Getenv("PATH")}
 	argv := []string{filepath.Join(tools, "gonb"), "-kernel", "{connection_file}", "-go_work", library}
-	if !interactive {
+	if options.plainErrors {
 		argv = append(argv, "-raw_error")
-	} else if dir, err := l.buildGopls(ctx, goCommand); err == nil {
-		path = append([]string{dir}, path...)
-	} else if ctx.Err() == nil {
-		l.say("Going on without code completion: %v", err)
+	}
+	if options.completion {
+		switch dir, err := l.buildGopls(ctx, goCommand); {
+		case err == nil:
+			path = append([]string{dir}, path...)
+		case ctx.Err() != nil:
+			return "", ctx.Err()
+		default:
+			l.say("Going on without code completion: %v", err)
+		}
 	}
 	env := map[string]string{}
 	for _, setting := range append([]string{"SUMLAB_GO=" + goProgram, "PATH=" + strings.Join(path, ":")}, goEnv...) {
@@ -82,19 +95,33 @@ func (l *Lab) kernel(ctx context.Context, interactive bool) (string, error) {
 		return "", err
 	}
 	return l.ensure(ctx, "kernel-"+digest(string(spec)), func(dir string) error {
-		dir = filepath.Join(dir, "kernels", kernelName)
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(dir, "kernel.json"), spec, 0o644)
+		return writeSpec(dir, spec)
 	})
+}
+
+func specPath(dataDir string) string {
+	return filepath.Join(dataDir, "kernels", kernelName, "kernel.json")
+}
+
+func writeSpec(dataDir string, spec []byte) error {
+	if err := os.MkdirAll(filepath.Dir(specPath(dataDir)), 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(specPath(dataDir), spec, 0o644)
+}
+
+func checkGo() error {
+	if _, err := exec.LookPath("go"); err != nil {
+		return errors.New("notebook cells need the Go compiler on PATH: install it from https://go.dev/dl")
+	}
+	return nil
 }
 
 // findGo returns the go command of the toolchain that builds the library, which may be
 // newer than the one on PATH.
 func (l *Lab) findGo(ctx context.Context, library string) (string, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return "", errors.New("notebook cells need the Go compiler on PATH: install it from https://go.dev/dl")
+	if err := checkGo(); err != nil {
+		return "", err
 	}
 	cmd := command(ctx, []string{"GOWORK=off"}, "go", "env", "GOROOT")
 	cmd.Dir = library
@@ -130,7 +157,7 @@ func (l *Lab) buildTools(ctx context.Context, library string, goCommand func(...
 		if err := os.WriteFile(filepath.Join(dir, "go"), []byte(goWrapper), 0o755); err != nil {
 			return err
 		}
-		return l.step(goCommand("build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
+		return l.step("go", goCommand("build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
 	})
 }
 
@@ -140,10 +167,10 @@ func (l *Lab) buildTools(ctx context.Context, library string, goCommand func(...
 func (l *Lab) compileLibrary(ctx context.Context, library string, goCommand func(...string) *exec.Cmd) error {
 	_, err := l.ensure(ctx, "compiled-"+digest(library, goCommand().Path), func(string) error {
 		l.say("Compiling the library (first start only)")
-		if err := l.step(goCommand("mod", "download")); err != nil {
+		if err := l.step("go", goCommand("mod", "download")); err != nil {
 			return err
 		}
-		return l.step(goCommand("list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/..."))
+		return l.step("go", goCommand("list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/..."))
 	})
 	return err
 }
@@ -153,6 +180,6 @@ func (l *Lab) buildGopls(ctx context.Context, goCommand func(...string) *exec.Cm
 		l.say("Building gopls for code completion (first start only, a minute or two)")
 		cmd := goCommand("install", gopls)
 		cmd.Env = append(cmd.Env, "GOBIN="+dir)
-		return l.step(cmd)
+		return l.step("go", cmd)
 	})
 }

@@ -13,19 +13,22 @@ func (l *Lab) library(ctx context.Context) (string, error) {
 	if l.clone != "" {
 		return l.clone, nil
 	}
+	return l.unpack(ctx, "library", sumlab.Source)
+}
+
+// unpack returns a folder in the cache that holds a copy of files.
+func (l *Lab) unpack(ctx context.Context, name string, files fs.FS) (string, error) {
 	var contents []string
-	err := fs.WalkDir(sumlab.Source, ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		text, err := sumlab.Source.ReadFile(path)
+		text, err := fs.ReadFile(files, path)
 		contents = append(contents, path, digest(string(text)))
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
-	return l.ensure(ctx, "library-"+digest(contents...), func(dir string) error {
-		return os.CopyFS(dir, sumlab.Source)
-	})
+	return l.ensure(ctx, name+"-"+digest(contents...), func(dir string) error { return os.CopyFS(dir, files) })
 }

@@ -16,20 +16,22 @@ import (
 func command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(os.Environ(), env...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = 15 * time.Second
 	return cmd
 }
 
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
 // step runs one step of the set-up. If it fails, the error is one line that names a
 // file with all that the program said.
-func (l *Lab) step(cmd *exec.Cmd) error {
+func (l *Lab) step(program string, cmd *exec.Cmd) error {
 	output, err := cmd.CombinedOutput()
 	if err == nil {
 		return nil
 	}
-	return l.failure(filepath.Base(cmd.Path), output, err)
+	return l.failure(program, output, err)
 }
 
 // failure keeps a program's output in a log, and describes it by its last line.

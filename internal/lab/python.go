@@ -15,7 +15,7 @@ var (
 	//go:embed requirements.txt
 	pipRequirements string
 
-	condaRequirements = []string{"python=3.12", "jupyterlab=4.6", "nbconvert-core=7.17"}
+	condaRequirements = []string{"python=3.12", "jupyterlab=4.6.4", "nbconvert-core=7.17.2", "latex2mathml=3.77.0"}
 )
 
 // hasJupyter is a Python program that succeeds if Lab and nbconvert are there and recent.
@@ -72,11 +72,15 @@ func (l *Lab) installWithPip(ctx context.Context, dir string) error {
 	if err := os.WriteFile(list, []byte(pipRequirements), 0o644); err != nil {
 		return err
 	}
-	if err := l.step(command(ctx, nil, python, "-m", "venv", env)); err != nil {
+	if err := l.step("venv", command(ctx, nil, python, "-m", "venv", env)); err != nil {
 		return err
 	}
-	return l.step(command(ctx, []string{"PIP_USER=0"}, filepath.Join(env, "bin", "python"),
-		"-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--requirement", list))
+	return l.step("pip", pipInstall(ctx, filepath.Join(env, "bin", "python"), "--requirement", list))
+}
+
+func pipInstall(ctx context.Context, python string, args ...string) *exec.Cmd {
+	install := []string{"-m", "pip", "install", "--no-input", "--disable-pip-version-check"}
+	return command(ctx, []string{"PIP_USER=0", "PIP_REQUIRE_VIRTUALENV=0"}, python, append(install, args...)...)
 }
 
 func (l *Lab) installWithConda(ctx context.Context, conda, dir string) error {
@@ -85,27 +89,5 @@ func (l *Lab) installWithConda(ctx context.Context, conda, dir string) error {
 	}
 	l.say("Installing %s in %s (first start only)", strings.Join(condaRequirements, " "), dir)
 	args := []string{"create", "--yes", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
-	return l.step(command(ctx, nil, conda, append(args, condaRequirements...)...))
-}
-
-// jupyter prepares a Python command that finds the sumlab kernel, and that neither reads
-// nor writes the user's own Jupyter settings.
-func (l *Lab) jupyter(ctx context.Context, interactive bool, args ...string) (*exec.Cmd, error) {
-	python, err := l.python(ctx)
-	if err != nil {
-		return nil, err
-	}
-	kernel, err := l.kernel(ctx, interactive)
-	if err != nil {
-		return nil, err
-	}
-	state := filepath.Join(l.cache, "state")
-	return command(ctx, []string{
-		"JUPYTER_PATH=" + kernel,
-		"JUPYTER_CONFIG_DIR=" + filepath.Join(state, "config"),
-		"JUPYTER_DATA_DIR=" + filepath.Join(state, "data"),
-		"JUPYTER_RUNTIME_DIR=" + filepath.Join(state, "runtime"),
-		"IPYTHONDIR=" + filepath.Join(state, "ipython"),
-		"PYTHONSAFEPATH=1", // a reader's json.py beside the notebooks is not Python's json
-	}, python, args...), nil
+	return l.step(filepath.Base(conda), command(ctx, nil, conda, append(args, condaRequirements...)...))
 }

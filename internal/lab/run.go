@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,9 +13,6 @@ import (
 
 	"github.com/google/renameio/v2"
 )
-
-//go:embed execute.py
-var executeScript string
 
 // RunOptions say how to run notebooks.
 type RunOptions struct {
@@ -46,8 +42,17 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // it is in the system's temporary folder
 
+	j, err := l.jupyter(ctx, kernelOptions{plainErrors: true})
+	if err != nil {
+		return err
+	}
+	if options.Out != "" {
+		if err := l.addFormulas(ctx, j); err != nil {
+			return err
+		}
+	}
 	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	cmd, err := l.jupyter(ctx, false, append([]string{"-c", executeScript, scratch, strconv.Itoa(jobs)}, paths...)...)
+	cmd, err := j.script(ctx, "execute.py", append([]string{scratch, strconv.Itoa(jobs)}, paths...)...)
 	if err != nil {
 		return err
 	}
@@ -60,6 +65,7 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	var saved []string
 	var saveErr error
 	for decoder := json.NewDecoder(stdout); ; {
 		var message struct {
@@ -71,13 +77,17 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 		}
 		if message.Failure == "" {
 			saveErr = cmp.Or(saveErr, renameio.WriteFile(targets[message.Notebook], []byte(message.Executed), 0o644))
+			saved = append(saved, filepath.Base(message.Notebook))
 		}
 		report(message.Result)
 	}
 	if err := cmd.Wait(); err != nil {
 		return cmp.Or(ctx.Err(), l.failure("nbclient", log.Bytes(), err))
 	}
-	return saveErr
+	if saveErr != nil || options.Out == "" {
+		return saveErr
+	}
+	return l.writeBook(ctx, j, options.Out, saved)
 }
 
 // chooseTargets says where each notebook will be saved. It refuses at once what would
@@ -94,6 +104,9 @@ func chooseTargets(paths []string, out string) (map[string]string, error) {
 			return nil, fmt.Errorf("%s is not a Jupyter notebook", path)
 		}
 		target := filepath.Join(cmp.Or(out, filepath.Dir(path)), filepath.Base(path))
+		if out != "" && filepath.Base(path) == "index.ipynb" {
+			return nil, fmt.Errorf("the page for %s would replace the book's index: rename it", path)
+		}
 		if other, taken := sources[target]; taken {
 			return nil, fmt.Errorf("%s and %s would both be saved as %s", other, path, target)
 		}

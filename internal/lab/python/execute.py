@@ -6,21 +6,18 @@ Executes notebooks with nbclient, JOBS at a time, and prints a line of JSON for 
 import json
 import os
 import re
-import signal
 import sys
 import tempfile
 import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from pathlib import Path
-from types import FrameType
 
 import nbformat
-import psutil
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from processes import stop_with_sumlab
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -59,7 +56,7 @@ def execute(path: str, scratch: str) -> dict[str, object]:
             on_cell_executed=after,
         ).execute(
             cwd=str(Path(path).parent),
-            env={**os.environ, "SUMLAB_HEADLESS": "1", "SUMLAB_CACHE": f"{folder}/results", "TMPDIR": folder},
+            env={**os.environ, "SUMLAB_HEADLESS": "1", "SUMLAB_RESULTS": f"{folder}/results", "TMPDIR": folder},
             stdout=sys.stderr,
         )
         result["executed"] = nbformat.writes(notebook) + "\n"
@@ -68,16 +65,8 @@ def execute(path: str, scratch: str) -> dict[str, object]:
     return {**result, "seconds": time.monotonic() - started}
 
 
-def stop(number: int, _: FrameType | None) -> None:
-    """Ends at once, with the kernels and their cells, which are in process groups of their own."""
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            child.kill()
-    os._exit(128 + number)
-
-
 def main(scratch: str, jobs: str, *paths: str) -> None:
-    signal.signal(signal.SIGTERM, stop)
+    stop_with_sumlab()
     tempfile.tempdir = scratch
     with ThreadPoolExecutor(int(jobs)) as pool:
         for future in as_completed([pool.submit(execute, path, scratch) for path in paths]):

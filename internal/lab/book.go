@@ -1,0 +1,57 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// addFormulas lets j import the package that turns TeX into MathML. The user's own
+// Jupyter may lack it, and is not ours to change, so it then goes into the cache.
+func (l *Lab) addFormulas(ctx context.Context, j *jupyter) error {
+	if command(ctx, nil, j.python, "-c", "import latex2mathml").Run() == nil {
+		return nil
+	}
+	pinned := regexp.MustCompile(`latex2mathml==\S+`).FindString(pipRequirements)
+	dir, err := l.ensure(ctx, "formulas-"+digest(pinned), func(dir string) error {
+		l.say("Installing %s in %s, for the book's formulas (first start only)", pinned, dir)
+		return l.step("pip", pipInstall(ctx, j.python, "--target", dir, pinned))
+	})
+	if err != nil {
+		return fmt.Errorf("the HTML book needs latex2mathml: add it to your Jupyter's environment, or use --in-place: %w", err)
+	}
+	j.env = append(j.env, "PYTHONPATH="+strings.TrimSuffix(dir+":"+os.Getenv("PYTHONPATH"), ":"))
+	return nil
+}
+
+// writeBook writes the pages and the index in out. The chapters are the notebooks just
+// saved there and those that have a page from an earlier run.
+func (l *Lab) writeBook(ctx context.Context, j *jupyter, out string, saved []string) error {
+	if len(saved) == 0 {
+		return nil
+	}
+	entries, err := os.ReadDir(out)
+	if err != nil {
+		return err
+	}
+	var chapters []string
+	for _, entry := range entries {
+		path := filepath.Join(out, entry.Name())
+		if stem, ok := strings.CutSuffix(path, ".ipynb"); slices.Contains(saved, entry.Name()) || ok && exists(stem+".html") {
+			chapters = append(chapters, path)
+		}
+	}
+	cmd, err := j.script(ctx, "book.py", chapters...)
+	if err != nil {
+		return err
+	}
+	if err := l.step("nbconvert", cmd); err != nil {
+		return err
+	}
+	l.say("The book is at %s", filepath.Join(out, "index.html"))
+	return nil
+}

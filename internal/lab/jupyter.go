@@ -1,0 +1,56 @@
+package lab
+
+import (
+	"context"
+	"embed"
+	"os/exec"
+	"path/filepath"
+)
+
+//go:embed python/*.py python/*.html python/config
+var scripts embed.FS
+
+// A jupyter runs the scripts that drive Jupyter. They find the sumlab kernel, and neither
+// read nor write the user's own Jupyter settings.
+type jupyter struct {
+	python  string
+	scripts string
+	env     []string
+}
+
+func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, error) {
+	if err := checkGo(); err != nil {
+		return nil, err // before a minute is spent on Jupyter
+	}
+	python, err := l.python(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kernel, err := l.kernel(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := l.unpack(ctx, "scripts", scripts)
+	if err != nil {
+		return nil, err
+	}
+	state := filepath.Join(l.cache, "state")
+	return &jupyter{python, filepath.Join(dir, "python"), []string{
+		"JUPYTER_PATH=" + kernel,
+		"JUPYTER_CONFIG_PATH=" + filepath.Join(dir, "python", "config"),
+		"JUPYTER_CONFIG_DIR=" + filepath.Join(state, "config"),
+		"JUPYTER_DATA_DIR=" + filepath.Join(state, "data"),
+		"JUPYTER_RUNTIME_DIR=" + filepath.Join(state, "runtime"),
+		"JUPYTERLAB_SETTINGS_DIR=" + filepath.Join(state, "settings"),
+		"JUPYTERLAB_WORKSPACES_DIR=" + filepath.Join(state, "workspaces", digest(l.folder)),
+		"IPYTHONDIR=" + filepath.Join(state, "ipython"),
+	}}, nil
+}
+
+// script prepares one of the scripts. Its standard input is a pipe that closes if this
+// process dies, which tells the script to stop too.
+func (j *jupyter) script(ctx context.Context, name string, args ...string) (*exec.Cmd, error) {
+	cmd := command(ctx, j.env, j.python, append([]string{filepath.Join(j.scripts, name)}, args...)...)
+	_, err := cmd.StdinPipe()
+	return cmd, err
+}

@@ -1,0 +1,139 @@
+package lab
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// realLab returns a lab that uses the real kernel, in a folder with a space in its name.
+func realLab(t *testing.T) *Lab {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short skips tests that start Jupyter")
+	}
+	return must(Open(filepath.Join(t.TempDir(), "my notes"), t.Output()))
+}
+
+// notebook writes a notebook in the lab's folder. Cells that begin with "#" are Markdown.
+func notebook(t *testing.T, l *Lab, name string, sources ...string) string {
+	t.Helper()
+	type object = map[string]any
+	var cells []object
+	for i, source := range sources {
+		cell := object{"id": strconv.Itoa(i), "cell_type": "markdown", "metadata": object{}, "source": source}
+		if !strings.HasPrefix(source, "#") {
+			cell["cell_type"], cell["outputs"], cell["execution_count"] = "code", []any{}, nil
+		}
+		cells = append(cells, cell)
+	}
+	metadata := object{"kernelspec": object{"name": kernelName, "display_name": "Go (sumlab)", "language": "go"}}
+	text := must(json.Marshal(object{"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}))
+	return write(t, filepath.Join(l.folder, name), string(text))
+}
+
+func run(t *testing.T, l *Lab, out string, paths ...string) (failures map[string]string) {
+	t.Helper()
+	failures = map[string]string{}
+	if err := l.Run(t.Context(), paths, RunOptions{Out: out}, func(r Result) { failures[r.Notebook] = r.Failure }); err != nil {
+		t.Fatal(err)
+	}
+	return failures
+}
+
+func wantParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+const usesSumnet = `import "` + modulePath + `/sumnet"
+%%
+fmt.Println(len(sumnet.Figure1().Params()), "parameters")`
+
+func TestRunWritesALinkedBook(t *testing.T) {
+	l := realLab(t)
+	first := notebook(t, l, "1.ipynb", "# First\n\nIs $x^2 \\text{<b>}$ in [the second](2.ipynb)?", usesSumnet)
+	second := notebook(t, l, "2.ipynb", "# Second", "%%\nfmt.Print(\"<script>\")")
+	broken := notebook(t, l, "3.ipynb", "# Third", "var x = 1", "%%\npanic(\"wrong\" + \" sum\")")
+	out := t.TempDir()
+
+	failures := run(t, l, out, first, broken)
+	wantParts(t, failures[broken], "code cell 2", "wrong sum")
+	if failures[first] != "" || exists(filepath.Join(out, "3.ipynb")) {
+		t.Fatalf("only the first notebook should be saved: %v", failures)
+	}
+	run(t, l, out, second) // a later run adds to the book
+	wantParts(t, read(filepath.Join(out, "index.html")), `href="1.html">First`, `href="2.html">Second`)
+	wantParts(t, read(filepath.Join(out, "1.html")), "9 parameters", "<msup>", "&lt;b&gt;", `href="2.html">the second`, `rel="next" href="2.html"`)
+	if page := read(filepath.Join(out, "2.html")); strings.Contains(page, "<script") {
+		t.Errorf("the page holds a script:\n%s", page)
+	}
+}
+
+func TestRerunChangesNoByteAndSeesNoOldResults(t *testing.T) {
+	l := realLab(t)
+	t.Setenv("SUMLAB_RESULTS", t.TempDir())
+	t.Setenv("GOPROXY", "off")
+	path := notebook(t, l, "a.ipynb", usesSumnet, "%%\nfmt.Println(\"made:\", os.Mkdir(os.Getenv(\"SUMLAB_RESULTS\"), 0o700))")
+	run(t, l, "", path)
+	once := read(path)
+	wantParts(t, once, "9 parameters", "made: <nil>")
+	if failures := run(t, l, "", path); failures[path] != "" || read(path) != once {
+		t.Errorf("a second run gave %v and\n%s\nafter\n%s", failures, read(path), once)
+	}
+}
+
+// stubbornCell ignores every signal that it can, and writes its process number to a file.
+const stubbornCell = `%%
+signal.Ignore()
+os.WriteFile("pid.tmp", []byte(strconv.Itoa(os.Getpid())), 0o600)
+os.Rename("pid.tmp", "pid")
+time.Sleep(5 * time.Minute)`
+
+func eventually(condition func() bool) bool {
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if condition() {
+			return true
+		}
+	}
+	return false
+}
+
+func wantStubbornCellGone(t *testing.T, l *Lab) {
+	t.Helper()
+	pid := must(strconv.Atoi(read(filepath.Join(l.folder, "pid"))))
+	if !eventually(func() bool {
+		// In a container with no init, nothing collects the dead.
+		state, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		return syscall.Kill(pid, 0) != nil || strings.Contains(string(state), ") Z ")
+	}) {
+		t.Errorf("the cell is still running, as process %d", pid)
+	}
+}
+
+func TestCancelledRunLeavesNoProcess(t *testing.T) {
+	l := realLab(t)
+	path := notebook(t, l, "a.ipynb", stubbornCell)
+	must(l.jupyter(t.Context(), kernelOptions{})) // a first set-up may be slow
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		eventually(func() bool { return exists(filepath.Join(l.folder, "pid")) })
+		cancel()
+	}()
+	if err := l.Run(ctx, []string{path}, RunOptions{}, func(Result) {}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	wantStubbornCellGone(t, l)
+}

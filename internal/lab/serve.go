@@ -1,0 +1,167 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"strconv"
+	"time"
+)
+
+const (
+	usualPort     = 8888
+	firstNotebook = "00_start_here.ipynb"
+	startLimit    = 2 * time.Minute
+)
+
+// ServeOptions say how to start JupyterLab.
+type ServeOptions struct {
+	IP           string // the address to listen on; "" means loopback
+	Port         int    // 0 means Jupyter's usual port if that is free, and otherwise any
+	NoCompletion bool   // do without gopls, which is slow to build
+}
+
+// A Server is a running JupyterLab.
+type Server struct {
+	address string
+	token   string
+	python  string
+	stop    context.CancelFunc
+	done    chan struct{}
+	err     error // set before done is closed
+}
+
+// Serve lays out the book if need be, starts JupyterLab on it, and returns when that
+// answers. The server asks for a token: $JUPYTER_TOKEN, or else a random one. It runs
+// until ctx is cancelled or it is closed.
+func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) {
+	ip := cmp.Or(options.IP, "127.0.0.1")
+	if _, err := choosePort(ip, options.Port); err != nil {
+		return nil, err // before minutes are spent on the set-up
+	}
+	if err := l.layOutBook(); err != nil {
+		return nil, err
+	}
+	if err := checkWritable(l.folder); err != nil {
+		return nil, err
+	}
+	j, err := l.jupyter(ctx, kernelOptions{completion: !options.NoCompletion})
+	if err != nil {
+		return nil, err
+	}
+	port, err := choosePort(ip, options.Port)
+	if err != nil {
+		return nil, err
+	}
+	host := ip
+	if net.ParseIP(ip).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	ctx, stop := context.WithCancel(ctx)
+	s := &Server{
+		address: net.JoinHostPort(host, strconv.Itoa(port)),
+		token:   cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text()),
+		python:  j.python,
+		stop:    stop,
+		done:    make(chan struct{}),
+	}
+	cmd, err := j.script(ctx, "serve.py",
+		"--no-browser", "--allow-root",
+		"--ServerApp.ip="+ip,
+		"--ServerApp.port="+strconv.Itoa(port),
+		"--ServerApp.port_retries=0",
+		"--ServerApp.root_dir="+l.folder,
+		"--ServerApp.log_level=WARN",
+		"--MappingKernelManager.default_kernel_name="+kernelName,
+		"--LabApp.extension_manager=readonly", // the other one reaches for the network
+	)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	cmd.Env = append(cmd.Env, "JUPYTER_TOKEN="+s.token, "SUMLAB_HEADLESS=")
+	l.say("Starting JupyterLab in %s", l.folder)
+	go func() {
+		defer close(s.done)
+		if err := l.step("jupyterlab", cmd); ctx.Err() == nil {
+			s.err = err
+		}
+	}()
+	if err := s.awaitAnswer(ctx); err != nil {
+		return nil, cmp.Or(s.Close(), err)
+	}
+	return s, nil
+}
+
+// choosePort returns a port that is free at the moment: the one asked for, if any.
+func choosePort(ip string, port int) (int, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort(ip, strconv.Itoa(cmp.Or(port, usualPort))))
+	if err != nil && port == 0 {
+		listener, err = net.Listen("tcp", net.JoinHostPort(ip, "0"))
+	}
+	if err != nil {
+		return 0, fmt.Errorf("cannot use that address and port: %w", err)
+	}
+	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+}
+
+// awaitAnswer polls the server until it accepts the token.
+func (s *Server) awaitAnswer(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("JupyterLab did not answer within %v", startLimit))
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url("api/status"), nil)
+	if err != nil {
+		return err
+	}
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}} // with no proxy
+	for {
+		if response, err := client.Do(request); err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
+			return nil
+		}
+		select {
+		case <-s.done:
+			return cmp.Or(context.Cause(ctx), errors.New("JupyterLab stopped as it started"))
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// URL returns the address, token included, that opens a notebook in the lab's folder.
+// With "" it opens the first notebook of the book.
+func (s *Server) URL(notebook string) string {
+	return s.url(path.Join("lab/tree", cmp.Or(notebook, firstNotebook)))
+}
+
+func (s *Server) url(path string) string {
+	return (&url.URL{Scheme: "http", Host: s.address, Path: path, RawQuery: url.Values{"token": {s.token}}.Encode()}).String()
+}
+
+// OpenBrowser shows the first notebook in the user's browser, if there is one. It may
+// not return until the browser ends.
+func (s *Server) OpenBrowser() error {
+	cmd := exec.Command(s.python, "-I", "-m", "webbrowser", "-t", s.URL(""))
+	cmd.SysProcAttr = ownGroup() // Ctrl-C is for the lab, not for the browser's other tabs
+	return cmd.Run()
+}
+
+// Wait returns when the server has stopped, with an error if it failed.
+func (s *Server) Wait() error {
+	<-s.done
+	return s.err
+}
+
+// Close stops the server and its kernels, and waits for them.
+func (s *Server) Close() error {
+	s.stop()
+	return s.Wait()
+}

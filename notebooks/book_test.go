@@ -1,0 +1,45 @@
+package notebooks
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/sumlab-go/sumlab/internal/lab"
+)
+
+// TestBook executes every notebook under the real kernel. The notebooks check their own
+// conclusions, and a check that fails is a cell that fails.
+func TestBook(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short skips the notebooks")
+	}
+	l, err := lab.Open(".", t.Output())
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths, err := l.Notebooks()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := t.TempDir()
+	results := map[string]lab.Result{}
+	if err := l.Run(t.Context(), paths, lab.RunOptions{Out: out}, func(r lab.Result) { results[r.Notebook] = r }); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			r := results[path]
+			if r.Failure != "" {
+				t.Fatal(r.Failure)
+			}
+			if len(r.Cells) == 0 {
+				t.Fatal("no cell ran")
+			}
+			if _, err := os.Stat(filepath.Join(out, filepath.Base(path))); err != nil {
+				t.Error(err)
+			}
+			t.Logf("%d cells in %.1f s", len(r.Cells), r.Seconds)
+		})
+	}
+}
