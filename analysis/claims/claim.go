@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/analysis/proof"
 )
 
 // A Verdict says how a claim fared.
@@ -47,6 +48,9 @@ type Finding struct {
 	Strength Strength           `json:"strength"`
 	Evidence string             `json:"evidence"` // a sentence or two
 	Numbers  map[string]float64 `json:"numbers"`  // the figures behind it, all finite
+
+	// Certificates holds the proofs that the verdict rests on, if any, under names that suit files.
+	Certificates map[string]*proof.Certificate `json:"-"`
 }
 
 // A Result is one row of the scoreboard.
@@ -91,7 +95,7 @@ func Judge(ctx context.Context, seed uint64, ids ...string) ([]Result, error) {
 		}
 	}
 	chosen := slices.DeleteFunc(All(), func(c Claim) bool { return len(ids) > 0 && !slices.Contains(ids, c.ID) })
-	quiet := progress.With(ctx, func(int, int) {})
+	quiet := progress.With(ctx, nil)
 	b := &bench{seed: seed}
 	results := make([]Result, len(chosen))
 	for i, c := range chosen {
