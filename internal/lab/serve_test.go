@@ -32,7 +32,7 @@ func TestBlankNotebookInTheBrowser(t *testing.T) {
 	err = rod.Try(func() {
 		page := browser.MustPage(server.url("lab")).Timeout(90 * time.Second)
 		page.MustElement(`.jp-LauncherCard[data-category="Notebook"][title="Go (sumlab)"]`).MustClick()
-		page.MustElementR(".jp-Toolbar-kernelName", "sumlab")
+		page.MustElement(`.jp-Notebook .cm-content[data-language="go"]`) // the kernel has said what it speaks
 		enter := func(source string) {
 			page.MustElement(".jp-Notebook .jp-Cell.jp-mod-active .cm-content").MustClick()
 			page.MustInsertText(source)
