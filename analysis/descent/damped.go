@@ -3,6 +3,7 @@ package descent
 import (
 	"math"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -39,6 +40,7 @@ type damped struct {
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	accepted func(*sumnet.Point) // may be nil
 	damping  float64             // 0 picks one from the curvature
+	target   float64
 	steps    int
 }
 
@@ -55,7 +57,10 @@ func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 	growth := 2.0
 	for range limit {
 		here, trial := d.here, d.trial
-		for !solveShifted(d.step, here.Hessian, here.Gradient, d.factor, d.damping) {
+		if here.Energy < d.target {
+			return Succeeded
+		}
+		for !linear.SolveShifted(d.step, here.Hessian, here.Gradient, d.factor, d.damping) {
 			if d.damping *= 4; d.damping > maxDamping {
 				return Stalled
 			}

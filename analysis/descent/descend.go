@@ -3,6 +3,7 @@ package descent
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -14,7 +15,7 @@ type Status string
 // The statuses.
 const (
 	Converged   Status = "converged"     // the gradient vanishes, to rounding
-	Succeeded   Status = "succeeded"     // the energy fell below the target of a race
+	Succeeded   Status = "succeeded"     // the energy fell below the target
 	Stalled     Status = "stalled"       // the method can find no further step
 	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
 	Diverged    Status = "diverged"      // the energy or a derivative was not finite
@@ -61,14 +62,20 @@ func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End,
 // Descend is the package's [Descend] for one start, inside a job.
 func (p *Probe) Descend(x []float64) End {
 	d := p.startAt(x)
-	return d.end(d.descend(hasResiduals(p.surface)))
+	return d.end(d.descend(hasResiduals(p.surface), maxSteps))
 }
 
-// Polish takes at most the given number of damped Newton steps from x, beginning with the given damping.
-func (p *Probe) Polish(x []float64, steps int, damping float64) End {
+// Relax is a short descent for a point that is already near a stationary one. It begins
+// with Newton steps, takes about the given number at most, and stops early, with
+// the status Succeeded, at the first energy below the target.
+func (p *Probe) Relax(x []float64, steps int, target float64) End {
 	d := p.startAt(x)
-	d.damping = max(damping, minDamping)
-	return d.end(d.run(sumnet.Hessian, steps, 0))
+	d.target = target
+	status := d.run(sumnet.Hessian, min(steps, 10), 0)
+	if status == OutOfBudget && d.steps < steps {
+		status = d.descend(hasResiduals(p.surface), steps)
+	}
+	return d.end(status)
 }
 
 func (p *Probe) startAt(x []float64) *damped {
@@ -79,18 +86,18 @@ func (p *Probe) startAt(x []float64) *damped {
 		p.workspace = newWorkspace(p.dim)
 	}
 	copy(p.workspace.here.X, x)
-	return &damped{workspace: p.workspace, evaluate: p.Evaluate}
+	return &damped{workspace: p.workspace, evaluate: p.Evaluate, target: math.Inf(-1)}
 }
 
-func (d *damped) descend(residuals bool) Status {
+func (d *damped) descend(residuals bool, limit int) Status {
 	if !residuals {
-		return d.run(sumnet.Hessian, maxSteps, 0)
+		return d.run(sumnet.Hessian, limit, 0)
 	}
 	// Newton crawls along a curved valley in which some examples are fitted exactly,
 	// and Levenberg–Marquardt wherever large residuals bend the surface. So they take turns.
 	status := OutOfBudget
-	for d.steps < maxSteps && status == OutOfBudget {
-		if status = d.run(sumnet.GaussNewton, MarquardtSteps, Slow); status != Converged && status != Diverged {
+	for d.steps < limit && status == OutOfBudget {
+		if status = d.run(sumnet.GaussNewton, min(MarquardtSteps, limit-d.steps), Slow); status == Stalled || status == OutOfBudget {
 			d.damping = min(d.damping, 1)
 			status = d.run(sumnet.Hessian, NewtonSteps, 0)
 		}

@@ -1,9 +1,9 @@
-package descent
+package linear
 
-// solveShifted solves (h + shift·I)·x = −g by an LDLᵀ factorisation in work, and
-// reports false if that matrix is not positive definite. Descents spend a third of
+// SolveShifted solves (h + shift·I)·x = −g by an LDLᵀ factorisation in work, which has n² + n entries. It
+// reads the lower triangle of h, and reports false if that matrix is not positive definite. Descents spend a third of
 // their time here, on matrices too small for LAPACK's blocking and checks to pay.
-func solveShifted(x, h, g, work []float64, shift float64) bool {
+func SolveShifted(x, h, g, work []float64, shift float64) bool {
 	n := len(g)
 	inverse := work[n*n : n*n+n] // of D
 	for i := range n {

@@ -1,0 +1,2 @@
+// Package linear solves the small symmetric systems of Newton's method without allocating.
+package linear

@@ -1,0 +1,197 @@
+package landscape
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/analysis/stats"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// maxCensusNumbers limits starts times parameters, and with it the memory of a census.
+const maxCensusNumbers = 20_000_000
+
+// A Census says where descents from random starts end.
+type Census struct {
+	Settings Settings `json:"settings"`
+	Groups   []Group  `json:"groups"`   // by ascending energy
+	Diverged int      `json:"diverged"` // starts at which the energy was not finite; they are in no group
+	Ends     []End    `json:"ends,omitempty"`
+}
+
+// Settings record what a census was taken of.
+type Settings struct {
+	Params      []string       `json:"params"`
+	Starts      descent.Starts `json:"starts"`
+	Transformed bool           `json:"transformed"` // the starts had a Transform, which cannot be recorded
+
+	// These are set for a network's energy. A network, task or activation of your own is not recorded.
+	Weighting sumnet.Weighting `json:"weighting,omitempty"`
+	Delta     float64          `json:"delta,omitempty"`
+	Decay     float64          `json:"decay,omitempty"`
+}
+
+// A Group is the end points of one kind and one energy. On a network without decay that
+// makes symmetry copies one group. Elsewhere, isolated points must also be in the same place.
+type Group struct {
+	Classification                // of the member with the smallest weights
+	X              []float64      `json:"weights"` // that member
+	Count          int            `json:"count"`
+	Share          stats.Estimate `json:"share"` // of all starts
+}
+
+// An End is where one start ended.
+type End struct {
+	X      []float64      `json:"weights"`
+	Energy float64        `json:"energy"` // 0 if it diverged
+	Status descent.Status `json:"status"`
+	Group  int            `json:"group"` // an index of the groups, or −1 if it diverged
+}
+
+// TakeCensus descends from each start with [descent.Descend], classifies every end point
+// with [Classify], and groups them. It uses all cores, and gives the same result on any number.
+func TakeCensus(ctx context.Context, s sumnet.Surface, starts descent.Starts) (Census, error) {
+	settings, err := settingsOf(s, starts)
+	if err != nil {
+		return Census{}, err
+	}
+	starts, dim := settings.Starts, len(settings.Params)
+	settings.Starts.Transform = nil
+	c := Census{Settings: settings, Ends: make([]End, starts.N)}
+	judge := newClassifier(s)
+	kinds, levels := make([]Kind, starts.N), make([]float64, starts.N)
+	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
+		end := p.Descend(starts.At(i, dim))
+		if end.Status == descent.Diverged {
+			c.Ends[i] = End{Status: end.Status, Group: -1}
+			return nil
+		}
+		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
+		class, err := judge.classify(p, end.X, false)
+		kinds[i], levels[i] = class.Kind, class.Energy
+		return err
+	})
+	if err != nil {
+		return Census{}, err
+	}
+	c.group(kinds, levels, judge)
+	err = descent.Each(progress.With(ctx, nil), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
+		c.Groups[i].Classification, err = judge.classify(p, c.Groups[i].X, true)
+		return err
+	})
+	if err != nil {
+		return Census{}, err
+	}
+	return c, nil
+}
+
+func settingsOf(s sumnet.Surface, starts descent.Starts) (Settings, error) {
+	if s == nil {
+		return Settings{}, errors.New("there is no surface")
+	}
+	starts, err := starts.Filled()
+	if err != nil {
+		return Settings{}, err
+	}
+	settings := Settings{Params: s.Params(), Starts: starts, Transformed: starts.Transform != nil}
+	if dim := len(settings.Params); starts.N*dim > maxCensusNumbers {
+		return Settings{}, fmt.Errorf("with %d parameters a census takes at most %d starts, not %d", dim, maxCensusNumbers/dim, starts.N)
+	}
+	if e, ok := s.(*sumnet.Energy); ok {
+		settings.Weighting, settings.Delta, settings.Decay = e.Weighting(), e.Delta(), e.Decay()
+	}
+	return settings, nil
+}
+
+// group sorts the ends into groups.
+func (c *Census) group(kinds []Kind, levels []float64, judge *classifier) {
+	var order []int
+	for i, end := range c.Ends {
+		if end.Group < 0 {
+			c.Diverged++
+		} else {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(levels[i], levels[j]) })
+	var firsts []int // the lowest member of each group
+	open := 0        // groups before this one lie too low for any later end
+	for _, i := range order {
+		x, tolerance := c.Ends[i].X, SolutionEnergy*max(judge.unit, math.Abs(levels[i]))
+		for open < len(firsts) && levels[i]-levels[firsts[open]] > tolerance {
+			open++
+		}
+		isolated := judge.network == nil && (kinds[i] == StrictMinimum || kinds[i] == Saddle)
+		g := open + slices.IndexFunc(firsts[open:], func(first int) bool {
+			return kinds[first] == kinds[i] && (!isolated || floats.Distance(x, c.Ends[first].X, math.Inf(1)) < 1e-3)
+		})
+		if g < open {
+			g, firsts, c.Groups = len(firsts), append(firsts, i), append(c.Groups, Group{X: x})
+		}
+		group := &c.Groups[g]
+		if floats.Norm(x, 2) < floats.Norm(group.X, 2) {
+			group.X = x
+		}
+		group.Count++
+		c.Ends[i].Group = g
+	}
+	for g := range c.Groups {
+		c.Groups[g].Share = stats.Wilson(c.Groups[g].Count, len(c.Ends))
+	}
+}
+
+// Share returns the share of all starts that ended on any of the given kinds.
+func (c Census) Share(kinds ...Kind) stats.Estimate {
+	count := 0
+	for _, g := range c.Groups {
+		if slices.Contains(kinds, g.Kind) {
+			count += g.Count
+		}
+	}
+	return stats.Wilson(count, c.Settings.Starts.N)
+}
+
+// Commonest returns the groups of the given kinds, or all if none is given, with the largest first.
+func (c Census) Commonest(kinds ...Kind) []Group {
+	groups := slices.DeleteFunc(slices.Clone(c.Groups), func(g Group) bool { return len(kinds) > 0 && !slices.Contains(kinds, g.Kind) })
+	slices.SortStableFunc(groups, func(a, b Group) int { return b.Count - a.Count })
+	return groups
+}
+
+// Discovery returns the discovery curve of the solutions and minima: after starts[k]
+// starts, found[k] of their groups had been seen. The last entry is the whole census.
+func (c Census) Discovery() (starts, found []float64) {
+	seen := map[int]bool{}
+	for i, end := range c.Ends {
+		fresh := end.Group >= 0 && !seen[end.Group] && c.Groups[end.Group].isMinimum()
+		if fresh {
+			seen[end.Group] = true
+		}
+		if fresh || i == len(c.Ends)-1 {
+			starts, found = append(starts, float64(i+1)), append(found, float64(len(seen)))
+		}
+	}
+	return starts, found
+}
+
+// Unseen estimates the chance that one more start finds a new minimum, as Good and
+// Turing do: by the share of starts that found one which no other start did.
+func (c Census) Unseen() stats.Estimate {
+	singles := 0
+	for _, g := range c.Groups {
+		if g.Count == 1 && g.isMinimum() {
+			singles++
+		}
+	}
+	return stats.Wilson(singles, c.Settings.Starts.N)
+}
+
+func (g Group) isMinimum() bool { return g.Kind == Solution || g.Kind.IsLocalMinimum() }

@@ -1,0 +1,77 @@
+package landscape
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/google/renameio/v2"
+)
+
+// censusFormat is the version of a census in JSON. It rises whenever an older reader would misread a file.
+const censusFormat = 1
+
+// MarshalJSON writes the census with its format number.
+func (c Census) MarshalJSON() ([]byte, error) {
+	type fields Census
+	return json.Marshal(struct {
+		Format int `json:"format"`
+		fields
+	}{censusFormat, fields(c)})
+}
+
+// Save writes the census as JSON. The file appears whole or not at all.
+func (c Census) Save(path string) error {
+	data, err := json.Marshal(c)
+	if err == nil {
+		err = renameio.WriteFile(path, append(data, '\n'), 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the census as %s: %w", path, err)
+	}
+	return nil
+}
+
+// LoadCensus reads a saved census back, bit for bit.
+func LoadCensus(path string) (Census, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Census{}, err
+	}
+	var header struct{ Format int }
+	switch err := json.Unmarshal(data, &header); {
+	case err != nil:
+		return Census{}, fmt.Errorf("%s is truncated or is not a saved census: %w", path, err)
+	case header.Format > censusFormat:
+		return Census{}, fmt.Errorf("%s has format %d, from a newer sumlab; this one reads up to format %d", path, header.Format, censusFormat)
+	case header.Format < 1:
+		return Census{}, fmt.Errorf("%s is not a saved census: it has no format number", path)
+	}
+	var c Census
+	if err = json.Unmarshal(data, &c); err == nil {
+		err = c.check()
+	}
+	if err != nil {
+		return Census{}, fmt.Errorf("%s is damaged or is not a saved census: %w", path, err)
+	}
+	return c, nil
+}
+
+// check makes sure that the parts of a census agree.
+func (c Census) check() error {
+	starts, dim, total := c.Settings.Starts.N, len(c.Settings.Params), c.Diverged
+	for i, g := range c.Groups {
+		if total += g.Count; len(g.X) != dim {
+			return fmt.Errorf("group %d has %d weights for %d parameters", i, len(g.X), dim)
+		}
+	}
+	if starts < 1 || total != starts || c.Ends != nil && len(c.Ends) != starts {
+		return fmt.Errorf("it has %d starts, but %d in its groups and %d ends", starts, total, len(c.Ends))
+	}
+	for i, end := range c.Ends {
+		if end.Group < -1 || end.Group >= len(c.Groups) || end.Group >= 0 && len(end.X) != dim {
+			return fmt.Errorf("end %d does not fit the groups", i)
+		}
+	}
+	return nil
+}

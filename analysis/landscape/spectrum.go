@@ -1,0 +1,95 @@
+package landscape
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A Spectrum is the eigen-decomposition of a Hessian: its principal curvatures and their directions.
+type Spectrum struct {
+	Params  []string
+	Values  []float64   // ascending
+	Vectors [][]float64 // Vectors[k] belongs to Values[k]; its length is 1 and its largest entry positive
+}
+
+// SpectrumAt returns the spectrum of the Hessian at x.
+func SpectrumAt(s sumnet.Surface, x []float64) (Spectrum, error) {
+	p, err := sumnet.At(s, x)
+	if err != nil {
+		return Spectrum{}, err
+	}
+	spectrum, ok := spectrumOf(p)
+	if !ok {
+		return Spectrum{}, errors.New("the eigen-decomposition of the Hessian did not converge")
+	}
+	spectrum.Params = s.Params()
+	return spectrum, nil
+}
+
+func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
+	n := len(p.X)
+	var eigen mat.EigenSym
+	if !p.Finite() || !eigen.Factorize(mat.NewSymDense(n, p.Hessian), true) {
+		return Spectrum{}, false
+	}
+	rows := mat.DenseCopyOf(eigen.RawQ().T())
+	s := Spectrum{Values: eigen.Values(nil), Vectors: make([][]float64, n)}
+	for k := range n {
+		v := rows.RawRowView(k)
+		if floats.Max(v) < -floats.Min(v) {
+			floats.Scale(-1, v)
+		}
+		s.Vectors[k] = v
+	}
+	return s, true
+}
+
+// radius returns the largest magnitude of an eigenvalue.
+func (s Spectrum) radius() float64 { return floats.Norm(s.Values, math.Inf(1)) }
+
+// Inertia counts the negative, zero and positive eigenvalues. Zero means smaller
+// than 1e-8 times the largest eigenvalue in magnitude, or than 1e-14.
+func (s Spectrum) Inertia() (negative, zero, positive int) {
+	tolerance := max(1e-8*s.radius(), 1e-14)
+	for _, v := range s.Values {
+		switch {
+		case v < -tolerance:
+			negative++
+		case v > tolerance:
+			positive++
+		default:
+			zero++
+		}
+	}
+	return negative, zero, positive
+}
+
+// Moves names the parameters that eigenvector k moves most, such as "+0.81 w5 −0.55 h0":
+// the fewest that make up 90% of its squared length. It is empty if there is no such vector.
+func (s Spectrum) Moves(k int) string {
+	if k < 0 || k >= len(s.Vectors) {
+		return ""
+	}
+	v := s.Vectors[k]
+	order := make([]int, len(v))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(math.Abs(v[j]), math.Abs(v[i])) })
+	var parts []string
+	for i, covered := 0, 0.0; i < len(v) && covered < 0.9; i++ {
+		entry := v[order[i]]
+		parts = append(parts, strings.Replace(fmt.Sprintf("%+.2f ", entry), "-", "−", 1)+s.Params[order[i]])
+		covered += entry * entry
+	}
+	return strings.Join(parts, " ")
+}
