@@ -91,6 +91,9 @@ func (f *Figure) headHeight(width vg.Length, withLegend bool) vg.Length {
 		_, rows := flow(f.legend(), width-2*margin)
 		height += rows
 	}
+	if f.panels != nil && height > 0 {
+		height += margin / 2
+	}
 	if f.key != nil {
 		height += legendRow
 	}
