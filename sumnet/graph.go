@@ -17,12 +17,17 @@ const maxUnrolled = 16
 // Sigmoid is σ(x) = 1/(1 + e^−x) for GoMLX graphs. Unlike graph.Sigmoid, its
 // derivatives keep their relative accuracy in saturation on both sides.
 func Sigmoid(x *graph.Node) *graph.Node {
-	// GoMLX takes σ′ as σ(1 − σ), which cancels for large x. So reflect: σ(x) = 1 − σ(−x).
-	s := graph.Sign(x)
-	side := graph.AddScalar(graph.Add(s, graph.Square(s)), -1) // 1 if x > 0, else −1
-	upper := graph.MulScalar(graph.AddScalar(side, 1), 0.5)
-	flip := graph.Neg(side)
-	return graph.Add(upper, graph.Mul(flip, graph.Sigmoid(graph.Mul(flip, x))))
+	// GoMLX takes σ′ as σ(x)·(1 − σ(x)), which cancels for large x, so it is told to use
+	// σ(x)·σ(−x). Both factors carry that rule, and autodiff finds the higher derivatives.
+	var slope *graph.Node
+	carrier := graph.IdentityWithCustomGradient(x, func(_, v *graph.Node) *graph.Node { return graph.Mul(v, slope) })
+	zero := graph.Sub(carrier, graph.StopGradient(carrier))
+
+	odds := graph.Exp(graph.MinScalar(graph.Neg(graph.StopGradient(x)), 708)) // any more would overflow
+	value := graph.Reciprocal(graph.AddScalar(odds, 1))
+	on, off := graph.Add(value, zero), graph.Sub(graph.Mul(odds, value), zero)
+	slope = graph.Mul(on, off)
+	return on
 }
 
 // layOut describes the energy's graphs. Each output is a part of its own, over

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
@@ -80,13 +81,8 @@ func At(s Surface, x []float64) (*Point, error) {
 
 // Finite reports whether the place, the energy, the gradient and the Hessian are free of NaN and infinities.
 func (p *Point) Finite() bool {
-	zero := p.Energy * 0
-	for _, values := range [][]float64{p.X, p.Gradient, p.Hessian} {
-		for _, v := range values {
-			zero += v * 0
-		}
-	}
-	return !math.IsNaN(zero)
+	sum := p.Energy + floats.Sum(p.X) + floats.Sum(p.Gradient) + floats.Sum(p.Hessian)
+	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
 }
 
 // NewSurface makes a surface of a GoMLX function, which gets one float64 scalar

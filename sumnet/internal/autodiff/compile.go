@@ -55,34 +55,24 @@ func (p *program) differentiate(part Part, params []*graph.Node, value *graph.No
 		emit(value, entry{field: energyField})
 	}
 	var gradient []*graph.Node
-	if p.mode != Rows && p.mode != Value {
+	if p.mode == Gradient || p.mode == Hessian || p.mode == Jacobian {
 		gradient = derivatives(value, params)
 		for i, d := range gradient {
 			emit(d, entry{field: gradientField, at: part.Params[i]})
 		}
 	}
-	curvature := func(n *graph.Node, i, j int) {
-		emit(n, entry{field: hessianField, at: part.Params[i]*p.dim + part.Params[j]})
-	}
 	switch p.mode {
-	case Hessian:
-		for i, d := range gradient {
-			for j, h := range derivatives(d, params[:i+1]) {
-				curvature(h, i, j)
+	case Hessian: // the lower triangle
+		for j, d := range gradient {
+			for i, h := range derivatives(d, params[j:]) {
+				emit(h, entry{field: hessianField, at: part.Params[j+i]*p.dim + part.Params[j]})
 			}
 		}
 	case GaussNewton:
-		jacobian := make([][]*graph.Node, len(rows))
-		for k, r := range rows {
-			jacobian[k] = derivatives(r, params)
-		}
-		for i := range params {
-			for j := range i + 1 {
-				sum := graph.Mul(jacobian[0][i], jacobian[0][j])
-				for _, row := range jacobian[1:] {
-					sum = graph.Add(sum, graph.Mul(row[i], row[j]))
-				}
-				curvature(graph.MulScalar(sum, 2), i, j)
+		for _, r := range rows {
+			emit(r, entry{squares: part.Params})
+			for _, d := range derivatives(r, params) {
+				emit(d, entry{})
 			}
 		}
 	case Jacobian, Rows:

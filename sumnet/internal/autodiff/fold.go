@@ -24,7 +24,7 @@ type foldingBackend struct{ backends.Backend }
 
 func (b foldingBackend) Builder(name string) backends.Builder {
 	inner := b.Backend.Builder(name)
-	return foldingBuilder{inner, &folder{Function: inner.Main(), builder: inner, multiples: map[backends.Value]multiple{}}}
+	return foldingBuilder{inner, &folder{Function: inner.Main(), builder: inner, multiples: map[backends.Value]multiple{}, ranks: map[backends.Value]int{}}}
 }
 
 type foldingBuilder struct {
@@ -43,6 +43,7 @@ type folder struct {
 	backends.Function
 	builder   backends.Builder
 	multiples map[backends.Value]multiple
+	ranks     map[backends.Value]int
 }
 
 // A multiple is factor·base, or with no base the constant factor in every entry.
@@ -56,6 +57,19 @@ func (f *folder) read(v backends.Value) multiple {
 		return m
 	}
 	return multiple{1, v}
+}
+
+// ordered puts two operands in one fixed order, so that the backend sees that x·y is y·x.
+func (f *folder) ordered(x, y backends.Value) (backends.Value, backends.Value) {
+	for _, v := range []backends.Value{x, y} {
+		if f.ranks[v] == 0 {
+			f.ranks[v] = len(f.ranks) + 1
+		}
+	}
+	if f.ranks[x] > f.ranks[y] {
+		return y, x
+	}
+	return x, y
 }
 
 // emit returns a value of the given shape that equals m.
@@ -137,7 +151,7 @@ func (f *folder) Mul(x, y backends.Value) (v backends.Value, err error) {
 	if a.base == nil {
 		product.base = b.base
 	} else if b.base != nil {
-		if product.base, err = f.Function.Mul(a.base, b.base); err != nil {
+		if product.base, err = f.Function.Mul(f.ordered(a.base, b.base)); err != nil {
 			return nil, err
 		}
 	}
@@ -182,7 +196,7 @@ func (f *folder) combine(x, y backends.Value, sign float64, plain func(x, y back
 		return nil, err
 	}
 	if ratio > 0 {
-		v, err = f.Function.Add(a.base, v)
+		v, err = f.Function.Add(f.ordered(a.base, v))
 	} else {
 		v, err = f.Function.Sub(a.base, v)
 	}

@@ -59,11 +59,12 @@ func New(dim int, parts ...Part) *Function {
 	for _, p := range parts {
 		lanes = max(lanes, p.Lanes)
 	}
-	// Vectors of 32 cost little more than an operation's fixed price. Past some
-	// hundreds that price is spread thin, and longer ones only fall out of the cache.
-	sizes := []int{32, 128, 512}
+	// Vectors of 24 cost little more than an operation's fixed price. Past some hundreds
+	// that price is spread thin, and longer ones only fall out of the cache. The sizes
+	// are an odd number of cache lines, so that one point's results do not share a cache set.
+	sizes := []int{24, 136, 520}
 	if lanes > 1 {
-		sizes = []int{1, max(2, 256/lanes), max(3, 1024/lanes)}
+		sizes = []int{1, max(3, 256/lanes|1), max(5, 1024/lanes|1)}
 	}
 	return newFunction(dim, parts, sizes)
 }

@@ -24,6 +24,10 @@ const (
 type entry struct {
 	field             field
 	at, stride, lanes int
+
+	// squares marks a residual that is followed by its derivatives by these parameters.
+	// Together they are added to the gradient 2Jᵀr and to 2JᵀJ, which is quicker outside the graph.
+	squares []int
 }
 
 // A program is a compiled graph for one mode and one batch size.
@@ -42,13 +46,14 @@ type inputs struct {
 	buffers []backends.Buffer
 	data    [][]float64
 	donate  []bool
+	scratch []slope
 }
 
 func (p *program) takeInputs() (*inputs, error) {
 	if in, ok := p.inputs.Get().(*inputs); ok {
 		return in, nil
 	}
-	in := &inputs{donate: make([]bool, p.dim)}
+	in := &inputs{donate: make([]bool, p.dim), scratch: make([]slope, p.dim)}
 	for range p.dim {
 		buffer, flat, err := backend().NewSharedBuffer(0, p.input)
 		if err != nil {
@@ -84,13 +89,13 @@ func (p *program) run(count int, result func(i int) *Result) error {
 		return err
 	}
 	for i := range count {
-		p.unpack(result(i), flat.([]float64)[i:])
+		p.unpack(result(i), flat.([]float64)[i:], in.scratch)
 	}
 	return backend().BufferFinalize(buffer)
 }
 
 // unpack reads one point's results, which lie a batch apart.
-func (p *program) unpack(r *Result, flat []float64) {
+func (p *program) unpack(r *Result, flat []float64, scratch []slope) {
 	var energy [1]float64
 	into := [fields][]float64{energyField: energy[:]}
 	if p.mode != Value && p.mode != Rows {
@@ -106,7 +111,15 @@ func (p *program) unpack(r *Result, flat []float64) {
 		into[residualsField] = zeroed(&r.Residuals, p.rows)
 	}
 	next := 0
-	for _, e := range p.entries {
+	for k := 0; k < len(p.entries); k++ {
+		e := &p.entries[k]
+		if e.squares != nil {
+			for lane := range e.lanes {
+				addSquare(r, e.squares, flat[next+lane*p.batch:], e.lanes*p.batch, scratch)
+			}
+			k, next = k+len(e.squares), next+(1+len(e.squares))*e.lanes*p.batch
+			continue
+		}
 		dst := into[e.field]
 		for lane := range e.lanes {
 			dst[e.at+lane*e.stride] += flat[next]
@@ -119,6 +132,32 @@ func (p *program) unpack(r *Result, flat []float64) {
 			for j, v := range h[i*p.dim : i*p.dim+i] {
 				h[j*p.dim+i] = v
 			}
+		}
+	}
+}
+
+// A slope is a residual's derivative by one parameter.
+type slope struct {
+	param int
+	value float64
+}
+
+// addSquare adds one squared residual to the gradient and the lower triangle.
+// The residual is flat[0], and its derivatives follow a stride apart.
+func addSquare(r *Result, params []int, flat []float64, stride int, row []slope) {
+	dim, n := len(r.Gradient), 0
+	for i, param := range params {
+		value := flat[(i+1)*stride]
+		if value == 0 {
+			continue
+		}
+		row[n] = slope{param, value}
+		n++
+		value *= 2
+		r.Gradient[param] += value * flat[0]
+		h := r.Hessian[param*dim : (param+1)*dim]
+		for _, s := range row[:n] {
+			h[s.param] += value * s.value
 		}
 	}
 }
