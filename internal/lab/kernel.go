@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/mod/modfile"
@@ -27,8 +28,9 @@ const (
 var goWrapper string
 
 // goEnv keeps the user's own Go settings, such as a workspace, vendoring or a
-// cross-compilation target, from reaching the kernel and its tools.
-var goEnv = []string{"GOFLAGS=-buildvcs=false", "GOWORK=", "GOOS=", "GOARCH=", "GO111MODULE=on"}
+// cross-compilation target, from reaching the kernel and its tools. Without cgo a cell
+// links a fifth faster, and needs no C compiler.
+var goEnv = []string{"GOFLAGS=-buildvcs=false", "GOWORK=", "GOOS=", "GOARCH=", "GO111MODULE=on", "CGO_ENABLED=0"}
 
 // kernelSpec is Jupyter's kernel.json.
 type kernelSpec struct {
@@ -67,7 +69,7 @@ func (l *Lab) kernel(ctx context.Context, options kernelOptions) (string, error)
 	if err != nil {
 		return "", err
 	}
-	if err := l.compileLibrary(ctx, library, goCommand); err != nil {
+	if err := l.compileLibrary(goCommand); err != nil {
 		return "", err
 	}
 	path := []string{tools, filepath.Dir(goProgram), os.Getenv("PATH")}
@@ -161,18 +163,15 @@ func (l *Lab) buildTools(ctx context.Context, library string, goCommand func(...
 	})
 }
 
-// compileLibrary fills Go's caches once, so that no first cell sits silent for a minute
-// or needs the network. A package that does not compile is left for the cell that
-// imports it to report.
-func (l *Lab) compileLibrary(ctx context.Context, library string, goCommand func(...string) *exec.Cmd) error {
-	_, err := l.ensure(ctx, "compiled-"+digest(library, goCommand().Path), func(string) error {
-		l.say("Compiling the library (first start only)")
-		if err := l.step("go", goCommand("mod", "download")); err != nil {
-			return err
-		}
-		return l.step("go", goCommand("list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/..."))
-	})
-	return err
+// compileLibrary fills Go's caches, so that no first cell sits silent for a minute or
+// needs the network. Go empties them as it sees fit, so this is done at every start. A
+// package that does not compile is left for the cell that imports it to report.
+func (l *Lab) compileLibrary(goCommand func(...string) *exec.Cmd) error {
+	defer time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") }).Stop()
+	if err := l.step("go", goCommand("mod", "download")); err != nil {
+		return err
+	}
+	return l.step("go", goCommand("list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/..."))
 }
 
 func (l *Lab) buildGopls(ctx context.Context, goCommand func(...string) *exec.Cmd) (string, error) {
