@@ -121,7 +121,9 @@ func TestEnclosuresOfBoxesHoldPreciseDifferences(t *testing.T) {
 			y[j] = precise.Add(y[j], precise.Float(dj))
 			return preciseEnergy(energy, y)
 		}
-		slope := func(dj float64) *big.Float { return precise.Div(precise.Sub(at(h, dj), at(-h, dj)), precise.Float(2*h)) }
+		slope := func(dj float64) *big.Float {
+			return precise.Div(precise.Sub(at(h, dj), at(-h, dj)), precise.Float(2*h))
+		}
 		got := must(proof.Enclose(energy, box))
 		check := func(name string, x interval.Interval, want *big.Float) {
 			if !precise.Between(x.Lo-slack, want, x.Hi+slack) {

@@ -129,9 +129,9 @@ func (c *Certificate) verifyAtInfinity(m *model) (*Theorem, error) {
 	return &Theorem{
 		Energy: value,
 		Statement: fmt.Sprintf("Take all weights for which w1, w2 and G_b = w5·σ(w6·b − h2) − h0 + w2 lie in the box, and the net input of H1 is at most −%d on classes 00 and 01 and at least %[1]d on the others. "+
-			"Everywhere in this region the energy is above E, and it tends to E along a path to infinity inside it.", c.Depth),
+			"Everywhere in this region E is above a limit E*, to which it tends along a path to infinity inside the region.", c.Depth),
 		Steps: []string{
-			"With H1 fully on, the other seven classes have an energy in w1, G0, G1, G2 that is strictly convex on the box. By Krawczyk's test it has its minimum E inside.",
+			"With H1 fully on, the other seven classes have an energy in w1, G0, G1, G2 that is strictly convex on the box. By Krawczyk's test it has its minimum E* inside.",
 			fmt.Sprintf("Easing H1 raises the energy at a rate in %s for class 02 and in %s for class 10, after allowing for the most that the five deeper classes can take back.",
 				leading[0].Text(3), leading[1].Text(3)),
 			"The columns b = 0 and b = 1 are proportional, in exact arithmetic, so G0 = G1 at the minimum, and a w2 inside the box fits classes 00 and 01 exactly in the limit.",

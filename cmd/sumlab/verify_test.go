@@ -1,0 +1,69 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// printedBy runs a command line, and returns its standard output and exit status.
+func printedBy(t *testing.T, args ...string) (string, int) {
+	t.Helper()
+	file, err := os.Create(filepath.Join(t.TempDir(), "stdout"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = file
+	status := execute(t.Context(), args)
+	if err := file.Close(); err != nil {
+		t.Fatal(err)
+	}
+	printed, err := os.ReadFile(file.Name())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(printed), status
+}
+
+func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my proofs")
+	printed, status := printedBy(t, "claims", "--json", "--certificates", dir, "xor", "synapses")
+	var board []struct{ ID, Verdict, Evidence string }
+	if err := json.Unmarshal([]byte(printed), &board); err != nil || status != exitYes || len(board) != 2 || board[1].ID != "xor" || board[1].Verdict == "" || board[1].Evidence == "" {
+		t.Fatalf("status %d, %v: %s", status, err, printed)
+	}
+	path := filepath.Join(dir, "flat-one-bit.json")
+	good, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	edited := strings.Replace(string(good), `"delta": "0.1"`, `"delta": "0.2"`, 1)
+	for _, c := range []struct {
+		text, flag, want string
+		status           int
+	}{
+		{string(good), "--json=false", "E ≥ 16/25", exitYes},
+		{string(good), "--json", `"proved": true`, exitYes},
+		{edited, "--json=false", "not proved: ", exitNo},
+		{edited, "--json", `"proved": false`, exitNo},
+		{string(good[:100]), "--json", "", exitBadInput},
+	} {
+		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if printed, status := printedBy(t, "verify", c.flag, path); status != c.status || !strings.Contains(printed, c.want) {
+			t.Errorf("got status %d and %q, want %d and %q", status, printed, c.status, c.want)
+		}
+	}
+}
+
+func TestClaimsAndVerifyRefuseBadInput(t *testing.T) {
+	for _, args := range [][]string{{"claims", "fermat"}, {"claims", "--seed=-1"}, {"verify"}, {"verify", t.TempDir()}, {"verify", filepath.Join(t.TempDir(), "missing")}} {
+		if printed, status := printedBy(t, args...); status != exitBadInput || printed != "" {
+			t.Errorf("%v: status %d, %q", args, status, printed)
+		}
+	}
+}
