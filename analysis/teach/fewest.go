@@ -1,6 +1,7 @@
 package teach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -15,7 +16,7 @@ const (
 	maxFewestBits = 12
 	// effort bounds the search by the number of times that it runs a network on an input or
 	// takes a branch. Counting work, not seconds, gives every machine the same answer.
-	effort = 20_000_000
+	effort = 30_000_000
 )
 
 // Least is the smallest teaching set that a search found.
@@ -36,7 +37,7 @@ type Least struct {
 // networks, finds a least set that catches them all, and asks [Teaches] for one that the set
 // misses, until there is none or nothing smaller than the [Construction] is left.
 func Fewest(ctx context.Context, r Reading, bits int) (Least, error) {
-	if err := errors.Join(checkBits(bits, maxFewestBits), r.check(1)); err != nil {
+	if err := cmp.Or(checkBits(bits, maxFewestBits), r.check(bits)); err != nil {
 		return Least{}, err
 	}
 	h, err := newHunt(r, bits)
@@ -160,7 +161,7 @@ func (h *hunt) mend(ctx context.Context, s *search) (bitset, error) {
 		}
 	}
 	s.solver.Add(wrong...)
-	for at, failures := 0, 0; at < len(h.all) && failures < patience; at++ {
+	for at, failures := 0, 0; at < len(h.all) && failures < patience && h.work+s.runs <= effort; at++ {
 		if !mistakes.has(at) {
 			continue
 		}
@@ -176,6 +177,7 @@ func (h *hunt) mend(ctx context.Context, s *search) (bitset, error) {
 			mistakes, failures = h.mark(s), 0
 		}
 	}
+	h.work += s.runs
 	return mistakes, nil
 }
 
@@ -190,6 +192,7 @@ func (h *hunt) mark(s *search) bitset {
 			s.lesson = append(s.lesson, c)
 		}
 	}
-	h.work += len(h.all)
+	s.runs += len(h.all)
+	s.requireProbes()
 	return mistakes
 }

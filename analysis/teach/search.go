@@ -24,6 +24,7 @@ type search struct {
 	rights map[site]threshold.Lit
 	lesson []class // every network must be right on these
 	used   []class // those of the lesson that the solver has heard of
+	runs   int     // how often a network has been run on an example
 }
 
 // newSearch returns a search among the networks that are right on the lesson.
@@ -130,6 +131,7 @@ func (s *search) find(ctx context.Context, goal threshold.Lit) (bool, error) {
 // correct requires an example of the lesson that the current network gets wrong, if there is one.
 func (s *search) correct() bool {
 	for _, c := range s.lesson {
+		s.runs++
 		if i := s.slip(c); i >= 0 {
 			s.require(i, c)
 			return true

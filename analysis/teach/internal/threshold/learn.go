@@ -5,7 +5,6 @@ import "slices"
 // learn turns a false clause into one that would have avoided it, by resolution up to
 // the first unique implication point, and goes back to the level where that one bites.
 func (s *Solver) learn(conflict []Lit) {
-	s.Conflicts++
 	level := len(s.decisions)
 	if level == 0 {
 		s.contradiction = true

@@ -46,8 +46,6 @@ type watch struct {
 type Solver struct {
 	// Refutations counts the Farkas vectors found and checked so far.
 	Refutations int
-	// Conflicts counts the dead ends met so far.
-	Conflicts int
 
 	units     []*Unit
 	variables []variable
