@@ -16,8 +16,12 @@ import (
 
 const (
 	sharedStarts = 1000
-	flatEnough   = 1e-6 // a start has converged if no part of the gradient is larger
 	sameLevel    = 1e-5
+
+	// A start has converged if no part of its gradient is above flatEnough, or if its
+	// energy is within lowEnough of 0, which is approached and never reached.
+	flatEnough = 1e-6
+	lowEnough  = 1e-8
 )
 
 func (b *bench) census() error {
@@ -77,7 +81,7 @@ func countConverged(ends []sumnet.Point) (int, error) {
 		if !(math.Abs(p.Energy-ends[i].Energy) <= 1e-12*max(1, floats.Norm(p.X, 1))) {
 			return 0, fmt.Errorf("the energy at %v is %v, and was reported as %v", p.X, p.Energy, ends[i].Energy)
 		}
-		if floats.Norm(p.Gradient, math.Inf(1)) <= flatEnough {
+		if floats.Norm(p.Gradient, math.Inf(1)) <= flatEnough || p.Energy <= lowEnough {
 			converged++
 		}
 	}
