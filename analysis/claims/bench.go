@@ -3,6 +3,7 @@ package claims
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -78,10 +79,10 @@ func (s survey) trapped() int {
 	return s.count(landscape.StrictMinimum, landscape.FlatMinimum, landscape.MinimumAtInfinity)
 }
 
-// ends returns where the descents ended that are of one kind, in the order of their starts.
-func (s survey) ends(kind landscape.Kind) (points [][]float64) {
+// ends returns where the descents ended that are of the given kinds, in the order of their starts.
+func (s survey) ends(kinds ...landscape.Kind) (points [][]float64) {
 	for _, end := range s.census.Ends {
-		if end.Group >= 0 && s.census.Groups[end.Group].Kind == kind {
+		if end.Group >= 0 && slices.Contains(kinds, s.census.Groups[end.Group].Kind) {
 			points = append(points, end.X)
 		}
 	}

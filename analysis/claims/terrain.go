@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ func init() {
 	register(Claim{
 		ID: "terrain", Says: "The landscape has flat minima, plateaus and high barriers.",
 		Where: "The Energy Landscape; Figure 2", Notebook: "04_the_landscape",
-		Rule:  "Holds if all three are found; a barrier is high if Figure 2's line climbs by more than the energy of one wholly wrong example. Needs a correction if only some are.",
+		Rule:  "Holds if all three are found; a barrier is high if the median line like Figure 2's climbs by more than the energy of one wholly wrong example. Needs a correction if only some are.",
 		judge: judgeTerrain,
 	}, Claim{
 		ID: "delta", Says: "Any small positive δ will do.",
@@ -66,25 +67,40 @@ func judgeTerrain(ctx context.Context, b *bench) (Finding, error) {
 		}
 	}
 
-	solutions, minima := s.census.Commonest(landscape.Solution), s.minima()
-	if len(solutions) == 0 || len(minima) == 0 {
-		return Finding{}, errors.New("the census lacks a solution or a local minimum to draw a line between")
+	r.line, r.band, err = s.barrier(ctx)
+	return r.finding(), err
+}
+
+// barrier joins local minima to solutions by straight lines, as Figure 2 does. It returns how far
+// the median line climbs above its local minimum, and how far it still climbs once it is relaxed.
+func (s survey) barrier(ctx context.Context) (straight, relaxed float64, err error) {
+	const most = 21
+	minima, solutions := s.ends(landscape.FlatMinimum, landscape.MinimumAtInfinity), s.ends(landscape.Solution)
+	lines := make([]landscape.Profile, min(most, len(minima), len(solutions)))
+	if len(lines) == 0 {
+		return 0, 0, errors.New("the census lacks a solution or a local minimum to draw a line between")
 	}
-	band, err := landscape.ElasticBand(ctx, s.energy, solutions[0].X, minima[0].X, landscape.BandSettings{Steps: 300})
+	for i := range lines {
+		if lines[i], err = landscape.Along(ctx, s.energy, minima[i], solutions[i]); err != nil {
+			return 0, 0, err
+		}
+	}
+	climb := func(p landscape.Profile) float64 { return p.Peak() - p.Energies[0] }
+	slices.SortStableFunc(lines, func(p, q landscape.Profile) int { return cmp.Compare(climb(p), climb(q)) })
+	median := lines[len(lines)/2]
+	band, err := landscape.ElasticBand(ctx, s.energy, median.Points[0], median.Points[len(median.Points)-1], landscape.BandSettings{Steps: 300})
 	if err != nil {
-		return Finding{}, err
+		return 0, 0, err
 	}
-	r.line = max(0, band.Straight.Peak()-minima[0].Energy)
-	r.band = min(r.line, max(0, band.Relaxed.Peak()-minima[0].Energy))
-	return r.finding(), nil
+	return climb(median), min(climb(median), climb(band.Relaxed)), nil
 }
 
 func (r terrainResult) finding() Finding {
 	found := []bool{r.flat > 0, r.plateaus > 0, r.line > r.oneWrongExample}
 	return Finding{
 		Verdict: verdict(!slices.Contains(found, false), slices.Contains(found, true)), Strength: Measured,
-		Evidence: fmt.Sprintf("%d descents end on a flat minimum, and %d of %d BFGS runs stall on a plateau. The line from the commonest local minimum to a solution climbs by %.2f. "+
-			"A line only bounds a barrier from above: a relaxed path climbs by %.2f.", r.flat, r.plateaus, r.runs, r.line, r.band),
+		Evidence: fmt.Sprintf("%d descents end on a flat minimum, and %d of %d BFGS runs stall on a plateau. The median line from a local minimum to a solution climbs by %.2f. "+
+			"A line only bounds a barrier from above: relaxed, that one climbs by %.2f.", r.flat, r.plateaus, r.runs, r.line, r.band),
 		Numbers: map[string]float64{"flat": float64(r.flat), "runs": float64(r.runs), "plateaus": float64(r.plateaus), "line_climb": r.line, "path_climb": r.band},
 	}
 }
@@ -131,7 +147,7 @@ func (r deltaResult) finding() Finding {
 		f.Numbers[fmt.Sprint("solved_at_", row.delta)], f.Numbers[fmt.Sprint("trapped_at_", row.delta)] = float64(row.solved), float64(row.trapped)
 	}
 	f.Verdict = verdict(same == len(r), same > 0)
-	f.Evidence = fmt.Sprintf("At δ = %s, of %g descents each, %s reach a solution and %s a local minimum. Figure 4's minimum is proved at %d of these %d values.",
+	f.Evidence = fmt.Sprintf("At δ = %s, of %g descents each, %s reach a solution and %s a local minimum; any others are not classed as either. Figure 4's minimum is proved at %d of these %d values.",
 		commas(deltas), f.Numbers["starts"], commas(solved), commas(trapped), proved, len(r))
 	return f
 }
