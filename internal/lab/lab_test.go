@@ -154,7 +154,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 func TestCondaServesWherePipCannot(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}
 	bin := t.TempDir()
-	write(t, filepath.Join(bin, "python3"), "#!/bin/sh\necho first line\necho ensurepip is not available\nexit 1")
+	write(t, filepath.Join(bin, "python3"), "#!/bin/sh\n[ $1 = -c ] && exit\necho first line\necho ensurepip is not available\nexit 1")
 	t.Setenv("PATH", bin)
 	_, err := l.python(t.Context())
 	wantError(t, err, "ensurepip is not available")

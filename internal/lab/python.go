@@ -15,12 +15,17 @@ var (
 	//go:embed requirements.txt
 	pipRequirements string
 
+	// The pinned list needs Python 3.11. This one is for 3.10, which Ubuntu 22.04 has.
+	olderRequirements = "jupyterlab~=4.4\nnbconvert~=7.16\nlatex2mathml~=3.77\n"
+
 	condaRequirements = []string{"python=3.12", "jupyterlab=4.6.4", "nbconvert-core=7.17.2", "latex2mathml=3.77.0"}
 )
 
 // hasJupyter is a Python program that succeeds if Lab and nbconvert are there and recent.
 const hasJupyter = `
+import psutil, sys
 from importlib.metadata import version
+assert sys.version_info >= (3, 10)
 assert int(version("jupyterlab").split(".")[0]) >= 4 and int(version("nbconvert").split(".")[0]) >= 7`
 
 // python returns an interpreter that has JupyterLab and nbconvert.
@@ -39,7 +44,7 @@ func (l *Lab) python(ctx context.Context) (string, error) {
 				return l.installWithConda(ctx, conda, dir)
 			}
 		}
-		return fmt.Errorf("cannot install Jupyter, which takes Python 3.11 or later with venv and pip (on Debian, apt install python3-venv), or micromamba: %w", pipErr)
+		return fmt.Errorf("cannot install Jupyter, which takes Python 3.10 or later with venv and pip (on Debian, apt install python3-venv), or micromamba: %w", pipErr)
 	})
 	return filepath.Join(dir, "env", "bin", "python"), err
 }
@@ -67,15 +72,27 @@ func (l *Lab) installWithPip(ctx context.Context, dir string) error {
 	if err != nil {
 		return errors.New("there is no python3 on PATH")
 	}
+	requirements := pipRequirements
+	switch {
+	case !atLeast(ctx, python, 10):
+		return fmt.Errorf("%s is too old, or does not run", python)
+	case !atLeast(ctx, python, 11):
+		requirements = olderRequirements
+	}
 	l.say("Installing a private JupyterLab with pip in %s (first start only)", dir)
 	env, list := filepath.Join(dir, "env"), filepath.Join(dir, "requirements.txt")
-	if err := os.WriteFile(list, []byte(pipRequirements), 0o644); err != nil {
+	if err := os.WriteFile(list, []byte(requirements), 0o644); err != nil {
 		return err
 	}
 	if err := l.step("venv", command(ctx, nil, python, "-m", "venv", env)); err != nil {
 		return err
 	}
 	return l.step("pip", pipInstall(ctx, filepath.Join(env, "bin", "python"), "--requirement", list))
+}
+
+// atLeast reports whether python is version 3.minor or later.
+func atLeast(ctx context.Context, python string, minor int) bool {
+	return command(ctx, nil, python, "-c", fmt.Sprintf("import sys; assert sys.version_info >= (3, %d)", minor)).Run() == nil
 }
 
 func pipInstall(ctx context.Context, python string, args ...string) *exec.Cmd {
