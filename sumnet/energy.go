@@ -92,6 +92,17 @@ func (e *Energy) Delta() float64 { return e.delta }
 // Decay returns λ.
 func (e *Energy) Decay() float64 { return e.decay }
 
+// Tolerance returns the energy below which the task counts as learnt, since E = 0 itself
+// may be out of reach of finite weights. It is 1e-8, and shrinks with (1 − 2δ)² as δ rises
+// above 0.1 and the targets draw together. With a decay it is 0.
+func (e *Energy) Tolerance() float64 {
+	if e.decay > 0 {
+		return 0
+	}
+	gap := min(1, (1-2*e.delta)/0.8)
+	return 1e-8 * gap * gap
+}
+
 // Standard reports whether all units are sigmoid and the loss is the squared error.
 func (e *Energy) Standard() bool { return e.activation == nil && e.loss == nil }
 

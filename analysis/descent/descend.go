@@ -14,7 +14,7 @@ type Status string
 
 // The statuses.
 const (
-	Converged   Status = "converged"     // the gradient vanishes, to rounding
+	Converged   Status = "converged"     // there is no more to gain, to rounding
 	Succeeded   Status = "succeeded"     // the energy fell below the target
 	Stalled     Status = "stalled"       // the method can find no further step
 	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
@@ -43,6 +43,7 @@ var (
 // It begins with Levenberg–Marquardt if the surface has residuals, since those steps
 // are cheap and safe far from a minimum, and ends with damped Newton, which converges
 // fast where the residuals are not zero. No parameter moves by more than 2 in a step.
+// On a network it also stops, converged, at a tenth of [sumnet.Energy.Tolerance].
 // A start that fails has a status that says so, and does not affect the others.
 func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End, error) {
 	ends := make([]End, len(starts))
@@ -62,7 +63,14 @@ func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End,
 // Descend is the package's [Descend] for one start, inside a job.
 func (p *Probe) Descend(x []float64) End {
 	d := p.startAt(x)
-	return d.end(d.descend(hasResiduals(p.surface), maxSteps))
+	if s, ok := p.surface.(interface{ Tolerance() float64 }); ok {
+		d.target = s.Tolerance() / 10
+	}
+	status := d.descend(hasResiduals(p.surface), maxSteps)
+	if status == Succeeded {
+		status = Converged
+	}
+	return d.end(status)
 }
 
 // Relax is a short descent for a point that is already near a stationary one. It begins

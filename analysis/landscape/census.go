@@ -75,6 +75,10 @@ func TakeCensus(ctx context.Context, s sumnet.Surface, starts descent.Starts) (C
 			return nil
 		}
 		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
+		if judge.solves(end.Energy) {
+			kinds[i], levels[i] = Solution, end.Energy
+			return nil
+		}
 		class, err := judge.classify(p, end.X, false)
 		kinds[i], levels[i] = class.Kind, class.Energy
 		return err
@@ -125,7 +129,7 @@ func (c *Census) group(kinds []Kind, levels []float64, judge *classifier) {
 	var firsts []int // the lowest member of each group
 	open := 0        // groups before this one lie too low for any later end
 	for _, i := range order {
-		x, tolerance := c.Ends[i].X, SolutionEnergy*max(judge.unit, math.Abs(levels[i]))
+		x, tolerance := c.Ends[i].X, sameLevel*max(judge.unit, math.Abs(levels[i]))
 		for open < len(firsts) && levels[i]-levels[firsts[open]] > tolerance {
 			open++
 		}

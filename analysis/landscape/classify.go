@@ -13,11 +13,12 @@ import (
 )
 
 const (
-	stationarySlope = 1e-6 // relative to the largest curvature, if that is above 1
-	approachSlope   = 1e-3 // the same, for weights on their way to a limit
-	approachEnergy  = 1e-4 // how far above its limit such a point may be
-	clearCurvature  = 1e-5 // a negative eigenvalue, relative, that no saturated tail explains
-	levelTolerance  = 1e-11
+	stationarySlope = 1e-6  // relative to the largest curvature, if that is above 1
+	approachSlope   = 1e-3  // the same, for weights on their way to a limit
+	approachEnergy  = 1e-4  // how far above its limit such a point may be
+	clearCurvature  = 1e-5  // a negative eigenvalue, relative, that no saturated tail explains
+	sameLevel       = 1e-8  // energies that a census does not tell apart
+	levelTolerance  = 1e-11 // differences of energy that may be rounding, or the end of a tail
 	relaxSteps      = 60
 )
 
@@ -48,11 +49,15 @@ type classifier struct {
 
 func newClassifier(s sumnet.Surface) *classifier {
 	c := &classifier{unit: 1}
-	if n, ok := s.(Neural); ok && n.Decay() == 0 {
+	if n, ok := s.(Neural); ok && n.Tolerance() > 0 {
 		c.network = newAnatomy(n)
-		c.unit = min(1, math.Pow((1-2*n.Delta())/0.8, 2))
+		c.unit = n.Tolerance() / sameLevel
 	}
 	return c
+}
+
+func (c *classifier) solves(energy float64) bool {
+	return c.network != nil && energy < sameLevel*c.unit
 }
 
 // An inquiry is the examination of one point.
@@ -111,15 +116,23 @@ func (q *inquiry) concludeLower(kind Kind, x []float64, energy float64, how stri
 // noise is the largest difference of energies that still counts as level.
 func (q *inquiry) noise() float64 { return levelTolerance * max(q.unit, math.Abs(q.point.Energy)) }
 
-// relax descends from x, and stops if it gets below the level of the point.
-func (q *inquiry) relax(x []float64) (end descent.End, lower bool) {
-	end = q.probe.Relax(x, relaxSteps, q.point.Energy-q.noise())
-	return end, end.Status != descent.Diverged && end.Energy < q.point.Energy-q.noise()
+// relax descends from x until it is back on the level of the point, or below it.
+func (q *inquiry) relax(x []float64) (end descent.End, lower bool) { return q.relaxTo(x, q.noise()/2) }
+
+// relaxTo descends from x until it is less than the excess above the point.
+func (q *inquiry) relaxTo(x []float64, excess float64) (end descent.End, lower bool) {
+	end = q.probe.Relax(x, relaxSteps, q.point.Energy+excess)
+	lower = end.Status != descent.Diverged && end.Energy < q.point.Energy-q.noise()
+	if floor := q.point.Energy - sameLevel*q.unit; lower && end.Energy > floor && deepestMargin(q.states) > saturatedMargin {
+		// So slight a fall may only be the last of the approach to the point's own limit.
+		lower = q.probe.Relax(end.X, 2*relaxSteps, floor).Status != descent.Converged
+	}
+	return end, lower
 }
 
 func (q *inquiry) decide() error {
-	if q.network != nil && q.point.Energy < SolutionEnergy*q.unit {
-		q.conclude(Solution, "every example is learnt: the energy is below %.2g", SolutionEnergy*q.unit)
+	if q.solves(q.point.Energy) {
+		q.conclude(Solution, "every example is learnt: the energy is below %.2g", sameLevel*q.unit)
 		return nil
 	}
 	slope, scale := q.result.Slope, max(q.unit, q.spectrum.radius())
@@ -133,7 +146,7 @@ func (q *inquiry) decide() error {
 			return err
 		}
 	}
-	if !stationary && q.result.Kind != MinimumAtInfinity {
+	if !stationary && q.result.Kind != MinimumAtInfinity && q.result.Kind != Solution {
 		q.result.WayDown = nil
 		q.conclude(NotStationary, "the gradient has an entry of size %.2g", slope)
 	}
@@ -156,7 +169,6 @@ func (q *inquiry) curvesDown() bool {
 	return false
 }
 
-
 // decideLevel goes on from a point with next to no slope and no clear negative curvature.
 func (q *inquiry) decideLevel(saturated bool) error {
 	// Settle on the stationary point, or the limit, that the point stands for.
@@ -164,12 +176,16 @@ func (q *inquiry) decideLevel(saturated bool) error {
 	if saturated {
 		allowance = approachEnergy * q.unit
 	}
-	end := q.probe.Relax(q.point.X, 20*relaxSteps, q.point.Energy-allowance)
+	end := q.probe.Relax(q.point.X, 5*relaxSteps, q.point.Energy-allowance)
 	if negative, _, _ := q.spectrum.Inertia(); end.Status == descent.Succeeded && negative > 0 && !saturated {
 		q.concludeLower(Saddle, end.X, end.Energy, "following the negative curvature")
 		return nil
 	}
 	switch {
+	case q.solves(end.Energy):
+		q.result.Energy = end.Energy
+		q.conclude(Solution, "the weights stand for a limit in which every example is learnt")
+		return nil
 	case end.Status == descent.Succeeded:
 		q.concludeLower(Plateau, end.X, end.Energy, "following the slight slope")
 		return nil
@@ -193,7 +209,12 @@ func (q *inquiry) decideLevel(saturated bool) error {
 	var eased easing
 	if q.network != nil {
 		var err error
-		if eased, err = q.ease(); err != nil || q.result.Kind != "" {
+		eased, err = q.ease(saturatedMargin)
+		if err == nil && q.result.Kind == "" && eased.infinite && nearlySaturated(q.states) {
+			// Such examples were held in place, and letting them go may open another way out.
+			_, err = q.ease(easedMargin + 1)
+		}
+		if err != nil || q.result.Kind != "" {
 			return err
 		}
 	}

@@ -10,8 +10,11 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// probeRadius is long enough for terms of fourth and sixth order to show above rounding.
-const probeRadius = 0.2
+const (
+	probeRadius   = 0.2  // long enough for terms of fourth and sixth order to show above rounding
+	leastRadius   = 1e-3 // long enough for terms of fourth order to show in the Hessian
+	weakCurvature = 0.1
+)
 
 // nullSpace returns the eigenvectors without positive curvature, and the least curvature across them.
 func (s Spectrum) nullSpace() (vectors [][]float64, across float64) {
@@ -72,30 +75,31 @@ func (q *inquiry) probeFlat() {
 		return
 	}
 	s := q.survey(null, probeRadius, 1)
-	if !s.manifold {
-		// Either the point is degenerate, or its level set bends or ends within the step.
-		if s.lower == nil {
-			s = q.survey(null, probeRadius, 8)
+	if !s.manifold && s.lower == nil {
+		// Either the point is degenerate, or its level set bends within the step.
+		if s = q.survey(null, probeRadius, 8); s.lower == nil && s.level {
+			s = q.survey(null, probeRadius/10, 8)
 		}
-		near := q.survey(null, probeRadius/10, 8)
-		if s.lower != nil && across > 0 && across < probeRadius/4 {
-			// A weak curvature across may change sign a short way along a true flat minimum.
-			radius := max(min(across, probeRadius/10), 1e-4)
-			if near = q.survey(null, radius, 8); near.manifold && q.keepsRank(null, radius) {
-				s = near
-			}
-		}
+	}
+	saturated := deepestMargin(q.states) > saturatedMargin
+	if s.lower != nil && across > 0 && across < weakCurvature {
+		// A weak curvature across may change sign a short way along a true flat minimum.
+		radius := max(across/20, leastRadius)
+		near := q.survey(null, radius, 8)
 		switch {
-		case near.lower != nil:
+		case near.manifold && q.keepsRank(null, radius):
 			s = near
-		case s.lower == nil:
-			s.manifold = s.level && near.manifold
+		case near.lower != nil && across > 20*leastRadius:
+			s = near
+		case !saturated && q.keepsSign(null):
+			q.conclude(Undecided, "there are lower points a short step away, but the curvature across the level set is too weak to say that they come arbitrarily near")
+			return
 		}
 	}
 	switch {
 	case s.lower != nil:
 		kind := Saddle
-		if deepestMargin(q.states) > saturatedMargin {
+		if saturated {
 			kind = Plateau
 		}
 		q.concludeLower(kind, s.lower.X, s.lower.Energy, "a short step along a direction without curvature")
@@ -110,10 +114,25 @@ func (q *inquiry) probeFlat() {
 
 // keepsRank reports whether the zero eigenvalues are still zero a step along the level set.
 func (q *inquiry) keepsRank(null [][]float64, radius float64) bool {
-	end, _ := q.relax(displaced(q.point.X, radius, randomDirection(rand.New(rand.NewPCG(2, 2)), null)))
-	there, ok := spectrumOf(q.evaluate(sumnet.Hessian, end.X))
+	x := displaced(q.point.X, radius, randomDirection(rand.New(rand.NewPCG(2, 2)), null))
+	there, ok := spectrumOf(q.evaluate(sumnet.Hessian, q.probe.Relax(x, relaxSteps, q.point.Energy-q.noise()).X))
 	negative, zero, _ := there.Inertia()
 	return ok && negative == 0 && zero == len(null)
+}
+
+// keepsSign reports whether no clear negative curvature appears on the shortest steps along
+// the null space. It does appear, in proportion to the step, at the edge of a set of saddles.
+func (q *inquiry) keepsSign(null [][]float64) bool {
+	for _, v := range null {
+		for _, t := range []float64{leastRadius, -leastRadius} {
+			end, _ := q.relax(displaced(q.point.X, t, v))
+			there, ok := spectrumOf(q.evaluate(sumnet.Hessian, end.X))
+			if !ok || there.Values[0] < -clearCurvature*there.radius()/10 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // followLevel walks a long way along a seemingly flat minimum of a surface whose units are
@@ -132,13 +151,13 @@ func (q *inquiry) followLevel() {
 			x, heading := q.point.X, floats.ScaleTo(make([]float64, len(direction)), sign, direction)
 			for i := 0; i < steps && floats.Norm(heading, 2) > 1e-9; i++ {
 				end, lower := q.relax(displaced(x, stride/floats.Norm(heading, 2), heading))
+				there, ok := spectrumOf(q.evaluate(sumnet.Hessian, end.X))
+				if ok && (there.Values[0] < -clearCurvature*there.radius() || !lower && there.Values[len(null)] < across/2) {
+					break // the curvature across changes sign further on, which says nothing about here
+				}
 				if lower {
 					q.concludeLower(Plateau, end.X, end.Energy, "a long walk on the level")
 					return
-				}
-				there, ok := spectrumOf(q.evaluate(sumnet.Hessian, end.X))
-				if ok && there.Values[min(len(null), len(there.Values)-1)] < across/2 {
-					break // the curvature across may change sign further on, which says nothing about here
 				}
 				if !ok || end.Energy > q.point.Energy+q.noise() || floats.Distance(end.X, x, 2) < stride/2 {
 					q.conclude(Undecided, "the level ends on one side, as near a minimum at infinity, but the surface names no saturating units to ease back")

@@ -13,7 +13,7 @@ type Kind string
 // The kinds.
 const (
 	NotStationary     Kind = "not-stationary"      // the gradient is not zero
-	Solution          Kind = "solution"            // a network's error is zero, to within [SolutionEnergy]
+	Solution          Kind = "solution"            // a network's error is zero, to within [sumnet.Energy.Tolerance]
 	StrictMinimum     Kind = "strict-minimum"      // every eigenvalue is positive
 	FlatMinimum       Kind = "flat-minimum"        // one of a level set of stationary points, which curves up all round
 	MinimumAtInfinity Kind = "minimum-at-infinity" // a limit of growing weights, from which easing back only raises the energy
@@ -21,10 +21,6 @@ const (
 	Saddle            Kind = "saddle"              // stationary, with a way down
 	Undecided         Kind = "undecided"           // the evidence settles nothing
 )
-
-// SolutionEnergy is the energy below which a network without decay counts as having
-// learnt its task. It shrinks with (1 − 2δ)² for δ above 0.1, as the targets draw together.
-const SolutionEnergy = 1e-8
 
 // IsLocalMinimum reports whether the kind is a strict minimum, a flat one or one at infinity.
 func (k Kind) IsLocalMinimum() bool {
@@ -37,8 +33,7 @@ type Neural interface {
 	sumnet.Surface
 	Network() *sumnet.Network
 	Terms() []sumnet.Term
-	Delta() float64
-	Decay() float64
+	Tolerance() float64 // 0 if the weights are held finite, as by a decay
 	States(weights []float64) ([]sumnet.UnitState, error)
 }
 

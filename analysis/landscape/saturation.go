@@ -75,6 +75,18 @@ func deepestMargin(states []sumnet.UnitState) float64 {
 	return deepest
 }
 
+// nearlySaturated reports whether some margin falls just short of saturation.
+func nearlySaturated(states []sumnet.UnitState) bool {
+	for _, s := range states {
+		for t := range s.Net {
+			if m := marginOf(s, t); m > easedMargin+1 && m <= saturatedMargin {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (a *anatomy) saturations(states []sumnet.UnitState) []Saturation {
 	var all []Saturation
 	for u, state := range states {
@@ -117,11 +129,12 @@ func (a *anatomy) signals(states []sumnet.UnitState, unit, term int) []float64 {
 type tail struct {
 	unit, term   int // the term with the least margin
 	margin, cost float64
+	gain         float64   // the part of the cost that is negative, as a positive number
 	direction    []float64 // has no effect where the unit is not saturated; nil if that leaves no freedom
 }
 
-// tails returns the tails of one unit.
-func (a *anatomy) tails(states []sumnet.UnitState, unit int) []tail {
+// tails returns the tails of one unit, taking it as saturated past the given margin.
+func (a *anatomy) tails(states []sumnet.UnitState, unit int, threshold float64) []tail {
 	const tolerance = 1e-3 // signals from saturated units are 0 or 1 to better than this
 	state := states[unit]
 	var held [][]float64 // an orthonormal basis of the signals of unsaturated examples
@@ -134,12 +147,12 @@ func (a *anatomy) tails(states []sumnet.UnitState, unit int) []tail {
 	}
 	var saturated []int
 	for t := range state.Net {
-		if marginOf(state, t) > saturatedMargin {
+		if marginOf(state, t) > threshold {
 			saturated = append(saturated, t)
 		}
 	}
 	for t := range state.Net {
-		if len(saturated) > 0 && marginOf(state, t) <= saturatedMargin && len(held) < len(a.units[unit].params) {
+		if len(saturated) > 0 && marginOf(state, t) <= threshold && len(held) < len(a.units[unit].params) {
 			if v, length := free(t); length > tolerance {
 				floats.Scale(1/length, v)
 				held = append(held, v)
@@ -150,6 +163,7 @@ func (a *anatomy) tails(states []sumnet.UnitState, unit int) []tail {
 	var tails []tail
 	for _, t := range saturated {
 		next := tail{unit: unit, term: t, margin: marginOf(state, t), cost: costOf(state, t)}
+		next.gain = max(-next.cost, 0)
 		if v, length := free(t); length > tolerance {
 			floats.Scale(math.Copysign(state.Steepness, state.Net[t]), v)
 			next.direction = v
@@ -163,7 +177,9 @@ func (a *anatomy) tails(states []sumnet.UnitState, unit int) []tail {
 		if i < 0 {
 			tails = append(tails, next)
 		} else {
-			tails[i].cost += next.cost * math.Exp(tails[i].margin-next.margin)
+			weight := math.Exp(tails[i].margin - next.margin)
+			tails[i].cost += weight * next.cost
+			tails[i].gain += weight * next.gain
 		}
 	}
 	return tails

@@ -21,6 +21,8 @@ type cli struct {
 	Lab    labCmd    `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
 	Run    runCmd    `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
 	Kernel kernelCmd `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
+	Point  pointCmd  `cmd:"" help:"Examine one point of the landscape of Figure 1."`
+	Census censusCmd `cmd:"" help:"Descend from random starts, and say where they end."`
 	Claims claimsCmd `cmd:"" help:"Judge every claim of the paper by computation."`
 	Verify verifyCmd `cmd:"" help:"Check a certificate, and say what it proves."`
 }
