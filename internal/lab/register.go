@@ -11,6 +11,10 @@ import (
 // Register adds the kernel to those of the user's own Jupyter and VS Code, and returns
 // the file that it wrote. It needs no Python, and touches no kernel of another name.
 func (l *Lab) Register(ctx context.Context) (string, error) {
+	return l.register(ctx, kernelOptions{completion: true})
+}
+
+func (l *Lab) register(ctx context.Context, options kernelOptions) (string, error) {
 	dataDir, err := jupyterDataDir()
 	if err != nil {
 		return "", err
@@ -18,7 +22,7 @@ func (l *Lab) Register(ctx context.Context) (string, error) {
 	if err := checkWritable(filepath.Join(dataDir, "kernels")); err != nil {
 		return "", err
 	}
-	built, err := l.kernel(ctx, kernelOptions{completion: true})
+	built, err := l.kernel(ctx, options)
 	if err != nil {
 		return "", err
 	}

@@ -18,6 +18,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from processes import stop_with_sumlab
+from traitlets.config import Config
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -28,6 +29,13 @@ def describe(cell: NotebookNode, number: int, error: Exception) -> str:
     reason = error.evalue if isinstance(error, CellExecutionError) else str(error)
     details = f"{cell.source}\n{'-' * 40}\n{said}{reason}"
     return f"code cell {number} failed\n" + textwrap.indent(COLOUR.sub("", details).rstrip(), "      ")
+
+
+def sockets(folder: str) -> Config:
+    """Prefers sockets in a folder to ports, which two kernels that start together can both choose."""
+    path = f"{folder}/s"
+    fits = len(os.fsencode(path)) < 100  # the system's limit is 104 bytes or more
+    return Config(KernelManager={"transport": "ipc", "ip": path} if fits else {})
 
 
 def execute(path: str, scratch: str) -> dict[str, object]:
@@ -49,7 +57,10 @@ def execute(path: str, scratch: str) -> dict[str, object]:
         NotebookClient(
             notebook,
             kernel_name="sumlab",
+            config=sockets(folder),
             timeout=None,
+            iopub_timeout=60,  # a busy machine must not lose output in silence
+            raise_on_iopub_timeout=True,
             record_timing=False,
             coalesce_streams=True,
             on_cell_execute=before,
