@@ -207,11 +207,14 @@ func (a axis) marks(n float64) []plot.Tick {
 		ticks = a.logMarks(n)
 	default:
 		step := roundStep((a.max - a.min) / n)
+		if math.Floor(a.max/step)-math.Ceil(a.min/step) < 2 { // too few to read a scale from
+			step = roundStep(step / 2)
+		}
 		if a.whole {
 			step = max(step, 1)
 		}
 		first := math.Ceil(a.min/step - 1e-9)
-		for i := range int(n*2) + 2 {
+		for i := range int(n*4) + 2 {
 			v := (first + float64(i)) * step
 			ticks = append(ticks, plot.Tick{Value: v, Label: onGrid(v, step, max(-a.min, a.max))})
 		}
@@ -299,18 +302,24 @@ func scientific(v float64, digits int) string {
 
 func minus(s string) string { return strings.ReplaceAll(s, "-", "−") }
 
+// caption returns the axis's label, broken to fit a length, and the room that it needs beside the axis.
+func (a axis) caption(length vg.Length) (text string, room vg.Length) {
+	if text = a.label; a.floored {
+		text += " (≤ 0 at the edge)"
+	}
+	if text == "" {
+		return "", 0
+	}
+	text = wrap(text, labelText, length)
+	return text, labelText.Height(text) + 8
+}
+
 // configure copies the axis to gonum's, and returns its ticks. Length is the room it has.
 func (a axis) configure(to *plot.Axis, length vg.Length, upright bool) []plot.Tick {
 	to.Min, to.Max, to.Scale = a.min, a.max, a
-	to.Label.Text = a.label
-	if a.floored {
-		to.Label.Text += " (≤ 0 at the edge)"
-	}
-	to.Label.Text = wrap(to.Label.Text, labelText, length)
-	to.Label.TextStyle = aligned(labelText, to.Label.TextStyle.XAlign, to.Label.TextStyle.YAlign)
 	to.Tick.Label = aligned(smallText, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Tick.Label.Handler = typesetter{shift: vg.Point{Y: -2.5}}
-	to.Label.Padding, to.Padding = 8, 0
+	to.Padding = 0
 	to.LineStyle, to.Tick.LineStyle = Solid.line(Grey, 1), Solid.line(Grey, 1)
 	to.Tick.Length = 4
 

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -57,10 +58,15 @@ func (f *Figure) drawChart(c draw.Canvas) {
 	if f.horizontal {
 		across, up = y, x
 	}
+	// The labels are ours to draw: gonum centres them on the whole canvas, and pads a logarithmic axis for them.
+	whole := c
+	below, height := across.caption(c.Size().X - 50)
+	beside, width := up.caption(c.Size().Y - 30)
+	c = draw.Crop(c, width, 0, height, 0)
 	p := plot.New()
 	p.BackgroundColor = nil
-	ticks := up.configure(&p.Y, c.Size().Y-40, true)
-	acrossTicks := across.configure(&p.X, c.Size().X-widest(ticks)-35, false)
+	ticks := up.configure(&p.Y, c.Size().Y-20, true)
+	acrossTicks := across.configure(&p.X, c.Size().X-widest(ticks)-12, false)
 	if f.horizontal {
 		ticks = acrossTicks
 	}
@@ -69,6 +75,10 @@ func (f *Figure) drawChart(c draw.Canvas) {
 	if size := area.Size(); size.X < 10 || size.Y < 10 {
 		return
 	}
+	upright := aligned(labelText, draw.XCenter, draw.YTop)
+	upright.Rotation = math.Pi / 2
+	c.FillText(upright, vg.Point{X: whole.Min.X, Y: area.Center().Y}, beside)
+	c.FillText(aligned(labelText, draw.XCenter, draw.YBottom), vg.Point{X: area.Center().X, Y: whole.Min.Y}, below)
 	fr := &frame{Canvas: area, x: x, y: y, horizontal: f.horizontal, taken: newOccupancy(area.Rectangle)}
 	if f.backdrop != nil {
 		f.backdrop(fr)

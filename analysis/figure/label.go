@@ -66,7 +66,7 @@ func (o occupancy) write(c draw.Canvas, l label) {
 		return
 	}
 	style := aligned(smallText, draw.XCenter, draw.YCenter)
-	style.Color, style.Handler = l.colour.mix(Black, 0.2), typesetter{halo: true}
+	style.Color = l.colour.mix(Black, 0.2)
 	half := vg.Point{X: style.Width(l.text) / 2, Y: style.Height(l.text) / 2}
 	gaps := []vg.Length{7}
 	if l.leader {
@@ -92,6 +92,8 @@ func (o occupancy) write(c draw.Canvas, l label) {
 		c.StrokeLines(Solid.line(Grey, 0.8), leader)
 		o.line(leader)
 	}
+	c.SetColor(white.translucent(0.8))
+	c.Fill(around(centre, half.X+2, half.Y).Path())
 	c.FillText(style, centre, l.text)
 	o.fill(around(centre, half.X+2, half.Y), textWeight)
 }

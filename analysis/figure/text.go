@@ -53,7 +53,6 @@ var fonts = sync.OnceValue(func() (faces [3]*sfnt.Font) {
 // A typesetter is a [text.Handler] that draws outlines. gonum's own would lose
 // Greek in PDF, and has no subscripts outside LaTeX.
 type typesetter struct {
-	halo  bool     // clear a white margin around the letters
 	shift vg.Point // move the text from where gonum asks for it
 }
 
@@ -86,15 +85,6 @@ func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	defer c.Pop()
 	c.Translate(at.Add(t.shift))
 	c.Rotate(style.Rotation)
-	if t.halo {
-		c.SetColor(white)
-		for _, shift := range []vg.Point{{X: 1.2}, {X: -1.2}, {Y: 1.2}, {Y: -1.2}} {
-			c.Push()
-			c.Translate(shift)
-			c.Fill(path)
-			c.Pop()
-		}
-	}
 	c.SetColor(style.Color)
 	c.Fill(path)
 }
