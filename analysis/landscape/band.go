@@ -30,12 +30,12 @@ type Band struct {
 	Relaxed  Profile // the broken line through the images, finely sampled
 	Straight Profile
 
-	// Top is the highest image. If it lies between the ends and the band has
-	// converged, it is the saddle that the path crosses.
+	// Top is the saddle at the highest image, polished by eigenvector following.
+	// If there is none so near, it is that image, and has stalled.
 	Top Stop
 
-	// Status is Converged if no force is left across the band. Whatever it is,
-	// Relaxed is a real path, so the lowest pass is no higher than its peak.
+	// Status is Converged if no force is left across the band. Otherwise the band is
+	// the lowest seen on the way: still a real path, whose peak bounds the pass from above.
 	Status descent.Status
 	Steps  int
 }
@@ -68,7 +68,7 @@ func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, sett
 	}
 	top := floats.MaxIdx(band.Images.Energies)
 	band.Top = Stop{X: places[top], Energy: band.Images.Energies[top], Status: descent.Stalled}
-	if band.Status == descent.Converged && top > 0 && top < n-1 {
+	if band.Status != descent.Diverged && top > 0 && top < n-1 {
 		err = descent.Each(quiet, s, 1, func(_ int, p *descent.Probe) error {
 			reach := floats.Distance(places[top-1], places[top+1], 2)
 			if saddle := follow(p, places[top], 1, reach/10); saddle.Status == descent.Converged && floats.Distance(saddle.X, places[top], 2) < reach {

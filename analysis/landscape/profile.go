@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ type Profile struct {
 const profileSteps = 240
 
 // Along returns the energy on the straight line between two points, or on the
-// broken line through more. T is the share of its length, from 0 to 1.
+// broken line through more. T is the share of its length, from 0 to 1. Samples are closer together at the highest peaks.
 func Along(ctx context.Context, s sumnet.Surface, corners ...[]float64) (Profile, error) {
 	profile, err := brokenLine(ctx, s, corners)
 	if err != nil {
@@ -116,7 +117,48 @@ func brokenLine(ctx context.Context, s sumnet.Surface, corners [][]float64) (Pro
 		}
 	}
 	path, err := PathOf(ctx, s, "", points)
-	return Profile{Path: path, T: ts}, err
+	profile := Profile{Path: path, T: ts}
+	for round := 0; round < 2 && err == nil; round++ {
+		err = profile.sharpenPeaks(ctx, s)
+	}
+	return profile, err
+}
+
+// sharpenPeaks samples a broken line more finely on both sides of its three highest
+// peaks. A barrier is read off them, and samples alone would put it too low.
+func (p *Profile) sharpenPeaks(ctx context.Context, s sumnet.Surface) error {
+	const extra = 7
+	var peaks, gaps []int // gap i lies before sample i
+	for i := 1; i < len(p.T)-1; i++ {
+		if p.Energies[i] > p.Energies[i-1] && p.Energies[i] >= p.Energies[i+1] {
+			peaks = append(peaks, i)
+		}
+	}
+	slices.SortStableFunc(peaks, func(i, j int) int { return cmp.Compare(p.Energies[j], p.Energies[i]) })
+	for _, i := range peaks[:min(len(peaks), 3)] {
+		gaps = append(gaps, i, i+1)
+	}
+	if gaps == nil {
+		return nil
+	}
+	slices.Sort(gaps)
+	var points [][]float64
+	var ts []float64
+	for _, i := range gaps {
+		for k := 1.0; k <= extra; k++ {
+			share := k / (extra + 1)
+			points, ts = append(points, partWay(p.Points[i-1], p.Points[i], share)), append(ts, (1-share)*p.T[i-1]+share*p.T[i])
+		}
+	}
+	path, err := PathOf(ctx, s, "", points)
+	if err != nil {
+		return err
+	}
+	for k, i := range slices.Backward(gaps) {
+		from, to := k*extra, (k+1)*extra
+		p.T, p.Points, p.Energies = slices.Insert(p.T, i, ts[from:to]...), slices.Insert(p.Points, i, points[from:to]...), slices.Insert(p.Energies, i, path.Energies[from:to]...)
+	}
+	return nil
 }
 
 func (p Profile) byExample(ctx context.Context, s sumnet.Surface) (Profile, error) {
