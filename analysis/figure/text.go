@@ -18,9 +18,9 @@ import (
 
 // Heights in units of the font size.
 const (
-	ascent  = 0.86
-	descent = 0.24
-	leading = 1.25
+	ascender  = 0.86
+	descender = 0.24
+	leading   = 1.25
 )
 
 var (
@@ -59,18 +59,18 @@ type typesetter struct {
 func (typesetter) Cache() *font.Cache { return font.DefaultCache }
 
 func (typesetter) Extents(f font.Font) font.Extents {
-	return font.Extents{Ascent: ascent * f.Size, Descent: descent * f.Size, Height: leading * f.Size}
+	return font.Extents{Ascent: ascender * f.Size, Descent: descender * f.Size, Height: leading * f.Size}
 }
 
 func (typesetter) Lines(s string) []string { return strings.Split(s, "\n") }
 
 func (typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	return typeset(line, f, nil), ascent * f.Size, descent * f.Size
+	return typeset(line, f, nil), ascender * f.Size, descender * f.Size
 }
 
 func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	var path vg.Path
-	baseline := style.Height(s)*vg.Length(1+style.YAlign) - ascent*style.Font.Size
+	baseline := style.Height(s)*vg.Length(1+style.YAlign) - ascender*style.Font.Size
 	for _, line := range t.Lines(s) {
 		origin := vg.Point{X: vg.Length(style.XAlign) * typeset(line, style.Font, nil), Y: baseline}
 		typeset(line, style.Font, func(glyph sfnt.Segments, at vg.Point, scale vg.Length) {
