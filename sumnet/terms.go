@@ -9,7 +9,7 @@ import (
 // A Term is one summand of an energy: the examples of one class that the network
 // cannot tell apart and that have the same targets.
 type Term struct {
-	Name    string  // the class, such as "12", or the addition if the class has several terms
+	Name    string  // the class, such as "12", or the addition if some class has several terms
 	Example Example // one of the examples
 	Count   float64 // how many times the term counts
 	On      []bool  // the target of each output, in the order of [Network.Outputs]
@@ -66,7 +66,7 @@ func (e *Energy) groupExamples() []Term {
 	}
 	terms = merge(terms, func(t Term) string { return t.Name + seenBy(e.network, t.Example) })
 	for i, t := range terms {
-		if t.Count < patternsIn[t.Name] {
+		if len(terms) > len(patternsIn) {
 			terms[i].Name = t.Example.String()
 		}
 		if e.weighting == Classes {

@@ -41,6 +41,7 @@ type Settings struct {
 
 // A Group is the end points of one kind and one energy. On a network without decay that
 // makes symmetry copies one group. Elsewhere, isolated points must also be in the same place.
+// Descents that were stopped while still moving have no level, and are grouped to within 1%.
 type Group struct {
 	Classification                // of the member with the smallest weights
 	X              []float64      `json:"weights"` // that member
@@ -126,20 +127,23 @@ func (c *Census) group(kinds []Kind, levels []float64, judge *classifier) {
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(levels[i], levels[j]) })
-	var firsts []int // the lowest member of each group
-	open := 0        // groups before this one lie too low for any later end
+	var firsts []int         // the lowest member of each group
+	open := map[Kind][]int{} // the groups that a later end may still join
 	for _, i := range order {
-		x, tolerance := c.Ends[i].X, sameLevel*max(judge.unit, math.Abs(levels[i]))
-		for open < len(firsts) && levels[i]-levels[firsts[open]] > tolerance {
-			open++
+		x, kind, tolerance := c.Ends[i].X, kinds[i], sameLevel*max(judge.unit, math.Abs(levels[i]))
+		if kind == NotStationary {
+			tolerance = 0.01 * math.Abs(levels[i])
 		}
-		isolated := judge.network == nil && (kinds[i] == StrictMinimum || kinds[i] == Saddle)
-		g := open + slices.IndexFunc(firsts[open:], func(first int) bool {
-			return kinds[first] == kinds[i] && (!isolated || floats.Distance(x, c.Ends[first].X, math.Inf(1)) < 1e-3)
+		open[kind] = slices.DeleteFunc(open[kind], func(g int) bool { return levels[i]-levels[firsts[g]] > tolerance })
+		isolated := judge.network == nil && (kind == StrictMinimum || kind == Saddle)
+		k := slices.IndexFunc(open[kind], func(g int) bool {
+			return !isolated || floats.Distance(x, c.Ends[firsts[g]].X, math.Inf(1)) < 1e-3
 		})
-		if g < open {
-			g, firsts, c.Groups = len(firsts), append(firsts, i), append(c.Groups, Group{X: x})
+		if k < 0 {
+			k, open[kind] = len(open[kind]), append(open[kind], len(firsts))
+			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{X: x})
 		}
+		g := open[kind][k]
 		group := &c.Groups[g]
 		if floats.Norm(x, 2) < floats.Norm(group.X, 2) {
 			group.X = x

@@ -136,6 +136,9 @@ func (q *inquiry) decide() error {
 		return nil
 	}
 	slope, scale := q.result.Slope, max(q.unit, q.spectrum.radius())
+	if q.network != nil {
+		scale = min(scale, 10*q.unit) // huge weights make a network stiff, and that must not excuse a slope
+	}
 	saturated := deepestMargin(q.states) > easedMargin
 	stationary := slope <= stationarySlope*scale
 	if stationary && q.curvesDown() {

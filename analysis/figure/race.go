@@ -1,0 +1,38 @@
+package figure
+
+import (
+	"fmt"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/stats"
+)
+
+// Race draws the share of each optimiser's trials that succeeded, with its confidence interval.
+func Race(records []descent.Record) *Figure {
+	var names []string
+	var shares []stats.Estimate
+	for _, r := range records {
+		names, shares = append(names, r.Name), append(shares, r.Success())
+	}
+	return New("Who finds a solution", "", "starts that succeed (%)").Horizontal().Shares("", names, shares, Solution)
+}
+
+// LearningCurves draws the energy against the cost so far, for the first n trials of one optimiser.
+func LearningCurves(r descent.Record, n int) *Figure {
+	f := New(r.Name, "cost", "energy E").LogX().LogY()
+	trials := r.Trials[:max(0, min(n, len(r.Trials)))]
+	for _, t := range trials {
+		var costs, energies []float64
+		for _, step := range t.Path {
+			costs, energies = append(costs, max(step.Cost, 1)), append(energies, step.Energy)
+		}
+		switch {
+		case len(costs) == 0: // it started where the energy is not finite
+		case t.Status == descent.Succeeded:
+			f.Line("succeeds", costs, energies, Solution, Thin)
+		default:
+			f.Line("fails", costs, energies, Grey, Thin)
+		}
+	}
+	return f.Alt(fmt.Sprintf("Learning curves of %s from %d starts, of which %d succeed.", r.Name, len(trials), descent.Record{Trials: trials}.Count(descent.Succeeded)))
+}
