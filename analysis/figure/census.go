@@ -17,8 +17,8 @@ var kindColours = map[landscape.Kind]Colour{
 	landscape.MinimumAtInfinity: Minimum,
 	landscape.Plateau:           Plateau,
 	landscape.Saddle:            Saddle,
-	landscape.NotStationary:     Black,
-	landscape.Undecided:         Grey,
+	landscape.NotStationary:     Grey,
+	landscape.Undecided:         Purple.Pale(),
 }
 
 // Census draws the share of starts that ended in each of the eight commonest groups,

@@ -43,7 +43,7 @@ type Settings struct {
 // makes symmetry copies one group. Elsewhere, isolated points must also be in the same place.
 // Descents that were stopped while still moving have no level, and are grouped to within 1%.
 type Group struct {
-	Classification                // of the member with the smallest weights
+	Classification                // of a typical member: the one whose weights are of median length
 	X              []float64      `json:"weights"` // that member
 	Count          int            `json:"count"`
 	Share          stats.Estimate `json:"share"` // of all starts
@@ -141,18 +141,24 @@ func (c *Census) group(kinds []Kind, levels []float64, judge *classifier) {
 		})
 		if k < 0 {
 			k, open[kind] = len(open[kind]), append(open[kind], len(firsts))
-			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{X: x})
+			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{})
 		}
 		g := open[kind][k]
-		group := &c.Groups[g]
-		if floats.Norm(x, 2) < floats.Norm(group.X, 2) {
-			group.X = x
-		}
-		group.Count++
 		c.Ends[i].Group = g
+		c.Groups[g].Count++
 	}
-	for g := range c.Groups {
-		c.Groups[g].Share = stats.Wilson(c.Groups[g].Count, len(c.Ends))
+	lengths := make([]float64, len(c.Ends))
+	for _, i := range order {
+		lengths[i] = floats.Norm(c.Ends[i].X, 2)
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(lengths[i], lengths[j]) })
+	seen := make([]int, len(c.Groups))
+	for _, i := range order {
+		g := c.Ends[i].Group
+		if group := &c.Groups[g]; seen[g] == group.Count/2 {
+			group.X, group.Share = c.Ends[i].X, stats.Wilson(group.Count, len(c.Ends))
+		}
+		seen[g]++
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"text/tabwriter"
@@ -22,6 +23,9 @@ type censusCmd struct {
 func (c *censusCmd) Run(ctx context.Context) error {
 	if c.Starts < 1 { // the library would take 0 for its default
 		return fmt.Errorf("the number of starts must be from 1 to %d, not %d", descent.MaxStarts, c.Starts)
+	}
+	if len(c.Scale) == 0 {
+		return errors.New("--scale needs at least one number")
 	}
 	energy, err := c.energy()
 	if err != nil {
