@@ -34,7 +34,7 @@ func newWorkspace(dim int) *workspace {
 
 // damped takes steps (C + μI)⁻¹·(−g), where the curvature C is the Gauss–Newton
 // matrix (Levenberg–Marquardt) or the Hessian (Newton). The damping μ follows the
-// ratio of the real gain to the promised one, by Nielsen's rule.
+// ratio of the real gain to the promised one, by Nielsen's rule, but may fall tenfold in a step.
 type damped struct {
 	*workspace
 	evaluate func(sumnet.Order, ...*sumnet.Point)
@@ -96,7 +96,7 @@ func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 			continue
 		}
 		t := 2*ratio - 1
-		d.damping, growth = max(minDamping, d.damping*max(Shrink, 1-t*t*t)), 2
+		d.damping, growth = max(minDamping, d.damping*max(0.1, 1-t*t*t)), 2
 		d.here, d.trial = trial, here
 		if d.accepted != nil {
 			d.accepted(trial)

@@ -29,13 +29,11 @@ type End struct {
 	Steps  int
 }
 
-// The most steps of each phase of a descent.
-var (
-	MarquardtSteps = 150
-	NewtonSteps    = 30
-	maxSteps       = 1000
-	Slow           = 1e-10
-	Shrink         = 0.1
+const (
+	maxSteps       = 600
+	marquardtSteps = 150   // in one turn
+	newtonSteps    = 30    // in one turn
+	marquardtSlow  = 1e-10 // a turn also ends on a step that gains less than this share of the energy
 )
 
 // Descend goes downhill from each start until the gradient vanishes, on all cores.
@@ -105,9 +103,9 @@ func (d *damped) descend(residuals bool, limit int) Status {
 	// and Levenberg–Marquardt wherever large residuals bend the surface. So they take turns.
 	status := OutOfBudget
 	for d.steps < limit && status == OutOfBudget {
-		if status = d.run(sumnet.GaussNewton, min(MarquardtSteps, limit-d.steps), Slow); status == Stalled || status == OutOfBudget {
+		if status = d.run(sumnet.GaussNewton, min(marquardtSteps, limit-d.steps), marquardtSlow); status == Stalled || status == OutOfBudget {
 			d.damping = min(d.damping, 1)
-			status = d.run(sumnet.Hessian, NewtonSteps, 0)
+			status = d.run(sumnet.Hessian, newtonSteps, 0)
 		}
 	}
 	return status

@@ -66,7 +66,7 @@ func (q *inquiry) ease(threshold float64) (easing, error) {
 
 // easeGain eases a tail of negative cost, at first only slightly.
 func (q *inquiry) easeGain(e *easing, tails []tail, c int) {
-	for i, margin := range []float64{18, 12, 8} {
+	for _, margin := range []float64{18, 12, 8} {
 		v, margins := lead(tails, c, margin)
 		excess := 0.0
 		for k, t := range tails {
@@ -76,10 +76,7 @@ func (q *inquiry) easeGain(e *easing, tails []tail, c int) {
 		}
 		// With tails of opposite cost in balance, what remains is rounding.
 		if floats.Min(margins) < easedMargin || excess > 1e-3*tails[c].cost*math.Exp(-margin) {
-			if i == 0 && !(floats.Max(margins) < 2*margin) {
-				return
-			}
-			continue
+			return
 		}
 		if _, lower := q.easeBy(tails[c], v, -q.noise()); lower {
 			return
@@ -100,7 +97,7 @@ func (q *inquiry) easeFree(e *easing, tails []tail, c int) error {
 	if tails[c].gain > freeCost*q.unit {
 		excess = -excess
 	} else if e.infinite {
-		excess *= 1e4 // all that is left to learn is whether the energy comes back from above
+		excess *= 1e5 // all that is left to learn is whether the energy comes back from above
 	}
 	x, lower := q.easeBy(tails[c], v, excess)
 	if lower || e.infinite {

@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -159,10 +160,17 @@ func (a *anatomy) tails(states []sumnet.UnitState, unit int, threshold float64) 
 			}
 		}
 	}
-	slices.SortStableFunc(saturated, func(s, t int) int { return int(math.Copysign(1, marginOf(state, s)-marginOf(state, t))) })
+	slices.SortStableFunc(saturated, func(s, t int) int {
+		return cmp.Or(cmp.Compare(marginOf(state, s), marginOf(state, t)), cmp.Compare(state.Net[s], state.Net[t]))
+	})
 	var tails []tail
-	for _, t := range saturated {
+	for k := 0; k < len(saturated); k++ {
+		t := saturated[k]
 		next := tail{unit: unit, term: t, margin: marginOf(state, t), cost: costOf(state, t)}
+		for k+1 < len(saturated) && slices.Equal(a.signals(states, unit, t), a.signals(states, unit, saturated[k+1])) {
+			k++ // the unit cannot tell these examples apart
+			next.cost += costOf(state, saturated[k])
+		}
 		next.gain = max(-next.cost, 0)
 		if v, length := free(t); length > tolerance {
 			floats.Scale(math.Copysign(state.Steepness, state.Net[t]), v)
