@@ -1,0 +1,12 @@
+// Package learn trains the binary adder by simulated annealing, and measures how many examples it needs.
+//
+// Package teach asks what a set of examples guarantees about every network that fits it.
+// This one asks about the one network that annealing happens to find, which may be right by luck.
+//
+//   - [Anneal] fits one set of examples.
+//   - [Measure] repeats the paper's experiment: random examples until the network is right on every
+//     input. [Fit] compares laws of growth, and [CoreWait] is the exact wait for a guarantee.
+//   - [Curve] follows the generalisation error while a [Teacher] adds examples.
+//
+// Trials run on all cores, and the result depends on the seed alone.
+package learn

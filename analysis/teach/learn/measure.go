@@ -1,0 +1,114 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/analysis/stats"
+)
+
+// A Wait is how many random examples one trial drew.
+type Wait struct {
+	Draws int `json:"draws"`
+	// Censored says that annealing gave up on the next example, so the trial needed more than Draws.
+	Censored bool `json:"censored"`
+}
+
+// A Measurement is the outcome of the paper's experiment at one size.
+type Measurement struct {
+	Experiment
+	// Mean is the mean number of draws, by Kaplan and Meier's estimator, which is the plain mean
+	// if no trial is censored. If the longest trial is censored, it is only a lower bound.
+	Mean     stats.Estimate `json:"mean"`
+	Censored int            `json:"censored"`
+	// Error is the standard error of the mean.
+	Error float64 `json:"error"`
+	Waits []Wait  `json:"waits"`
+}
+
+// MeasureSizes repeats an experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
+func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measurement, error) {
+	experiments := make([]Experiment, len(trials))
+	for i, n := range trials {
+		experiments[i] = x
+		experiments[i].Bits, experiments[i].Trials = x.Bits+i, n
+		if _, err := experiments[i].prepare(); err != nil {
+			return nil, err
+		}
+	}
+	measurements := make([]Measurement, len(trials))
+	for i, x := range experiments {
+		var err error
+		if measurements[i], err = Measure(progress.Stage(ctx, i, len(trials)), x); err != nil {
+			return nil, err
+		}
+	}
+	return measurements, nil
+}
+
+// Measure runs the paper's experiment. Each trial draws random examples, with replacement,
+// and anneals as they arrive, until its network is right on every input.
+func Measure(ctx context.Context, x Experiment) (Measurement, error) {
+	s, err := x.prepare()
+	if err != nil {
+		return Measurement{}, err
+	}
+	m := Measurement{Experiment: x, Waits: make([]Wait, x.Trials)}
+	err = x.run(ctx, s, func(ctx context.Context, i int, t *trial) error {
+		for w := &m.Waits[i]; ; {
+			fits, err := t.show(ctx, Draw(x.Bits, x.Inputs, t.draws))
+			if w.Censored = !fits; w.Censored || err != nil {
+				return err
+			}
+			w.Draws++
+			if perfect, err := s.rightOn(t.weights, s.exam...); perfect || err != nil {
+				return err
+			}
+		}
+	})
+	if err != nil {
+		return Measurement{}, err
+	}
+	m.Mean, m.Error, m.Censored = kaplanMeier(m.Waits)
+	return m, nil
+}
+
+// kaplanMeier returns the area under the survival curve, up to the longest wait. Its variance is
+// Greenwood's, scaled so that with no censoring the interval is Student's.
+func kaplanMeier(waits []Wait) (mean stats.Estimate, standardError float64, censored int) {
+	key := func(w Wait) int { // at a tie, a censored trial has outlasted the others
+		if w.Censored {
+			return 2*w.Draws + 1
+		}
+		return 2 * w.Draws
+	}
+	waits = slices.SortedFunc(slices.Values(waits), func(a, b Wait) int { return cmp.Compare(key(a), key(b)) })
+	n := len(waits)
+	areas := make([]float64, n) // up to each wait
+	surviving, previous := 1.0, 0
+	for i, w := range waits {
+		mean.Value += surviving * float64(w.Draws-previous)
+		areas[i], previous = mean.Value, w.Draws
+		if w.Censored {
+			censored++
+		} else {
+			surviving *= 1 - 1/float64(n-i)
+		}
+	}
+	variance := 0.0
+	for i, w := range waits[:n-1] {
+		if rest := mean.Value - areas[i]; !w.Censored {
+			variance += rest * rest / float64((n-i)*(n-i-1))
+		}
+	}
+	freedom := float64(max(n-censored-1, 1))
+	standardError = math.Sqrt(variance * (freedom + 1) / freedom)
+	half := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * standardError
+	mean.Low, mean.High = max(mean.Value-half, 0), mean.Value+half
+	return mean, standardError, censored
+}

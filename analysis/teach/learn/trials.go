@@ -1,0 +1,114 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// MaxTrials is the most trials of one experiment.
+const MaxTrials = 100_000
+
+// Retrain says when a learner throws its network away and anneals afresh. The paper does not
+// say, and it matters: each fresh network is one more chance of being right by luck.
+type Retrain string
+
+// The choices, from the luckiest to the least lucky.
+const (
+	OnEveryDraw Retrain = "draw"    // even after a repeat, which leaves the energy as it was
+	OnNewClass  Retrain = "class"   // whenever the set of classes grows
+	OnMistake   Retrain = "mistake" // only when the new example proves the network wrong
+)
+
+// An Experiment describes repeated trials in which examples arrive one at a time.
+type Experiment struct {
+	Reading teach.Reading `json:"reading"`
+	Bits    int           `json:"bits"`
+	// Inputs says whether all patterns or all classes are equally likely, both when
+	// examples are drawn and when the error is measured. The default is patterns.
+	Inputs   sumnet.Weighting `json:"inputs"`
+	Retrain  Retrain          `json:"retrain"` // OnNewClass by default
+	Trials   int              `json:"trials"`  // at least 2
+	Seed     uint64           `json:"seed"`
+	Schedule Schedule         `json:"schedule"`
+}
+
+// prepare checks the experiment, and fills in its defaults.
+func (x *Experiment) prepare() (s *student, err error) {
+	if x.Trials < 2 || x.Trials > MaxTrials {
+		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", MaxTrials, x.Trials)
+	}
+	if x.Retrain = cmp.Or(x.Retrain, OnNewClass); !slices.Contains([]Retrain{OnEveryDraw, OnNewClass, OnMistake}, x.Retrain) {
+		return nil, fmt.Errorf("a learner retrains on a draw, a class or a mistake, not on %q", x.Retrain)
+	}
+	if x.Inputs, err = checkInputs(x.Inputs); err != nil {
+		return nil, err
+	}
+	if x.Schedule, err = x.Schedule.filled(); err != nil {
+		return nil, err
+	}
+	return newStudent(x.Reading, x.Bits)
+}
+
+// A trial is one learner, with the examples that it has seen.
+type trial struct {
+	Experiment
+	board   *board
+	draws   *rand.Rand // chooses examples, so that they do not depend on the schedule
+	moves   *rand.Rand
+	weights []float64
+	fitted  bool // the weights are right on every example so far
+}
+
+// run runs every trial, on all cores.
+func (x Experiment) run(ctx context.Context, s *student, job func(ctx context.Context, i int, t *trial) error) error {
+	group, inner := errgroup.WithContext(progress.With(ctx, nil))
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var done atomic.Int64
+	progress.Report(ctx, 0, x.Trials)
+	for i := 0; i < x.Trials && inner.Err() == nil; i++ {
+		group.Go(func() error {
+			seeds := rand.New(rand.NewPCG(x.Seed, uint64(x.Bits)<<32|uint64(i)))
+			stream := func() *rand.Rand { return rand.New(rand.NewPCG(seeds.Uint64(), seeds.Uint64())) }
+			defer func() { progress.Report(ctx, int(done.Add(1)), x.Trials) }()
+			return job(inner, i, &trial{Experiment: x, board: newBoard(s), draws: stream(), moves: stream()})
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// show gives the learner one more example, and reports whether its network now fits them all.
+func (t *trial) show(ctx context.Context, e sumnet.Example) (fits bool, err error) {
+	if err := cmp.Or(ctx.Err(), t.board.checkExample(e)); err != nil {
+		return false, err
+	}
+	isNew := t.board.add(e)
+	if t.fitted && t.Retrain == OnNewClass && !isNew {
+		return true, nil
+	}
+	if t.fitted && t.Retrain == OnMistake {
+		if right, err := t.board.rightOn(t.weights, e); right || err != nil {
+			return right, err
+		}
+	}
+	return t.train(ctx)
+}
+
+func (t *trial) train(ctx context.Context) (fits bool, err error) {
+	a, err := t.board.anneal(ctx, t.Schedule, t.moves, func(int) {})
+	t.weights, t.fitted = a.Weights, a.Wrong == 0
+	return t.fitted, err
+}
