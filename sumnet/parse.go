@@ -2,8 +2,14 @@ package sumnet
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+)
+
+var (
+	wholeNumber = regexp.MustCompile(`^([0-9]+)(\.0{1,2})?$`) // a spreadsheet may write 6 as 6.0 or 6.00
+	scientific  = regexp.MustCompile(`^[0-9.,]+[eE]\+?[0-9]+$`)
 )
 
 // ParseExample reads an example of the given length, typed as column sums
@@ -13,25 +19,44 @@ func ParseExample(bits int, text string) (Example, error) {
 		return Example{}, err
 	}
 	text = strings.TrimSpace(text)
+	if scientific.MatchString(text) {
+		return Example{}, fmt.Errorf("%.40q is in scientific notation, which loses digits; format the column as text", text)
+	}
 	if left, right, ok := strings.Cut(text, "+"); ok {
-		a, errA := strconv.ParseUint(strings.TrimSpace(left), 10, 31)
-		b, errB := strconv.ParseUint(strings.TrimSpace(right), 10, 31)
-		if errA != nil || errB != nil {
-			return Example{}, fmt.Errorf("%q is not an addition of two whole numbers from 0 to %d", text, 1<<bits-1)
-		}
-		e := Example{Bits: bits, A: int(a), B: int(b)}
-		return e, e.check(bits)
+		return parseAddends(bits, left, right)
 	}
-	if text == "" || strings.Trim(text, "012") != "" {
-		return Example{}, fmt.Errorf("%q is neither column sums (digits 0, 1 and 2) nor an addition such as 6+2", text)
+	sums := digits(text)
+	if sums == "" || strings.Trim(sums, "012") != "" {
+		return Example{}, fmt.Errorf("%.40q is neither column sums (digits 0, 1 and 2) nor an addition such as 6+2", text)
 	}
-	if len(text) > bits {
-		return Example{}, fmt.Errorf("%q has %d columns, but the numbers have %d bits", text, len(text), bits)
+	if len(sums) > bits {
+		return Example{}, fmt.Errorf("%.40q has %d columns, but the numbers have %d bits", text, len(sums), bits)
 	}
 	e := Example{Bits: bits}
-	for _, digit := range text {
+	for _, digit := range sums {
 		s := int(digit - '0')
 		e.A, e.B = e.A<<1|(s+1)/2, e.B<<1|s/2
 	}
 	return e, nil
+}
+
+func parseAddends(bits int, left, right string) (Example, error) {
+	var addends [2]int
+	for i, text := range []string{left, right} {
+		text = strings.TrimSpace(text)
+		n, err := strconv.Atoi(digits(text))
+		if err != nil || n >= 1<<bits {
+			return Example{}, fmt.Errorf("the addend %.40q is not a %d-bit number: a whole number from 0 to %d, in decimal", text, bits, 1<<bits-1)
+		}
+		addends[i] = n
+	}
+	return Example{Bits: bits, A: addends[0], B: addends[1]}, nil
+}
+
+// digits returns the digits of a whole number, or "" if the text is something else.
+func digits(text string) string {
+	if match := wholeNumber.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
 }

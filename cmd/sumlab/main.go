@@ -18,13 +18,16 @@ import (
 
 // cli lists the commands. Each has its own file and a method Run(context.Context) error.
 type cli struct {
-	Lab    labCmd    `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
-	Run    runCmd    `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
-	Kernel kernelCmd `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
-	Point  pointCmd  `cmd:"" help:"Examine one point of the landscape of Figure 1."`
-	Census censusCmd `cmd:"" help:"Descend from random starts, and say where they end."`
-	Claims claimsCmd `cmd:"" help:"Judge every claim of the paper by computation."`
-	Verify verifyCmd `cmd:"" help:"Check a certificate, and say what it proves."`
+	Lab     labCmd     `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
+	Run     runCmd     `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
+	Kernel  kernelCmd  `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
+	Point   pointCmd   `cmd:"" help:"Examine one point of the landscape of Figure 1."`
+	Census  censusCmd  `cmd:"" help:"Descend from random starts, and say where they end."`
+	Teaches teachesCmd `cmd:"" help:"Decide exactly whether a set of examples teaches the binary network."`
+	Fewest  fewestCmd  `cmd:"" help:"Find a least teaching set."`
+	Anneal  annealCmd  `cmd:"" help:"Measure how many random examples an annealed binary network needs."`
+	Claims  claimsCmd  `cmd:"" help:"Judge every claim of the paper by computation."`
+	Verify  verifyCmd  `cmd:"" help:"Check a certificate, and say what it proves."`
 }
 
 // errNo is returned by a command that worked and has printed its answer, which is no.

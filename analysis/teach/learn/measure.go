@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -33,6 +34,9 @@ type Measurement struct {
 
 // MeasureSizes repeats an experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
 func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measurement, error) {
+	if len(trials) == 0 {
+		return nil, errors.New("give a number of trials for at least one size")
+	}
 	experiments := make([]Experiment, len(trials))
 	for i, n := range trials {
 		experiments[i] = x

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/analysis/teach/learn"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+type annealCmd struct {
+	From    int              `default:"3" help:"The first length N of the addends."`
+	Trials  []int            `default:"200,100,50" help:"The number of trials at the first N, at the next, and so on up to N = 10."`
+	Outputs teach.Outputs    `default:"single" help:"What is observed: all, low or single."`
+	Readout teach.Readout    `default:"fixed" help:"What the output units may be: free, positive or fixed."`
+	Inputs  sumnet.Weighting `default:"patterns" enum:"patterns,classes" help:"What is equally likely to be drawn: patterns or classes."`
+	Retrain learn.Retrain    `default:"class" enum:"draw,class,mistake" help:"Anneal afresh after every draw, every new class, or every mistake."`
+	Seed    uint64           `default:"1" help:"The seed of the random numbers."`
+	JSON    bool             `help:"Print the result as JSON, with every trial."`
+}
+
+// annealing is what anneal prints as JSON.
+type annealing struct {
+	Sizes []annealedSize `json:"sizes"`
+	Fits  []learn.Growth `json:"fits"`
+	NoFit string         `json:"no_fit,omitempty"` // why there are none
+}
+
+type annealedSize struct {
+	learn.Measurement
+	CoreWait float64 `json:"core_wait"`
+}
+
+func (c *annealCmd) Run(ctx context.Context) error {
+	x := learn.Experiment{
+		Reading: teach.Reading{Outputs: c.Outputs, Readout: c.Readout},
+		Bits:    c.From, Inputs: c.Inputs, Retrain: c.Retrain, Seed: c.Seed,
+	}
+	measurements, err := learn.MeasureSizes(ctx, x, c.Trials...)
+	if err != nil {
+		return err
+	}
+	out := annealing{Fits: []learn.Growth{}}
+	for _, m := range measurements {
+		wait, err := learn.CoreWait(m.Bits, m.Inputs)
+		if err != nil {
+			return err
+		}
+		out.Sizes = append(out.Sizes, annealedSize{m, wait})
+	}
+	for _, law := range []learn.Law{learn.Quadratic, learn.Power, learn.Exponential} {
+		if growth, err := learn.Fit(law, measurements); err != nil {
+			out.NoFit = err.Error()
+		} else {
+			out.Fits = append(out.Fits, growth)
+		}
+	}
+	if c.JSON {
+		return printJSON(out)
+	}
+	fmt.Printf("Random %s until the annealed network is right everywhere (%v; retrained on each %s):\n\n", x.Inputs, x.Reading, x.Retrain)
+	return out.print()
+}
+
+func (a annealing) print() error {
+	table := "N\ttrials\tgave up\tmean draws\t95% interval\texact wait for the core\n"
+	for _, s := range a.Sizes {
+		table += fmt.Sprintf("%d\t%d\t%d\t%.1f\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, s.Mean.Value, s.Mean.Low, s.Mean.High, s.CoreWait)
+	}
+	if a.NoFit != "" {
+		table += "\nNo law is fitted: " + a.NoFit + ".\n"
+	} else {
+		table += "\nlaw\tfit\tχ²\tdegrees of freedom\tp\n"
+	}
+	for _, g := range a.Fits {
+		table += fmt.Sprintf("%s\t%v\t%.1f\t%d\t%.2g\n", g.Law, g, g.ChiSquare, g.Freedom, g.P)
+	}
+	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	if _, err := fmt.Fprint(w, table); err != nil {
+		return err
+	}
+	return w.Flush()
+}

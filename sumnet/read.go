@@ -1,0 +1,191 @@
+package sumnet
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileBytes = 64 << 20
+
+// ReadExamples reads a file of up to 64 MB with one example a row: column sums ("120"), an
+// addition ("6+2"), or two addends ("6,2"). Cells are separated by commas, semicolons, tabs or spaces.
+//
+// Empty rows are skipped, and so are rows of words above the data. The last of those is the
+// header, which may name the columns to read: a and b, or class. Any other row that is not an
+// example is an error that names its line. Duplicates are kept.
+func ReadExamples(bits int, file io.Reader) ([]Example, error) {
+	if err := checkBits(bits, MaxBits); err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(transform.Nop)), maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	switch {
+	case len(data) > maxFileBytes:
+		return nil, fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
+	case strings.ContainsRune(text, 0):
+		return nil, errors.New("the file is not plain text; save it as CSV in UTF-8")
+	}
+	rows := csv.NewReader(strings.NewReader(text))
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator(text), -1, true
+	s := sheet{bits: bits, comma: rows.Comma}
+	for {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			return s.finish()
+		}
+		if err != nil {
+			return nil, err
+		}
+		line, _ := rows.FieldPos(0)
+		if err := s.read(line, row); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+}
+
+// separator returns the one that most lines hold, leaving out those that start with words.
+func separator(text string) rune {
+	candidates, lines := []rune("\t;,"), map[rune]int{}
+	for line := range strings.Lines(text) {
+		for _, r := range candidates {
+			if first, _, ok := strings.Cut(line, string(r)); ok {
+				if lines[r]++; !isWords(strings.Trim(first, `" `)) {
+					lines[r] += 10
+				}
+			}
+		}
+	}
+	return slices.MaxFunc(candidates, func(a, b rune) int { return lines[a] - lines[b] })
+}
+
+var twoLetters = regexp.MustCompile(`\pL\pL`)
+
+// isWords tells a title or a heading from a mistyped example, such as 12O or l20.
+func isWords(cell string) bool {
+	numerals := len(cell) - len(strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, cell))
+	first := strings.IndexFunc(cell, unicode.IsLetter)
+	return cell != "" && (numerals == 0 || twoLetters.MatchString(cell) || first == 0 && (numerals == 1 || strings.ContainsAny(cell, "=: ")))
+}
+
+// A sheet takes in the rows of a file.
+type sheet struct {
+	bits     int
+	comma    rune
+	header   []string
+	skip     []bool // the columns that the header rules out
+	examples []Example
+
+	pairs bool // some row has two addends
+	lone  int  // the first line with column sums where the file has room for two addends
+}
+
+func (s *sheet) read(line int, row []string) error {
+	var cells []string
+	for i := range row {
+		// A spreadsheet guards leading zeros as '012 or ="012".
+		row[i] = strings.TrimFunc(row[i], func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'=`, r) })
+		if row[i] != "" {
+			cells = append(cells, row[i])
+		}
+	}
+	switch {
+	case len(cells) == 0:
+		return nil
+	case s.examples == nil && isWords(cells[0]):
+		s.header, s.skip = cells, columnsToSkip(row)
+		return nil
+	}
+	cells = cells[:0]
+	for i, cell := range row {
+		if strings.Contains(cell, "\n") {
+			return errors.New("a quoted cell runs on into the next line")
+		}
+		if cell != "" && (i >= len(s.skip) || !s.skip[i]) {
+			cells = append(cells, cell)
+		}
+	}
+	if len(row) == 1 && len(cells) == 1 && !strings.Contains(cells[0], "+") && !isWords(cells[0]) {
+		cells = strings.Fields(cells[0])
+	}
+	e, err := s.parse(line, cells, len(row))
+	s.examples = append(s.examples, e)
+	return err
+}
+
+func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
+	for i, cell := range cells {
+		if whole, fraction, _ := strings.Cut(cell, ","); s.comma != ',' && (fraction == "0" || fraction == "00") {
+			cells[i] = whole // 6,0 where the comma is the decimal sign
+		}
+	}
+	switch len(cells) {
+	case 0:
+		return Example{}, errors.New("the example is missing")
+	case 1:
+		if s.lone == 0 && !strings.Contains(cells[0], "+") && (width > 1 || len(s.header) > 1) {
+			s.lone = line
+		}
+		return ParseExample(s.bits, cells[0])
+	case 2:
+		s.pairs = true
+		return parseAddends(s.bits, cells[0], cells[1])
+	}
+	return Example{}, fmt.Errorf("%.40q has %d values, and an example has one or two; keep one example a row, or add a header that names the columns a and b, or class",
+		strings.Join(cells, " "), len(cells))
+}
+
+func (s *sheet) finish() ([]Example, error) {
+	switch {
+	case s.pairs && s.lone > 0:
+		return nil, fmt.Errorf("line %d: one number, where other rows have two addends; add the other, or write the example as an addition such as 6+2", s.lone)
+	case len(s.examples) == 0:
+		return nil, errors.New("the file holds no examples; write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
+	}
+	return s.examples, nil
+}
+
+// columnsToSkip returns the columns that a header shows to hold something other than the examples.
+func columnsToSkip(header []string) []bool {
+	names := make([]string, len(header))
+	filled := 0
+	for i, heading := range header {
+		if names[i] = strings.ToLower(heading); heading != "" {
+			filled++
+		}
+	}
+	indexed := len(names) > 1 && names[0] == "" && names[1] != "" // as pandas and R write their row numbers
+	if filled < 2 && !indexed {
+		return nil
+	}
+	skip := make([]bool, len(names))
+	for _, wanted := range [][]string{{"a", "b"}, {"x", "y"}, {"class"}, {"example"}, {"addition"}, {"column sums"}} {
+		if !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) }) {
+			for i, name := range names {
+				skip[i] = !slices.Contains(wanted, name)
+			}
+			return skip
+		}
+	}
+	extras := []string{"#", "id", "index", "no", "no.", "row", "sum", "total", "result", "answer", "note", "notes", "comment", "comments"}
+	for i, name := range names {
+		skip[i] = slices.Contains(extras, name) || i == 0 && indexed
+	}
+	return skip
+}
