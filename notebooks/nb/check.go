@@ -38,6 +38,7 @@ func Check(holds bool, claim string, args ...any) {
 
 func fail(message string) {
 	bar.clear()
+	closePanel()
 	fmt.Fprintln(os.Stderr, message)
 	os.Exit(1)
 }

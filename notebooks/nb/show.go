@@ -2,6 +2,7 @@ package nb
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/gob"
 	"fmt"
 	"html"
@@ -23,6 +24,11 @@ func Show(items ...any) {
 		switch item := item.(type) {
 		case *figure.Figure:
 			image, width := picture(item)
+			if frame != nil {
+				fmt.Fprintf(frame, `<img src="data:image/png;base64,%s" width="%d" alt="%s" style="max-width:100%%">`,
+					base64.StdEncoding.EncodeToString(image), width, html.EscapeString(item.String()))
+				continue
+			}
 			send(bundle{protocol.MIMEImagePNG: image, protocol.MIMETextPlain: item.String()},
 				map[string]any{string(protocol.MIMEImagePNG): map[string]any{"width": width, "alt": item.String()}})
 		case *Table:
@@ -31,7 +37,8 @@ func Show(items ...any) {
 		case error:
 			Try(item)
 		default:
-			send(bundle{protocol.MIMETextPlain: fmt.Sprint(item)}, nil)
+			text := fmt.Sprint(item)
+			send(bundle{protocol.MIMETextHTML: "<pre>" + html.EscapeString(text) + "</pre>", protocol.MIMETextPlain: text}, nil)
 		}
 	}
 }
@@ -58,6 +65,10 @@ func sentence(htmlPrefix, prefix, text string) {
 
 // send displays a bundle and waits until the kernel has it, since a cell may end at any moment.
 func send(data bundle, metadata map[string]any) {
+	if frame != nil {
+		fmt.Fprint(frame, data[protocol.MIMETextHTML])
+		return
+	}
 	if !gonbui.IsNotebook {
 		fmt.Println(data[protocol.MIMETextPlain])
 		return

@@ -158,7 +158,7 @@ func (t *Table) SaveCSV(path string) error {
 			return ""
 		}
 		text := fmt.Sprint(value)
-		if !isNumber(value) && formula.MatchString(text) && !decimal.MatchString(text) {
+		if formula.MatchString(text) && !decimal.MatchString(text) {
 			return "'" + text
 		}
 		return text

@@ -57,7 +57,7 @@ func identify(e *encoder, cell *cell, v reflect.Value) (done bool, err error) {
 		return true, nil
 	case *sumnet.Energy:
 		if value == nil || v.Kind() == reflect.Interface {
-			return false, nil
+			break
 		}
 		if !value.Standard() {
 			return false, errors.New("an energy with its own activation or loss")

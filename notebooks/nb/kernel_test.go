@@ -1,0 +1,165 @@
+package nb_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sumlab-go/sumlab/internal/lab"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+const imports = `import (
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/sumlab-go/sumlab/analysis/figure"
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/notebooks/nb"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+`
+
+// writeNotebook saves code cells as a notebook, with the usual imports at the top of the first.
+func writeNotebook(t *testing.T, path string, sources ...string) {
+	var cells []any
+	for i, source := range sources {
+		if i == 0 {
+			source = imports + source
+		}
+		cells = append(cells, map[string]any{
+			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": source, "metadata": struct{}{}, "outputs": []any{}, "execution_count": nil,
+		})
+	}
+	kernel := map[string]any{"kernelspec": map[string]string{"name": "sumlab", "display_name": "Go (sumlab)", "language": "go"}}
+	notebook := must(json.Marshal(map[string]any{"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}))
+	if err := os.WriteFile(path, notebook, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+type output struct {
+	Data     map[string]any
+	Metadata map[string]map[string]any
+}
+
+// execute runs cells under the real kernel, and returns each one's outputs or why the notebook failed.
+func execute(t *testing.T, sources ...string) (outputs [][]output, failure string) {
+	if testing.Short() {
+		t.Skip("-short skips tests under the kernel")
+	}
+	path := filepath.Join(t.TempDir(), "test.ipynb")
+	writeNotebook(t, path, sources...)
+	if err := must(lab.Open(".", t.Output())).Run(t.Context(), []string{path}, lab.RunOptions{}, func(r lab.Result) { failure = r.Failure }); err != nil {
+		t.Fatal(err)
+	}
+	var notebook struct{ Cells []struct{ Outputs []output } }
+	if err := json.Unmarshal(must(os.ReadFile(path)), &notebook); err != nil {
+		t.Fatal(err)
+	}
+	for _, cell := range notebook.Cells {
+		outputs = append(outputs, cell.Outputs)
+	}
+	return outputs, failure
+}
+
+func plainText(outputs []output) string {
+	var texts []string
+	for _, o := range outputs {
+		if lines, ok := o.Data["text/plain"].([]any); ok {
+			texts = append(texts, fmt.Sprint(lines...))
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+func TestCacheUnderTheKernel(t *testing.T) {
+	const scale = "func scale() float64 { return %d }\n%%%%\nnb.Say(\"%%v\", height(3))"
+	cells := [][2]string{
+		{`import "example.com/library"
+func scale() float64 { return 1 }
+var bowl = nb.Must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
+	return graph.MulScalar(graph.Square(p[0]), scale())
+}))
+func height(x float64) float64 {
+	return nb.Cache(func() float64 {
+		nb.Say("computing")
+		return nb.Must(sumnet.At(bowl, []float64{x})).Energy + library.Offset
+	}, x)
+}
+%%
+nb.Say("%v", height(3))`, "computing 9"},
+		{"func unrelated() {}\n%%\nnb.Say(\"%v\", height(3))\nnb.Say(\"%v\", height(4))", "9 computing 16"},
+		{fmt.Sprintf(scale, 2), "computing 18"},
+		{fmt.Sprintf(scale, 1), "9"},
+		{"!sed -i.old s/0/100/ $GONB_TMP_DIR/../library/library.go\n%%\nnb.Say(\"%v\", height(3))", "computing 109"},
+		{`%%
+for _, delta := range []float64{0.1, 0.2, 0.1} {
+	energy := nb.Must(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Delta(delta)))
+	nb.Say("%v", nb.Cache(func() float64 { nb.Say("computing"); return energy.Delta() }, energy))
+}`, "computing 0.1 computing 0.2 0.1"},
+	}
+	// A module of the reader's own stands in for the library, whose source a test must not edit.
+	cells[0][0] = `!cd $GONB_TMP_DIR && mkdir ../library && echo "module example.com/library" >../library/go.mod && go work use ../library
+!echo "package library; const Offset = 0" >$GONB_TMP_DIR/../library/library.go
+` + cells[0][0]
+	var sources []string
+	for _, cell := range cells {
+		sources = append(sources, cell[0])
+	}
+	outputs, failure := execute(t, sources...)
+	if failure != "" {
+		t.Fatal(failure)
+	}
+	for i, cell := range cells {
+		if got := plainText(outputs[i]); got != cell[1] {
+			t.Errorf("cell %d shows %q, want %q", i+1, got, cell[1])
+		}
+	}
+}
+
+func TestShowUnderTheKernel(t *testing.T) {
+	outputs, failure := execute(t, `%%
+nb.Show(figure.New("", "", "").Mark(0, 0, "").Size(300, 200).Alt("one point"), nb.NewTable("a").Row(1))
+nb.Check(true, "100% true")`)
+	if failure != "" || len(outputs[0]) != 3 {
+		t.Fatalf("%d outputs; %s", len(outputs[0]), failure)
+	}
+	picture, table := outputs[0][0], outputs[0][1]
+	if image := picture.Metadata["image/png"]; picture.Data["image/png"] == nil || image["width"] != 300.0 || image["alt"] != "one point" {
+		t.Errorf("the picture's metadata are %v", picture.Metadata)
+	}
+	if !strings.Contains(fmt.Sprint(table.Data["text/html"]), "<table") || plainText(outputs[0]) != "one point a\n1 ✓ 100% true" {
+		t.Errorf("the cell shows %q", plainText(outputs[0]))
+	}
+}
+
+func TestMistakesFailTheCellInOneLine(t *testing.T) {
+	for source, want := range map[string]string{
+		`nb.Check(1 > 2, "one is more than two")`:   "✗ This does not hold: one is more than two",
+		`nb.Must(sumnet.Adder(0, sumnet.Tied))`:     "Error: the number of bits",
+		"n := 1\nnb.Cache(func() int { return n })": "list it, as in nb.Cache(f, n)",
+	} {
+		_, failure := execute(t, "%%\n"+source)
+		if !strings.Contains(failure, want) || slices.ContainsFunc([]string{"goroutine", "panic"}, func(s string) bool { return strings.Contains(failure, s) }) {
+			t.Errorf("%s fails with: %s", source, failure)
+		}
+	}
+}
+
+func TestPanelMovesOnWithNoBrowser(t *testing.T) {
+	outputs, failure := execute(t, `%%
+os.Unsetenv("SUMLAB_HEADLESS") // as under plain nbconvert
+nb.NewPanel().Play(func() { nb.Say("still") })`)
+	if got := strings.TrimSpace(plainText(outputs[0])); failure != "" || got != "still" {
+		t.Errorf("the cell shows %q; %s", got, failure)
+	}
+}
