@@ -352,3 +352,14 @@ func BenchmarkVerify(b *testing.B) {
 		})
 	}
 }
+
+// These edits would trip a later step as well, so the test asks which step refused them.
+func TestTheExactStepsRefuseLopsidedExamples(t *testing.T) {
+	for kind, cause := range map[proof.Kind]string{proof.FlatMinimum: "not balanced", proof.MinimumAtInfinity: "not proportional"} {
+		c := fresh(kind)
+		c.Problem.Terms[6].Count = "3" // class 20
+		if _, err := c.Verify(); !errors.Is(err, proof.ErrNotProved) || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v, want %q", kind, err, cause)
+		}
+	}
+}
