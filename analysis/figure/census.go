@@ -12,7 +12,7 @@ import (
 
 var kindColours = map[landscape.Kind]Colour{
 	landscape.Solution:          Solution,
-	landscape.StrictMinimum:     Indigo,
+	landscape.StrictMinimum:     Indigo.Pale(),
 	landscape.FlatMinimum:       Sky,
 	landscape.MinimumAtInfinity: Minimum,
 	landscape.Plateau:           Plateau,
