@@ -7,10 +7,8 @@ import (
 	"strings"
 )
 
-var (
-	wholeNumber = regexp.MustCompile(`^([0-9]+)(\.0{1,2})?$`) // a spreadsheet may write 6 as 6.0 or 6.00
-	scientific  = regexp.MustCompile(`^[0-9.,]+[eE]\+?[0-9]+$`)
-)
+// Programs write 120 as 120.0 or 1.200e+02, too.
+var numeral = regexp.MustCompile(`^([0-9]+)(?:\.([0-9]+))?(?:[eE]\+?([0-9]{1,2}))?$`)
 
 // ParseExample reads an example of the given length, typed as column sums
 // ("120", with or without leading zeros) or as an addition of decimal numbers ("6+2").
@@ -19,13 +17,14 @@ func ParseExample(bits int, text string) (Example, error) {
 		return Example{}, err
 	}
 	text = strings.TrimSpace(text)
-	if scientific.MatchString(text) {
-		return Example{}, fmt.Errorf("%.40q is in scientific notation, which loses digits; format the column as text", text)
-	}
-	if left, right, ok := strings.Cut(text, "+"); ok {
+	if isAddition(text) {
+		left, right, _ := strings.Cut(text, "+")
 		return parseAddends(bits, left, right)
 	}
 	sums := digits(text)
+	if sums == "" && numeral.MatchString(text) {
+		return Example{}, fmt.Errorf("%.40q is not a whole number with all its digits; in a spreadsheet, format the column as text", text)
+	}
 	if sums == "" || strings.Trim(sums, "012") != "" {
 		return Example{}, fmt.Errorf("%.40q is neither column sums (digits 0, 1 and 2) nor an addition such as 6+2", text)
 	}
@@ -53,10 +52,19 @@ func parseAddends(bits int, left, right string) (Example, error) {
 	return Example{Bits: bits, A: addends[0], B: addends[1]}, nil
 }
 
-// digits returns the digits of a whole number, or "" if the text is something else.
+func isAddition(text string) bool { return strings.Contains(text, "+") && !numeral.MatchString(text) }
+
+// digits returns the digits of a whole number. It returns "" for anything else, for a number
+// that has lost digits (1.2E+11), and for one that may hold a thousands separator (1.000).
 func digits(text string) string {
-	if match := wholeNumber.FindStringSubmatch(text); match != nil {
-		return match[1]
+	match := numeral.FindStringSubmatch(text)
+	if match == nil {
+		return ""
 	}
-	return ""
+	whole, fraction, exponent := match[1], match[2], match[3]
+	shift, _ := strconv.Atoi(exponent) // 0 if there is none
+	if shift > len(fraction) || strings.Trim(fraction[shift:], "0") != "" || fraction == "000" && exponent == "" {
+		return ""
+	}
+	return whole + fraction[:shift]
 }

@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 )
 
 const maxFileBytes = 64 << 20
+
+var errLone = errors.New("one number, in a file of pairs of addends; add the other, or write the example as an addition such as 6+2")
 
 // ReadExamples reads a file of up to 64 MB with one example a row: column sums ("120"), an
 // addition ("6+2"), or two addends ("6,2"). Cells are separated by commas, semicolons, tabs or spaces.
@@ -50,7 +53,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 		}
 		line, _ := rows.FieldPos(0)
 		if err := s.read(line, row); err != nil {
-			return nil, fmt.Errorf("line %d: %w", line, err)
+			return nil, fmt.Errorf("line %d: %w", cmp.Or(s.doubted, line), err)
 		}
 	}
 }
@@ -70,19 +73,14 @@ func separator(text string) rune {
 	return slices.MaxFunc(candidates, func(a, b rune) int { return lines[a] - lines[b] })
 }
 
-var twoLetters = regexp.MustCompile(`\pL\pL`)
+var (
+	// words matches a title or a heading, and not a mistyped example such as 12O or l20.
+	words = regexp.MustCompile(`^\PN+$|\pL\pL|^\pL\PN*\pN\PN*$|^\pL.*[=: ]`)
+	// noValue matches what programs write in place of a number.
+	noValue = regexp.MustCompile(`(?i)^(-?inf(inity)?|nan|n/?a|null|none|[-?]|#[a-z/0]+[!?]|#n/a)$`)
+)
 
-// isWords tells a title or a heading from a mistyped example, such as 12O or l20.
-func isWords(cell string) bool {
-	numerals := len(cell) - len(strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, cell))
-	first := strings.IndexFunc(cell, unicode.IsLetter)
-	return cell != "" && (numerals == 0 || twoLetters.MatchString(cell) || first == 0 && (numerals == 1 || strings.ContainsAny(cell, "=: ")))
-}
+func isWords(cell string) bool { return words.MatchString(cell) && !noValue.MatchString(cell) }
 
 // A sheet takes in the rows of a file.
 type sheet struct {
@@ -90,43 +88,52 @@ type sheet struct {
 	comma    rune
 	header   []string
 	skip     []bool // the columns that the header rules out
+	doubted  int    // the line of the header, if it may be a spoilt example instead
 	examples []Example
 
-	pairs bool // some row has two addends
+	pairs bool // the header or some row has two addends
 	lone  int  // the first line with column sums where the file has room for two addends
 }
 
 func (s *sheet) read(line int, row []string) error {
-	var cells []string
+	var filled, cells []string
 	for i := range row {
 		// A spreadsheet guards leading zeros as '012 or ="012".
 		row[i] = strings.TrimFunc(row[i], func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'=`, r) })
-		if row[i] != "" {
+		if row[i] == "" {
+			continue
+		}
+		if filled = append(filled, row[i]); i >= len(s.skip) || !s.skip[i] {
 			cells = append(cells, row[i])
 		}
 	}
 	switch {
-	case len(cells) == 0:
+	case len(filled) == 0:
 		return nil
-	case s.examples == nil && isWords(cells[0]):
-		s.header, s.skip = cells, columnsToSkip(row)
+	case s.examples == nil && len(cells) > 0 && isWords(cells[0]):
+		s.takeHeader(line, row, filled)
 		return nil
+	case s.doubted > 0:
+		return fmt.Errorf("%.40q is neither an example nor a header; correct it, or put a header below it", strings.Join(s.header, " "))
+	case slices.ContainsFunc(filled, func(cell string) bool { return strings.Contains(cell, "\n") }):
+		return errors.New("a quoted cell runs on into the next line")
 	}
-	cells = cells[:0]
-	for i, cell := range row {
-		if strings.Contains(cell, "\n") {
-			return errors.New("a quoted cell runs on into the next line")
-		}
-		if cell != "" && (i >= len(s.skip) || !s.skip[i]) {
-			cells = append(cells, cell)
-		}
-	}
-	if len(row) == 1 && len(cells) == 1 && !strings.Contains(cells[0], "+") && !isWords(cells[0]) {
+	if len(row) == 1 && len(cells) == 1 && !isAddition(cells[0]) && !isWords(cells[0]) {
 		cells = strings.Fields(cells[0])
 	}
 	e, err := s.parse(line, cells, len(row))
 	s.examples = append(s.examples, e)
 	return err
+}
+
+// takeHeader takes a row that starts with words for the header, until another follows.
+func (s *sheet) takeHeader(line int, row, cells []string) {
+	isValue := func(cell string) bool { return digits(cell) != "" || noValue.MatchString(cell) }
+	belowHeader := len(cells) == len(s.header) && namedColumns(s.header) != nil && namedColumns(cells) == nil
+	if s.doubted = 0; belowHeader || slices.ContainsFunc(cells, isValue) {
+		s.doubted = line
+	}
+	s.header, s.skip, s.pairs = cells, columnsToSkip(row), len(namedColumns(cells)) == 2
 }
 
 func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
@@ -139,8 +146,11 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 	case 0:
 		return Example{}, errors.New("the example is missing")
 	case 1:
-		if s.lone == 0 && !strings.Contains(cells[0], "+") && (width > 1 || len(s.header) > 1) {
+		if s.lone == 0 && digits(cells[0]) != "" && (width > 1 || len(s.header) > 1) {
 			s.lone = line
+		}
+		if s.pairs && s.lone == line {
+			return Example{}, errLone
 		}
 		return ParseExample(s.bits, cells[0])
 	case 2:
@@ -154,38 +164,37 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 func (s *sheet) finish() ([]Example, error) {
 	switch {
 	case s.pairs && s.lone > 0:
-		return nil, fmt.Errorf("line %d: one number, where other rows have two addends; add the other, or write the example as an addition such as 6+2", s.lone)
+		return nil, fmt.Errorf("line %d: %w", s.lone, errLone)
 	case len(s.examples) == 0:
 		return nil, errors.New("the file holds no examples; write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
 	}
 	return s.examples, nil
 }
 
+// namedColumns returns the headings, in lower case, that say where the examples are.
+func namedColumns(header []string) []string {
+	absent := func(name string) bool {
+		return !slices.ContainsFunc(header, func(heading string) bool { return strings.EqualFold(heading, name) })
+	}
+	for _, names := range [][]string{{"a", "b"}, {"x", "y"}, {"class"}, {"example"}, {"addition"}, {"column sums"}} {
+		if !slices.ContainsFunc(names, absent) {
+			return names
+		}
+	}
+	return nil
+}
+
 // columnsToSkip returns the columns that a header shows to hold something other than the examples.
 func columnsToSkip(header []string) []bool {
-	names := make([]string, len(header))
-	filled := 0
-	for i, heading := range header {
-		if names[i] = strings.ToLower(heading); heading != "" {
-			filled++
-		}
-	}
-	indexed := len(names) > 1 && names[0] == "" && names[1] != "" // as pandas and R write their row numbers
-	if filled < 2 && !indexed {
-		return nil
-	}
-	skip := make([]bool, len(names))
-	for _, wanted := range [][]string{{"a", "b"}, {"x", "y"}, {"class"}, {"example"}, {"addition"}, {"column sums"}} {
-		if !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) }) {
-			for i, name := range names {
-				skip[i] = !slices.Contains(wanted, name)
-			}
-			return skip
-		}
-	}
 	extras := []string{"#", "id", "index", "no", "no.", "row", "sum", "total", "result", "answer", "note", "notes", "comment", "comments"}
-	for i, name := range names {
-		skip[i] = slices.Contains(extras, name) || i == 0 && indexed
+	indexed := len(header) > 1 && header[0] == "" && header[1] != "" // as pandas and R write their row numbers
+	if filled := slices.DeleteFunc(slices.Clone(header), func(h string) bool { return h == "" }); len(filled) < 2 && !indexed {
+		return nil // it may be a title
+	}
+	wanted, skip := namedColumns(header), make([]bool, len(header))
+	for i, heading := range header {
+		name := strings.ToLower(heading)
+		skip[i] = wanted != nil && !slices.Contains(wanted, name) || slices.Contains(extras, name) || i == 0 && indexed
 	}
 	return skip
 }
