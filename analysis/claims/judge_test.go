@@ -13,11 +13,12 @@ import (
 
 var seeds = flag.Uint64("seeds", 0, "also judge the whole board under this many other seeds")
 
-// The verdicts that independent programs support.
+// The verdicts that the README's headline reports.
 var expected = map[string]Verdict{
 	"adder": Holds, "nine-classes": Holds, "synapses": HoldsWithCorrection, "xor": HoldsWithCorrection,
 	"local-minima": Holds, "hessian-test": Fails, "terrain": Holds, "on-off": Holds, "two-kinds": HoldsWithCorrection,
 	"carry": Holds, "delta": Holds, "optimisers": Holds,
+	"hard-are-essential": HoldsWithCorrection, "ten-examples": Holds, "bound": HoldsWithCorrection, "random-quadratic": Fails,
 }
 
 func TestTheBoard(t *testing.T) {
@@ -33,7 +34,7 @@ func TestTheBoard(t *testing.T) {
 	}
 	numbers := map[string]map[string]float64{}
 	for _, r := range first {
-		if want, ok := expected[r.ID]; ok && r.Verdict != want {
+		if want := expected[r.ID]; r.Verdict != want {
 			t.Errorf("%s: %s, want %s: %s", r.ID, r.Verdict, want, r.Evidence)
 		}
 		if _, err := json.Marshal(r); err != nil || r.Evidence == "" || r.Strength == "" || len(r.Numbers) == 0 {

@@ -1,0 +1,45 @@
+package claims
+
+import (
+	"math"
+	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/stats"
+	"github.com/sumlab-go/sumlab/analysis/teach/learn"
+)
+
+func TestTeachingRulesFollowTheirResults(t *testing.T) {
+	growing := func(mean func(n float64) float64) Finding {
+		var ms []learn.Measurement
+		for n := 3; n <= 7; n++ {
+			value := mean(float64(n))
+			ms = append(ms, learn.Measurement{Experiment: learn.Experiment{Bits: n}, Mean: stats.Estimate{Value: value}, Error: value / 20})
+		}
+		f, err := randomFinding(ms)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	for name, c := range map[string]struct {
+		got  Finding
+		want Verdict
+	}{
+		"every hard class is essential": {hardResult{hard: []string{"12"}, core: []string{"11", "12"}}.finding(), Holds},
+		"one can be replaced":           {hardResult{hard: []string{"12", "22"}, core: []string{"12"}}.finding(), HoldsWithCorrection},
+		"none is needed":                {hardResult{hard: []string{"22"}, core: []string{"12"}, othersTeach: true}.finding(), Fails},
+		"ten always do":                 {tenFinding(teachingSizes{8, 10}), Holds},
+		"ten sometimes do":              {tenFinding(teachingSizes{8, 11}), HoldsWithCorrection},
+		"ten never do":                  {tenFinding(teachingSizes{11, 12}), Fails},
+		"within the bound":              {boundResult{{2}, {6}, {10}, {14}, {18}}.finding(), Holds},
+		"above it at N = 2":             {boundResult{{2}, {7}, {10}, {14}, {18}}.finding(), HoldsWithCorrection},
+		"above it at N = 3":             {boundResult{{2}, {6}, {11}, {14}, {18}}.finding(), Fails},
+		"quadratic":                     {growing(func(n float64) float64 { return 4 * n * n }), Holds},
+		"linear":                        {growing(func(n float64) float64 { return 9 * n }), Holds},
+		"exponential":                   {growing(math.Exp2), Fails},
+	} {
+		if c.got.Verdict != c.want {
+			t.Errorf("%s: got %s, want %s (%s)", name, c.got.Verdict, c.want, c.got.Evidence)
+		}
+	}
+}
