@@ -76,11 +76,9 @@ func register(claims ...Claim) {
 
 // All returns every claim, in the order of the scoreboard.
 func All() []Claim {
-	var all []Claim
-	for _, id := range order {
-		if c, ok := registry[id]; ok {
-			all = append(all, c)
-		}
+	all := make([]Claim, len(order))
+	for i, id := range order {
+		all[i] = registry[id]
 	}
 	return all
 }
