@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"html"
+	"image"
+	"image/png"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -21,8 +24,18 @@ const Density = 2
 // PNG returns the figure as an image, sharp on a high-density screen.
 func (f *Figure) PNG() ([]byte, error) {
 	return f.render(func(w, h vg.Length) vg.CanvasWriterTo {
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(Density*int(vg.Inch)))}
+		return pngCanvas{vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(Density*int(vg.Inch)))}
 	})
+}
+
+type pngCanvas struct{ *vgimg.Canvas }
+
+func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
+	var out bytes.Buffer
+	if err := png.Encode(&out, quantise(c.Image().(*image.RGBA))); err != nil {
+		return 0, err
+	}
+	return out.WriteTo(w)
 }
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf.
@@ -57,7 +70,7 @@ func (f *Figure) render(canvas func(w, h vg.Length) vg.CanvasWriterTo) ([]byte, 
 	size := f.size()
 	target := canvas(size.X, size.Y)
 	c := draw.New(target)
-	if _, raster := target.(vgimg.PngCanvas); !raster { // an image starts white
+	if _, raster := target.(pngCanvas); !raster { // an image starts white
 		c.SetColor(white)
 		c.Fill(c.Rectangle.Path())
 	}
