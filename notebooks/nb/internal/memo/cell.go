@@ -26,6 +26,7 @@ type cell struct {
 	reached map[ast.Node]bool
 	texts   map[string]bool
 	err     error
+	history bool // follow variables to their declarations, and ask for no listing
 }
 
 func readCell(path string, line int) (*cell, error) {
@@ -151,13 +152,29 @@ func (c *cell) reachObject(object *ast.Object) {
 			c.reach(c.group(spec))
 		case object.Kind == ast.Typ:
 			c.refuse("the function uses the type parameter %s, which cannot be listed", object.Name)
+		case c.history && spec != nil:
+			c.reach(spec)
 		case slices.ContainsFunc(c.call.Args[1:], func(arg ast.Expr) bool { return refersTo(arg, object) }):
 			c.texts["listed: "+strings.Join(c.listed(), ", ")] = true
+			if c.file.Scope.Lookup(object.Name) == object {
+				c.reachHistory(spec)
+			}
 		case c.constant(object, spec):
 			c.reach(spec)
 		default:
 			c.refuse("the function uses the variable %s; list it, as in nb.Cache(f, %s)", object.Name, strings.Join(append(c.listed(), object.Name), ", "))
 		}
+	}
+}
+
+// reachHistory adds how a package-level variable began. Its present value may not
+// be the one from which another declaration was built.
+func (c *cell) reachHistory(spec *ast.ValueSpec) {
+	past := *c
+	past.history, past.reached, past.texts = true, map[ast.Node]bool{}, map[string]bool{}
+	past.reach(spec)
+	for text := range past.texts {
+		c.texts["history: "+text] = true
 	}
 }
 

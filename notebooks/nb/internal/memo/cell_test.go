@@ -73,6 +73,7 @@ func TestKeyFollowsWhatTheFunctionReaches(t *testing.T) {
 	}{
 		{"starts = 100", "starts = 101", true},
 		{"seed    = 1", "seed = 2", true},
+		{"{1, 2}", "{1, 3}", true},
 		{"1e-3", "1e-2", true},
 		{"Sqrt(2)", "Sqrt(3)", true},
 		{"local = 7", "local = 8", true},
