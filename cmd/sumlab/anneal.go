@@ -68,7 +68,11 @@ func (c *annealCmd) Run(ctx context.Context) error {
 func (a annealing) print() error {
 	table := "N\ttrials\tgave up\tmean draws\t95% interval\texact wait for the core\n"
 	for _, s := range a.Sizes {
-		table += fmt.Sprintf("%d\t%d\t%d\t%.1f\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, s.Mean.Value, s.Mean.Low, s.Mean.High, s.CoreWait)
+		mean := fmt.Sprintf("%.1f", s.Mean.Value)
+		if s.AtLeast {
+			mean = "over " + mean
+		}
+		table += fmt.Sprintf("%d\t%d\t%d\t%s\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, mean, s.Mean.Low, s.Mean.High, s.CoreWait)
 	}
 	if a.NoFit != "" {
 		table += "\nNo law is fitted: " + a.NoFit + ".\n"

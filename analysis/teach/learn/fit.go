@@ -39,8 +39,8 @@ func Fit(law Law, measurements []Measurement) (Growth, error) {
 	var xs, ys, weights []float64
 	sizes := map[int]bool{}
 	for _, m := range measurements {
-		if !(m.Mean.Value > 0 && m.Error > 0 && m.Bits > 0) {
-			return Growth{}, fmt.Errorf("the mean at N = %d has no standard error to fit by: too few trials finished", m.Bits)
+		if usable := m.Mean.Value > 0 && m.Error > 0 && m.Bits > 0; !usable || m.AtLeast {
+			return Growth{}, fmt.Errorf("the mean at N = %d is a lower bound or has no standard error: too few trials finished", m.Bits)
 		}
 		x := float64(m.Bits)
 		if law != Exponential {

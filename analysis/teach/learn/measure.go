@@ -23,13 +23,14 @@ type Wait struct {
 // A Measurement is the outcome of the paper's experiment at one size.
 type Measurement struct {
 	Experiment
-	// Mean is the mean number of draws, by Kaplan and Meier's estimator, which is the plain mean
-	// if no trial is censored. If the longest trial is censored, it is only a lower bound.
-	Mean     stats.Estimate `json:"mean"`
-	Censored int            `json:"censored"`
-	// Error is the standard error of the mean.
-	Error float64 `json:"error"`
-	Waits []Wait  `json:"waits"`
+	// Mean is the mean number of draws, by Kaplan and Meier's estimator, which is the plain
+	// mean if no trial is censored. Error is its standard error.
+	Mean  stats.Estimate `json:"mean"`
+	Error float64        `json:"error"`
+	// AtLeast says that the longest trial was censored, so that Mean estimates only a lower bound.
+	AtLeast  bool   `json:"at_least"`
+	Censored int    `json:"censored"`
+	Waits    []Wait `json:"waits"`
 }
 
 // MeasureSizes repeats an experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
@@ -62,9 +63,9 @@ func Measure(ctx context.Context, x Experiment) (Measurement, error) {
 	if err != nil {
 		return Measurement{}, err
 	}
-	m := Measurement{Experiment: x, Waits: make([]Wait, x.Trials)}
+	waits := make([]Wait, x.Trials)
 	err = x.run(ctx, s, func(ctx context.Context, i int, t *trial) error {
-		for w := &m.Waits[i]; ; {
+		for w := &waits[i]; ; {
 			fits, err := t.show(ctx, Draw(x.Bits, x.Inputs, t.draws))
 			if w.Censored = !fits; w.Censored || err != nil {
 				return err
@@ -78,13 +79,15 @@ func Measure(ctx context.Context, x Experiment) (Measurement, error) {
 	if err != nil {
 		return Measurement{}, err
 	}
-	m.Mean, m.Error, m.Censored = kaplanMeier(m.Waits)
+	m := summarise(waits)
+	m.Experiment = x
 	return m, nil
 }
 
-// kaplanMeier returns the area under the survival curve, up to the longest wait. Its variance is
+// summarise takes the mean as the area under the survival curve, up to the longest wait. Its variance is
 // Greenwood's, scaled so that with no censoring the interval is Student's.
-func kaplanMeier(waits []Wait) (mean stats.Estimate, standardError float64, censored int) {
+func summarise(waits []Wait) Measurement {
+	m := Measurement{Waits: waits}
 	key := func(w Wait) int { // at a tie, a censored trial has outlasted the others
 		if w.Censored {
 			return 2*w.Draws + 1
@@ -96,23 +99,24 @@ func kaplanMeier(waits []Wait) (mean stats.Estimate, standardError float64, cens
 	areas := make([]float64, n) // up to each wait
 	surviving, previous := 1.0, 0
 	for i, w := range waits {
-		mean.Value += surviving * float64(w.Draws-previous)
-		areas[i], previous = mean.Value, w.Draws
+		m.Mean.Value += surviving * float64(w.Draws-previous)
+		areas[i], previous = m.Mean.Value, w.Draws
 		if w.Censored {
-			censored++
+			m.Censored++
 		} else {
 			surviving *= 1 - 1/float64(n-i)
 		}
 	}
 	variance := 0.0
 	for i, w := range waits[:n-1] {
-		if rest := mean.Value - areas[i]; !w.Censored {
+		if rest := m.Mean.Value - areas[i]; !w.Censored {
 			variance += rest * rest / float64((n-i)*(n-i-1))
 		}
 	}
-	freedom := float64(max(n-censored-1, 1))
-	standardError = math.Sqrt(variance * (freedom + 1) / freedom)
-	half := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * standardError
-	mean.Low, mean.High = max(mean.Value-half, 0), mean.Value+half
-	return mean, standardError, censored
+	freedom := float64(max(n-m.Censored-1, 1))
+	m.Error = math.Sqrt(variance * (freedom + 1) / freedom)
+	half := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * m.Error
+	m.Mean.Low, m.Mean.High = max(m.Mean.Value-half, 0), m.Mean.Value+half
+	m.AtLeast = waits[n-1].Censored
+	return m
 }
