@@ -32,7 +32,7 @@ func ExampleProfile(p landscape.Profile) *Figure {
 
 // Band draws the energy along an elastic band beside that along the straight line, with both peaks marked.
 func Band(b landscape.Band) *Figure {
-	f := New("The straight line and the path of least energy", "share of the way", "energy E")
+	f := New("The straight line and the elastic band", "share of the way", "energy E")
 	for i, p := range []landscape.Profile{b.Straight, b.Relaxed} {
 		colour := []Colour{Grey, Total}[i]
 		f.Line(p.Name, p.T, p.Energies, colour)

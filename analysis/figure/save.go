@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"image"
+	"image/color"
 	"image/png"
 	"io"
 	"path/filepath"
@@ -38,6 +39,16 @@ func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
 	return out.WriteTo(w)
 }
 
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+// SetColor undoes the multiplication by opacity, which gonum passes on to PDF and which turns tints grey.
+func (c pdfCanvas) SetColor(colour color.Color) {
+	if translucent, ok := colour.(color.NRGBA); ok {
+		colour = color.RGBA(translucent)
+	}
+	c.Canvas.SetColor(colour)
+}
+
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf.
 func (f *Figure) Save(path string) error {
 	var data []byte
@@ -46,7 +57,7 @@ func (f *Figure) Save(path string) error {
 	case ".png":
 		data, err = f.PNG()
 	case ".pdf":
-		data, err = f.render(func(w, h vg.Length) vg.CanvasWriterTo { return vgpdf.New(w, h) })
+		data, err = f.render(func(w, h vg.Length) vg.CanvasWriterTo { return pdfCanvas{vgpdf.New(w, h)} })
 	case ".svg":
 		if data, err = f.render(func(w, h vg.Length) vg.CanvasWriterTo { return vgsvg.New(w, h) }); err == nil {
 			data = bytes.Replace(data, []byte("<g "), []byte("<title>"+html.EscapeString(f.String())+"</title>\n<g "), 1)
@@ -72,7 +83,7 @@ func (f *Figure) render(canvas func(w, h vg.Length) vg.CanvasWriterTo) ([]byte, 
 	c := draw.New(target)
 	if _, raster := target.(pngCanvas); !raster { // an image starts white
 		c.SetColor(white)
-		c.Fill(c.Rectangle.Path())
+		c.Fill(c.Path())
 	}
 	f.draw(c, 0, true)
 	var out bytes.Buffer
