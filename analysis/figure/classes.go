@@ -16,33 +16,28 @@ type ClassGroup struct {
 	Name     string
 	Examples []sumnet.Example
 	Colour   Colour
-	Ring     bool // outline the classes in place of filling them, so that groups can overlap
 }
 
 // Classes draws the 3^N classes as a grid, for N up to 5, with the groups marked. The leading
-// columns choose the row. Where filled groups overlap, the first wins.
+// columns choose the row. Where groups overlap, the first wins.
 func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 	f := New(title, "", "")
 	all, err := sumnet.AllClasses(min(bits, 5))
 	if err != nil || bits > 5 {
 		return f.fail(fmt.Errorf("the classes can be drawn for 1 to 5 bits, not %d", bits))
 	}
-	fills, rings, alt := map[string]Colour{}, map[string]Colour{}, fmt.Sprintf("%s. A grid of the %d classes.", title, len(all))
+	fills, alt := map[string]Colour{}, fmt.Sprintf("%s. A grid of the %d classes.", title, len(all))
 	for _, g := range groups {
-		marks, shape := fills, Square
-		if g.Ring {
-			marks, shape = rings, Ring
-		}
 		var names []string
 		for _, e := range g.Examples {
 			if e.Bits != bits {
 				return f.fail(fmt.Errorf("%v in %q has %d bits, not %d", e, g.Name, e.Bits, bits))
 			}
-			if _, ok := marks[e.Class()]; !ok {
-				marks[e.Class()], names = g.Colour, append(names, e.Class())
+			if _, ok := fills[e.Class()]; !ok {
+				fills[e.Class()], names = g.Colour, append(names, e.Class())
 			}
 		}
-		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, shape) // out of sight: for the legend
+		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square) // out of sight: for the legend
 		alt += fmt.Sprintf(" %s: %s.", g.Name, cmp.Or(strings.Join(names, " "), "none"))
 	}
 	rows := []int{1, 3, 3, 9, 9}[bits-1]
@@ -60,10 +55,6 @@ func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 			}
 			fr.SetColor(fill)
 			fr.Fill(cell.Path())
-			if ring, ok := rings[name]; ok {
-				fr.SetLineStyle(Solid.line(ring, 2.5))
-				fr.Stroke(cell.Path())
-			}
 			style.Font.Size = min(15, 1.5*cell.Size().X/vg.Length(bits))
 			fr.FillText(style, fr.point(x, y), name)
 		}

@@ -43,8 +43,16 @@ func Mean(values []float64) Estimate {
 	return Estimate{Value: mean, Low: mean - half, High: mean + half}
 }
 
-// String returns the value and its interval to three digits.
-func (e Estimate) String() string { return fmt.Sprintf("%.3g (%.3g to %.3g)", e.Value, e.Low, e.High) }
+// String returns the value and its interval to three digits, or in the thousands as whole numbers.
+func (e Estimate) String() string {
+	short := func(v float64) string {
+		if size := math.Abs(v); size >= 999.5 && size < 1e6 {
+			return fmt.Sprintf("%.0f", v)
+		}
+		return fmt.Sprintf("%.3g", v)
+	}
+	return fmt.Sprintf("%s (%s to %s)", short(e.Value), short(e.Low), short(e.High))
+}
 
 // Percent returns a share and its interval in per cent.
 func (e Estimate) Percent() string {

@@ -12,14 +12,15 @@ import (
 )
 
 type annealCmd struct {
-	From    int              `default:"3" help:"The first length N of the addends."`
-	Trials  []int            `default:"200,100,50" help:"The number of trials at the first N, at the next, and so on up to N = 10."`
-	Outputs teach.Outputs    `default:"single" help:"What is observed: all, low or single."`
-	Readout teach.Readout    `default:"fixed" help:"What the output units may be: free, positive or fixed."`
-	Inputs  sumnet.Weighting `default:"patterns" enum:"patterns,classes" help:"What is equally likely to be drawn: patterns or classes."`
-	Retrain learn.Retrain    `default:"class" enum:"draw,class,mistake" help:"Anneal afresh after every draw, every new class, or every mistake."`
-	Seed    uint64           `default:"1" help:"The seed of the random numbers."`
-	JSON    bool             `help:"Print the result as JSON, with every trial."`
+	From     int              `default:"3" help:"The first length N of the addends."`
+	Trials   []int            `default:"200,100,50" help:"The number of trials at the first N, at the next, and so on up to N = 10."`
+	Outputs  teach.Outputs    `default:"single" help:"What is observed: all, low or single."`
+	Readout  teach.Readout    `default:"fixed" help:"What the output units may be: free, positive or fixed."`
+	Inputs   sumnet.Weighting `default:"patterns" enum:"patterns,classes" help:"What is equally likely to be drawn: patterns or classes."`
+	Retrain  learn.Retrain    `default:"class" enum:"draw,class,mistake" help:"Anneal afresh after every draw, every new class, or every mistake."`
+	Attempts int              `default:"12" help:"How often annealing starts, each time for half as long again, before a trial gives up."`
+	Seed     uint64           `default:"1" help:"The seed of the random numbers."`
+	JSON     bool             `help:"Print the result as JSON, with every trial."`
 }
 
 // annealing is what anneal prints as JSON.
@@ -35,9 +36,13 @@ type annealedSize struct {
 }
 
 func (c *annealCmd) Run(ctx context.Context) error {
+	if c.Attempts < 1 {
+		return fmt.Errorf("--attempts must be at least 1, not %d", c.Attempts)
+	}
 	x := learn.Experiment{
 		Reading: teach.Reading{Outputs: c.Outputs, Readout: c.Readout},
 		Bits:    c.From, Inputs: c.Inputs, Retrain: c.Retrain, Seed: c.Seed,
+		Schedule: learn.Schedule{Attempts: c.Attempts},
 	}
 	measurements, err := learn.MeasureSizes(ctx, x, c.Trials...)
 	if err != nil {
