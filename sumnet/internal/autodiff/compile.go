@@ -46,6 +46,14 @@ func compile(f *Function, mode Mode, size int) (*program, error) {
 			outputs, p.entries = append(outputs, n), append(p.entries, e)
 		})
 	}
+	if only := f.parts[0]; mode == Hessian && len(f.parts) == 1 && only.Lanes == 1 && len(only.Params) == f.dim {
+		p.hessianAt = make([]int, f.dim*f.dim)
+		for k, e := range p.entries {
+			if e.field == hessianField {
+				p.hessianAt[e.at], p.hessianAt[e.at%f.dim*f.dim+e.at/f.dim] = k*p.batch, k*p.batch
+			}
+		}
+	}
 	return p, g.Compile(graph.Concatenate(outputs, 0))
 }
 

@@ -39,6 +39,9 @@ type program struct {
 	input      shapes.Shape
 	entries    []entry
 	inputs     sync.Pool // of *inputs
+
+	// hessianAt locates each entry of the Hessian in the output, if nothing has to be added up.
+	hessianAt []int
 }
 
 // inputs are buffers that the backend shares with us.
@@ -89,9 +92,25 @@ func (p *program) run(count int, result func(i int) *Result) error {
 		return err
 	}
 	for i := range count {
-		p.unpack(result(i), flat.([]float64)[i:], in.scratch)
+		if p.hessianAt != nil {
+			p.gather(result(i), flat.([]float64)[i:])
+		} else {
+			p.unpack(result(i), flat.([]float64)[i:], in.scratch)
+		}
 	}
 	return backend().BufferFinalize(buffer)
+}
+
+// gather is unpack for a program that has hessianAt. Its output begins with the energy and the gradient.
+func (p *program) gather(r *Result, flat []float64) {
+	r.Energy = flat[0]
+	gradient, hessian := resized(&r.Gradient, p.dim), resized(&r.Hessian, len(p.hessianAt))
+	for i := range gradient {
+		gradient[i] = flat[(i+1)*p.batch]
+	}
+	for i, at := range p.hessianAt {
+		hessian[i] = flat[at]
+	}
 }
 
 // unpack reads one point's results, which lie a batch apart.
@@ -162,8 +181,12 @@ func addSquare(r *Result, params []int, flat []float64, stride int, row []slope)
 	}
 }
 
-func zeroed(s *[]float64, n int) []float64 {
+func resized(s *[]float64, n int) []float64 {
 	*s = slices.Grow((*s)[:0], n)[:n]
-	clear(*s)
+	return *s
+}
+
+func zeroed(s *[]float64, n int) []float64 {
+	clear(resized(s, n))
 	return *s
 }
