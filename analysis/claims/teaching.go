@@ -92,8 +92,8 @@ func (r hardResult) finding() Finding {
 	hardAmong := func(classes []string) int {
 		return len(slices.DeleteFunc(slices.Clone(r.hard), func(class string) bool { return !slices.Contains(classes, class) }))
 	}
-	evidence := fmt.Sprintf("The hard classes of Figure 1's network are {%s}. Every set that teaches it holds {%s}, with %d of them; under every reading only {%s} is needed, with %d.",
-		strings.Join(r.hard, " "), strings.Join(r.essential, " "), hardAmong(r.essential), strings.Join(r.core, " "), hardAmong(r.core))
+	evidence := fmt.Sprintf("The classes {%s} fail more often than average, under one weighting or the other. Of these, %d are among the {%s} that every teaching set for Figure 1's network holds, and %d are in the core {%s}, which every reading needs.",
+		strings.Join(r.hard, " "), hardAmong(r.essential), strings.Join(r.essential, " "), hardAmong(r.core), strings.Join(r.core, " "))
 	if r.othersTeach {
 		evidence += " The other classes teach without the hard ones."
 	}

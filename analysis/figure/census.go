@@ -36,7 +36,11 @@ func Census(c landscape.Census) *Figure {
 		}
 		labels, rest = append(labels, label), rest-g.Count
 		kind := strings.ReplaceAll(string(g.Kind), "-", " ")
-		f.Shares(kind, []string{label}, []stats.Estimate{g.Share}, kindColours[g.Kind], Labels(fmt.Sprintf("%.1f%%", 100*g.Share.Value)))
+		text := fmt.Sprintf("%.1f%%", 100*g.Share.Value)
+		if g.Share.Value < 0.05 { // too short a bar to show its colour
+			text += ", " + kind
+		}
+		f.Shares(kind, []string{label}, []stats.Estimate{g.Share}, kindColours[g.Kind], Labels(text))
 		told = append(told, fmt.Sprintf("%s at %.4f, %s", kind, g.Energy, g.Share.Percent()))
 	}
 	if rest > 0 {

@@ -80,7 +80,7 @@ func PathsOnMap(slice landscape.Slice, paths ...landscape.Path) *Figure {
 
 // pathColour leaves the blues, which the map has, for last.
 func pathColour(i int) Colour {
-	return []Colour{Vermilion, Black, Green, Purple, Orange, Indigo, Sky, Grey, Blue}[i%len(palette)]
+	return []Colour{Purple, Black, Orange, Vermilion, Green, Indigo, Sky, Grey, Blue}[i%len(palette)]
 }
 
 // contourLevels returns round, evenly spaced levels for sorted values. The first is below them all.

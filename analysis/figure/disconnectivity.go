@@ -1,8 +1,13 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 )
@@ -49,9 +54,14 @@ func Disconnectivity(t landscape.Terrain, labels ...string) *Figure {
 		f.Line("", []float64{x, x}, []float64{energies[tree.Lowest], tree.Energy}, muted, Width(1.3))
 	}
 	f.XRange(-1, tips).Points("lowest pass between two branches", forkXs, forkEnergies, Saddle, Width(1.3)).Points("minimum", xs, energies, Minimum)
-	for i, text := range labels {
-		if text != "" {
-			f.Note(xs[i], energies[i], text, Minimum)
+	if len(labels) > 0 {
+		top := slices.Max(slices.Concat(energies, forkEnergies))
+		room := 0.1 * cmp.Or(top-energies[0], 1) // for a label under the lowest tip
+		f.YRange(energies[0]-room, top+room/2)
+		f.backdrop = func(fr *frame) {
+			for i, text := range labels {
+				fr.FillText(aligned(smallText, draw.XCenter, draw.YTop), fr.point(xs[i], energies[i]).Sub(vg.Point{Y: 6}), text)
+			}
 		}
 	}
 	return f.Alt(fmt.Sprintf("A disconnectivity graph of %d minima, with energies from %.4g to %.4g, in %d connected parts.",

@@ -34,7 +34,7 @@ func ExampleProfile(p landscape.Profile) *Figure {
 func Band(b landscape.Band) *Figure {
 	f := New("The straight line and the elastic band", "share of the way", "energy E")
 	for i, p := range []landscape.Profile{b.Straight, b.Relaxed} {
-		colour := []Colour{Grey, Total}[i]
+		colour := pathColour(i)
 		f.Line(p.Name, p.T, p.Energies, colour)
 		if top := slices.Index(p.Energies, p.Peak()); f.err == nil && top >= 0 {
 			f.Mark(p.T[top], p.Peak(), "peak "+number(p.Peak(), 4), []Colour{muted, Saddle}[i])

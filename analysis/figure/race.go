@@ -1,20 +1,23 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 )
 
-// Race draws the share of each optimiser's trials that succeeded, with its confidence interval.
+// Race draws the share of each optimiser's trials that succeeded, with its confidence interval, best first.
 func Race(records []descent.Record) *Figure {
 	var names []string
 	var shares []stats.Estimate
-	for _, r := range records {
+	byRate := func(a, b descent.Record) int { return cmp.Compare(b.Success().Value, a.Success().Value) }
+	for _, r := range slices.SortedStableFunc(slices.Values(records), byRate) {
 		names, shares = append(names, r.Name), append(shares, r.Success())
 	}
-	return New("Who finds a solution", "", "starts that succeed (%)").Horizontal().Shares("", names, shares, Solution)
+	return New("Who succeeds", "", "starts that succeed (%)").Horizontal().Shares("", names, shares, Solution)
 }
 
 // LearningCurves draws the energy against the cost so far, for the first n trials of one optimiser.

@@ -130,7 +130,11 @@ func PrincipalPlane(paths ...Path) (Plane, error) {
 		return Plane{}, errors.New("a principal plane needs points that differ, by a finite distance")
 	}
 	axis := func(k int) Axis {
-		return Axis{Name: fmt.Sprintf("principal direction %d (%.0f%% of the variance)", k, 100*math.Abs(m.values[n-k])/total), Direction: m.vector(n - k)}
+		direction := m.vector(n - k)
+		if floats.Dot(direction, displaced(points[0], -1, mean)) > 0 { // so that the first path starts at the lower left
+			floats.Scale(-1, direction)
+		}
+		return Axis{Name: fmt.Sprintf("map axis %d (%.0f%% of the paths' variance)", k, 100*math.Abs(m.values[n-k])/total), Direction: direction}
 	}
 	return Plane{mean, axis(1), axis(2)}.framing(points, 0.12).checked(n)
 }
