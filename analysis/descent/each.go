@@ -34,9 +34,6 @@ type Probe struct {
 // abandoned unwinds a job whose batch has failed or been cancelled.
 type abandoned struct{}
 
-// Surface returns the surface that the probe evaluates.
-func (p *Probe) Surface() sumnet.Surface { return p.surface }
-
 // Evaluate computes the given order at the points, in one batch with the requests
 // of other jobs. If the work is cancelled or the surface returns an error, Evaluate
 // does not return: the job is unwound, and [Each] reports why.

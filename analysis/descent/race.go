@@ -16,8 +16,8 @@ import (
 
 // Limits on a race, which keeps the path of every trial.
 const (
-	MaxRaceStarts = 10_000
-	MaxBudget     = 1e8
+	maxRaceStarts = 10_000
+	maxBudget     = 1e8
 )
 
 // Rules are the same for every optimiser in a race.
@@ -39,10 +39,10 @@ func Race(ctx context.Context, s sumnet.Surface, rules Rules, optimisers ...Opti
 	switch {
 	case err != nil:
 		return nil, err
-	case starts.N > MaxRaceStarts:
-		return nil, fmt.Errorf("a race takes at most %d starts, not %d", MaxRaceStarts, starts.N)
-	case !(rules.Budget >= 1 && rules.Budget <= MaxBudget):
-		return nil, fmt.Errorf("the budget must be from 1 to %g, not %v", float64(MaxBudget), rules.Budget)
+	case starts.N > maxRaceStarts:
+		return nil, fmt.Errorf("a race takes at most %d starts, not %d", maxRaceStarts, starts.N)
+	case !(rules.Budget >= 1 && rules.Budget <= maxBudget):
+		return nil, fmt.Errorf("the budget must be from 1 to %g, not %v", float64(maxBudget), rules.Budget)
 	case math.IsNaN(rules.Target):
 		return nil, errors.New("the target is not a number")
 	case len(optimisers) == 0 || slices.Contains(optimisers, nil):

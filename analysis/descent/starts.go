@@ -8,7 +8,7 @@ import (
 // Limits on random starts.
 const (
 	MaxStarts = 1_000_000
-	MaxScale  = 1e6
+	maxScale  = 1e6
 )
 
 // Starts describes random starting points. The zero value is 1,000 starts at the default scales.
@@ -34,8 +34,8 @@ func (s Starts) Filled() (Starts, error) {
 	}
 	s.Scales = append([]float64(nil), s.scales()...)
 	for _, scale := range s.Scales {
-		if !(scale > 0 && scale <= MaxScale) {
-			return s, fmt.Errorf("a scale must be above 0 and at most %g, not %v", MaxScale, scale)
+		if !(scale > 0 && scale <= maxScale) {
+			return s, fmt.Errorf("a scale must be above 0 and at most %g, not %v", maxScale, scale)
 		}
 	}
 	return s, nil

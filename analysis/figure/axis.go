@@ -49,11 +49,6 @@ func (f *Figure) XTicks(values []float64, labels ...string) *Figure {
 	return f.fail(f.x.setTicks(values, labels))
 }
 
-// YTicks is [Figure.XTicks] for the y axis.
-func (f *Figure) YTicks(values []float64, labels ...string) *Figure {
-	return f.fail(f.y.setTicks(values, labels))
-}
-
 func (a *axis) setRange(from, to float64) error {
 	if !finite(to-from) || from >= to {
 		return fmt.Errorf("a range must go from one finite number up to another, not from %g to %g", from, to)

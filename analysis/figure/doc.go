@@ -12,7 +12,7 @@
 // figure and is returned by [Figure.Err], [Figure.PNG] and [Figure.Save].
 //
 // A series with a name gets an entry in the legend, which stands above the data.
-// Series of one name share their entry and colour. [Row] and [Column] join
+// Series of one name share their entry and colour. [Row] joins
 // figures as panels.
 //
 // Text may hold Greek and mathematical symbols, Unicode subscripts and

@@ -29,7 +29,6 @@ type Figure struct {
 	diagram func(draw.Canvas) // drawn in place of a chart
 
 	panels []*Figure
-	column bool
 }
 
 // New returns an empty chart.
@@ -42,15 +41,8 @@ func Row(panels ...*Figure) *Figure {
 	f := &Figure{panels: slices.Clone(panels)}
 	if len(panels) == 0 || slices.Contains(panels, nil) {
 		f.panels = nil
-		return f.fail(errors.New("a row or column needs panels, and none may be nil"))
+		return f.fail(errors.New("a row needs panels, and none may be nil"))
 	}
-	return f
-}
-
-// Column returns the figures one above the other.
-func Column(panels ...*Figure) *Figure {
-	f := Row(panels...)
-	f.column = true
 	return f
 }
 
@@ -111,11 +103,6 @@ func (f *Figure) size() vg.Point {
 	switch {
 	case f.width > 0:
 		return vg.Point{X: vg.Length(f.width), Y: vg.Length(f.height)}
-	case f.column:
-		size.Y = f.titleHeight(size.X)
-		for _, panel := range f.panels {
-			size.X, size.Y = max(size.X, panel.size().X), size.Y+panel.size().Y
-		}
 	case f.panels != nil:
 		size = vg.Point{X: vg.Length(min(520+160*len(f.panels), 1000))}
 		for _, panel := range f.panels {

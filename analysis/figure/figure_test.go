@@ -144,7 +144,7 @@ func TestFontsHaveTheBooksSymbols(t *testing.T) {
 }
 
 func TestLabelsAvoidEachOther(t *testing.T) {
-	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).Note(0.5, 0.5, "first", Green).Note(0.5, 0.5, "second", Purple))
+	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).Mark(0.5, 0.5, "first", Green, Shape(0)).Mark(0.5, 0.5, "second", Purple, Shape(0)))
 	first, m := ink(img, Green.mix(Black, 0.2))
 	second, n := ink(img, Purple.mix(Black, 0.2))
 	if m == 0 || n == 0 || first.Overlaps(second) {
@@ -218,8 +218,8 @@ func TestNetworkHasEverySynapseAndClearUnits(t *testing.T) {
 func TestPanelsFillTheirFigure(t *testing.T) {
 	var cells []vg.Rectangle
 	panel := func() *Figure { return &Figure{diagram: func(c draw.Canvas) { cells = append(cells, c.Rectangle) }} }
-	raster(t, Column(Row(panel(), panel().Title("lined up")), panel()))
-	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y || cells[2].Max.Y > cells[0].Min.Y {
+	raster(t, Row(Row(panel(), panel().Title("lined up")), panel()))
+	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y || cells[1].Max.X > cells[2].Min.X {
 		t.Errorf("the panels are at %v", cells)
 	}
 }

@@ -137,11 +137,6 @@ func (f *Figure) drawPanels(c draw.Canvas, withLegends bool) {
 	rest, cells, head := c, make([]draw.Canvas, len(f.panels)), vg.Length(0)
 	for i, panel := range f.panels {
 		cells[i] = rest
-		if f.column {
-			rest.Max.Y -= c.Size().Y * panel.size().Y / total.Y
-			cells[i].Min.Y = rest.Max.Y
-			continue
-		}
 		rest.Min.X += c.Size().X * panel.size().X / total.X
 		cells[i].Max.X = rest.Min.X
 		head = max(head, panel.headHeight(cells[i].Size().X, withLegends))

@@ -12,8 +12,8 @@ func (f *Figure) Waits(name string, measurements []learn.Measurement, style ...S
 	return f.Points(name, bits, mean, append([]Style{Interval(low, high)}, style...)...)
 }
 
-// LearningCurve adds the generalisation error, in per cent, against the number of examples, with its interval.
-func (f *Figure) LearningCurve(name string, stages []learn.Stage, style ...Style) *Figure {
+// Generalisation adds the generalisation error, in per cent, against the number of examples, with its interval.
+func (f *Figure) Generalisation(name string, stages []learn.Stage, style ...Style) *Figure {
 	var examples, mean, low, high []float64
 	for _, s := range stages {
 		examples, mean = append(examples, float64(s.Examples)), append(mean, 100*s.Error.Value)

@@ -112,11 +112,6 @@ func (f *Figure) Mark(x, y float64, text string, style ...Style) *Figure {
 		width: 2.4, shape: Dot, colour: Black, coloured: true}, style)
 }
 
-// Note is a [Figure.Mark] with no symbol: a name for a curve or a region.
-func (f *Figure) Note(x, y float64, text string, style ...Style) *Figure {
-	return f.Mark(x, y, text, append([]Style{Shape(0)}, style...)...)
-}
-
 func (f *Figure) add(s series, style []Style) *Figure {
 	if f.panels != nil || f.diagram != nil {
 		return f.fail(errors.New("only a chart takes data: add it to a panel"))

@@ -101,7 +101,6 @@ const (
 	Ring
 	Square
 	Triangle
-	Cross
 )
 
 func (shape Shape) apply(s *series) { s.shape = shape }
@@ -120,10 +119,6 @@ func (shape Shape) draw(c draw.Canvas, at vg.Point, colour Colour, radius vg.Len
 	case Triangle:
 		glyph.Radius *= 1.4
 		draw.PyramidGlyph{}.DrawGlyph(&c, glyph, at)
-	case Cross:
-		for _, r := range []vg.Length{radius, -radius} {
-			c.StrokeLine2(Solid.line(colour, 1.6), at.X-radius, at.Y-r, at.X+radius, at.Y+r)
-		}
 	}
 }
 

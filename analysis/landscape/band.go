@@ -14,8 +14,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// MaxImages is the largest number of images in a band.
-const MaxImages = 500
+// maxImages is the largest number of images in a band.
+const maxImages = 500
 
 // BandSettings say how to relax a band. The zero value works.
 type BandSettings struct {
@@ -49,8 +49,8 @@ type Band struct {
 // along it to where the springs between them would balance.
 func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, settings BandSettings) (Band, error) {
 	n, limit := cmp.Or(settings.Images, 48), cmp.Or(settings.Steps, 500)
-	if n < 3 || n > MaxImages || limit < 0 {
-		return Band{}, fmt.Errorf("a band needs from 3 to %d images and a positive number of steps, not %d and %d", MaxImages, n, limit)
+	if n < 3 || n > maxImages || limit < 0 {
+		return Band{}, fmt.Errorf("a band needs from 3 to %d images and a positive number of steps, not %d and %d", maxImages, n, limit)
 	}
 	corners, quiet := slices.Concat([][]float64{from}, settings.Via, [][]float64{to}), progress.With(ctx, nil)
 	straight, err := brokenLine(quiet, s, [][]float64{from, to})

@@ -18,8 +18,8 @@ import (
 
 // Limits on an exploration.
 const (
-	MaxMinima   = 2000
-	MaxSearches = 1000
+	maxMinima   = 2000
+	maxSearches = 1000
 )
 
 // ExploreSettings say how hard to look. The zero value works.
@@ -58,8 +58,8 @@ func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (T
 		return Terrain{}, err
 	}
 	searches, most := cmp.Or(settings.Searches, 40), cmp.Or(settings.Minima, 200)
-	if searches < 1 || searches > MaxSearches || most < 1 || most > MaxMinima {
-		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, not %d and %d", MaxSearches, MaxMinima, searches, most)
+	if searches < 1 || searches > maxSearches || most < 1 || most > maxMinima {
+		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, not %d and %d", maxSearches, maxMinima, searches, most)
 	}
 	if s == nil {
 		return Terrain{}, errors.New("there is no surface")
@@ -167,7 +167,7 @@ func (e *explorer) searchAround(ctx context.Context, minima []int, searches int)
 // setOut returns the k-th start of a search around a minimum, and how far off it is.
 // Starts alternate between a random direction and the way to another minimum, most often a near one.
 func (e *explorer) setOut(minimum, k int) (start []float64, reach float64) {
-	rng := rand.New(rand.NewPCG(e.starts.Seed, uint64(minimum*MaxSearches+k)))
+	rng := rand.New(rand.NewPCG(e.starts.Seed, uint64(minimum*maxSearches+k)))
 	x := e.Minima[minimum].X
 	direction := make([]float64, len(x))
 	for i := range direction {

@@ -2,16 +2,10 @@ package landscape
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sort"
-
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // A Basin is a set of minima that can reach each other without rising above its
@@ -100,40 +94,3 @@ func (t Terrain) walk(passes []Pass, from, to int) []Pass {
 
 // beyond returns the minimum on the other side of the pass.
 func (p Pass) beyond(minimum int) int { return p.From + p.To - minimum }
-
-// RoutePath returns the [Terrain.Route] between two minima as a path: up each pass
-// and down the other side along its steepest-descent paths. The surface must be the one explored.
-func (t Terrain) RoutePath(ctx context.Context, s sumnet.Surface, from, to int) (Path, error) {
-	route, err := t.Route(from, to)
-	if err != nil {
-		return Path{}, err
-	}
-	if err := checkPlaces(s, t.Minima[from].X); err != nil {
-		return Path{}, err
-	}
-	sides := make([][2]Flow, len(route))
-	err = descent.Each(ctx, s, len(route), func(i int, p *descent.Probe) error {
-		sides[i] = bothSides(p, route[i].X)
-		return nil
-	})
-	if err != nil {
-		return Path{}, err
-	}
-	points := [][]float64{t.Minima[from].X}
-	for i, pass := range route {
-		arrives := func(f Flow, minimum int) bool {
-			x := t.Minima[minimum].X
-			return floats.Distance(f.End.X, x, 2) < 1e-5*(1+floats.Norm(x, 2))
-		}
-		up, down := sides[i][0], sides[i][1]
-		if !arrives(up, from) {
-			up, down = down, up
-		}
-		if !arrives(up, from) || !arrives(down, pass.beyond(from)) {
-			return Path{}, errors.New("the terrain was not found on this surface")
-		}
-		slices.Reverse(up.Points)
-		points, from = slices.Concat(points, up.Points, [][]float64{pass.X}, down.Points), pass.beyond(from)
-	}
-	return PathOf(ctx, s, "over the lowest passes", points)
-}

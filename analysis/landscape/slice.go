@@ -14,8 +14,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// MaxResolution is the largest number of points along a side of a slice.
-const MaxResolution = 1000
+// maxResolution is the largest number of points along a side of a slice.
+const maxResolution = 1000
 
 // A Plane is a rectangle of the points Origin + u·U.Direction + v·V.Direction.
 // Change the axes' Min and Max to see more or less of it.
@@ -176,8 +176,8 @@ func SliceOf(ctx context.Context, s sumnet.Surface, plane Plane, resolution int)
 	if s == nil {
 		return Slice{}, errors.New("there is no surface")
 	}
-	if resolution < 2 || resolution > MaxResolution {
-		return Slice{}, fmt.Errorf("the resolution must be from 2 to %d, not %d", MaxResolution, resolution)
+	if resolution < 2 || resolution > maxResolution {
+		return Slice{}, fmt.Errorf("the resolution must be from 2 to %d, not %d", maxResolution, resolution)
 	}
 	if _, err := plane.checked(len(s.Params())); err != nil {
 		return Slice{}, err

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -37,18 +36,13 @@ func SpectrumAt(s sumnet.Surface, x []float64) (Spectrum, error) {
 
 func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
 	n := len(p.X)
-	var eigen mat.EigenSym
-	if !p.Finite() || !eigen.Factorize(mat.NewSymDense(n, p.Hessian), true) {
+	m := newModes(n)
+	if !p.Finite() || !m.decompose(p.Hessian) {
 		return Spectrum{}, false
 	}
-	rows := mat.DenseCopyOf(eigen.RawQ().T())
-	s := Spectrum{Values: eigen.Values(nil), Vectors: make([][]float64, n)}
+	s := Spectrum{Values: m.values, Vectors: make([][]float64, n)}
 	for k := range n {
-		v := rows.RawRowView(k)
-		if floats.Max(v) < -floats.Min(v) {
-			floats.Scale(-1, v)
-		}
-		s.Vectors[k] = v
+		s.Vectors[k] = m.vector(k)
 	}
 	return s, true
 }

@@ -122,21 +122,6 @@ func TestExploreFigure1UnderDecay(t *testing.T) {
 	wantClose(t, "the band's saddle", band.Top.Energy, got(terrain.Route(0, 1))[0].Energy, 1e-10)
 }
 
-func TestRoutePathClimbsOnlyToThePasses(t *testing.T) {
-	terrain := brownTerrain(t, 0)
-	path := got(terrain.RoutePath(t.Context(), brownSurface(), 0, 1))
-	var tops []float64
-	for i := 1; i < len(path.Energies)-1; i++ {
-		if e := path.Energies; e[i] > e[i-1]+1e-9 && e[i] > e[i+1]+1e-9 {
-			tops = append(tops, e[i])
-		}
-	}
-	if !floats.EqualApprox(tops, []float64{brownPasses[1], brownPasses[0]}, 1e-7) {
-		t.Errorf("the path has tops at %v", tops)
-	}
-	wantClose(t, "the end", path.Energies[len(path.Energies)-1], brownMinima[1], 1e-6)
-}
-
 func TestElasticBandMuellerBrown(t *testing.T) {
 	minima := brownTerrain(t, 0).Minima
 	for _, c := range []struct{ from, to, pass int }{{0, 1, 1}, {1, 0, 1}, {0, 2, 1}, {1, 2, 0}} {
@@ -278,7 +263,7 @@ func TestSlicesLieOnTheirPlanes(t *testing.T) {
 
 func TestPrincipalPlaneFindsTheWidestDirections(t *testing.T) {
 	plane := got(landscape.PrincipalPlane(landscape.Path{Points: [][]float64{{0, 0, 9}, {0, 0, -9}, {3, 0, 0}, {-3, 0, 0}, {0, 1, 0}, {0, -1, 0}}}))
-	if u, v, off := plane.Project([]float64{1, 2, 3}); !floats.EqualApprox([]float64{u, v, off}, []float64{3, 1, 2}, 1e-12) {
+	if u, v, off := plane.Project([]float64{1, 2, 3}); !floats.EqualApprox([]float64{u, v, off}, []float64{-3, 1, 2}, 1e-12) { // the path starts on the left
 		t.Errorf("(1, 2, 3) lies at %g, %g, and %g off", u, v, off)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -11,9 +12,28 @@ import (
 )
 
 type pointCmd struct {
-	At []float64 `required:"" placeholder:"W" help:"The nine parameters w1,w2,w3,w4,w5,w6,h0,h1,h2. Write --at=… if the first is negative."`
+	At weights `required:"" placeholder:"W,…" help:"The nine parameters w1,w2,w3,w4,w5,w6,h0,h1,h2. Write --at=… if the first is negative."`
 	energyFlags
 	JSON bool `help:"Print JSON."`
+}
+
+// weights are numbers as a person types them, or as a notebook prints them.
+type weights []float64
+
+func (w *weights) UnmarshalText(text []byte) error {
+	list := strings.Trim(string(text), "[]{}() ")
+	fields := strings.Split(list, ",")
+	if len(fields) == 1 {
+		fields = strings.Fields(list)
+	}
+	for _, field := range fields {
+		value, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(field), "−", "-"), 64)
+		if err != nil {
+			return fmt.Errorf("%q is not a finite number", field)
+		}
+		*w = append(*w, value)
+	}
+	return nil
 }
 
 func (c *pointCmd) Run(ctx context.Context) error {

@@ -30,6 +30,15 @@ func TestPointPrintsItsKeys(t *testing.T) {
 	}
 }
 
+func TestPointReadsWeightsAsTheyArePasted(t *testing.T) {
+	want, _ := printedBy(t, "point", "--at=0,2,0,1,-2,1,0,2,2")
+	for _, at := range []string{"{0, 2, 0, 1, -2, 1, 0, 2, 2}", "[0.0 2.0 0 1 −2 1 0 2 2]"} {
+		if got, status := printedBy(t, "point", "--at="+at); got != want || status != exitYes {
+			t.Errorf("%s gives status %d and %s", at, status, got)
+		}
+	}
+}
+
 func TestCensusPrintsWhatLoadCensusReads(t *testing.T) {
 	printed, status := printedBy(t, "census", "--json", "--starts", "30", "--seed", "4", "--scale", "1,2", "--decay", "0.01")
 	path := filepath.Join(t.TempDir(), "census.json")
@@ -45,7 +54,7 @@ func TestCensusPrintsWhatLoadCensusReads(t *testing.T) {
 func TestPointAndCensusRefuseBadInput(t *testing.T) {
 	const at = "point --at=1,1,1,1,1,1,1,1,"
 	for _, line := range []string{
-		"point", "point --at=1,2", at + "NaN", at + "x", at + "1 --delta=0", at + "1 --decay=-1", at + "1 --weighting=both", at + "1e200 --decay=1",
+		"point", "point --at=1,2", at + "NaN", at + "x", at + ",1", at + "1 --delta=0", at + "1 --decay=-1", at + "1 --weighting=both", at + "1e200 --decay=1",
 		"census --starts=0", "census --starts=99999999999", "census --scale=-1", "census --scale=", "census --delta=NaN", "census --seed=-1",
 	} {
 		if printed, status := printedBy(t, strings.Fields(line)...); status != exitBadInput || printed != "" {

@@ -33,7 +33,7 @@ type mask []uint64
 
 const (
 	lanes    = 3
-	laneBits = 21 // room for net inputs in ±32; they stay within ±(2·MaxBits + 3)
+	laneBits = 21 // room for net inputs in ±32; they stay within ±(2·maxBits + 3)
 	eachLane = 1 | 1<<laneBits | 1<<(2*laneBits)
 )
 

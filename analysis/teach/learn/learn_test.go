@@ -32,7 +32,7 @@ func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
 // The packed, incremental energy must be what sumnet counts, wherever a run stops.
 func TestTheEnergyIsTheNumberOfWrongBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r, n := rapid.SampledFrom(teach.Readings()).Draw(t, "reading"), rapid.IntRange(1, MaxBits).Draw(t, "bits")
+		r, n := rapid.SampledFrom(teach.Readings()).Draw(t, "reading"), rapid.IntRange(1, maxBits).Draw(t, "bits")
 		seed := rapid.Uint64().Draw(t, "seed")
 		rng, classes := rand.New(rand.NewPCG(seed, 1)), map[string]sumnet.Example{}
 		var examples []sumnet.Example
@@ -186,7 +186,7 @@ func TestBadExperimentsAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	go cancel()
-	if _, err := Measure(ctx, Experiment{Bits: MaxBits, Trials: MaxTrials}); !errors.Is(err, context.Canceled) {
+	if _, err := Measure(ctx, Experiment{Bits: maxBits, Trials: maxTrials}); !errors.Is(err, context.Canceled) {
 		t.Errorf("an interrupted experiment gave %v", err)
 	}
 }

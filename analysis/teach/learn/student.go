@@ -10,8 +10,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// MaxBits is the length of the longest addends that annealing takes.
-const MaxBits = 10
+// maxBits is the length of the longest addends that annealing takes.
+const maxBits = 10
 
 // one is the weight 1. Weights are whole multiples of 2^−15, so sums are exact and never drift.
 const one = 1 << 15
@@ -38,8 +38,8 @@ type student struct {
 }
 
 func newStudent(r teach.Reading, bits int) (*student, error) {
-	if bits < 1 || bits > MaxBits {
-		return nil, fmt.Errorf("the number of bits must be from 1 to %d, not %d", MaxBits, bits)
+	if bits < 1 || bits > maxBits {
+		return nil, fmt.Errorf("the number of bits must be from 1 to %d, not %d", maxBits, bits)
 	}
 	network, err := r.Network(bits)
 	if err != nil {

@@ -16,8 +16,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// MaxTrials is the most trials of one experiment.
-const MaxTrials = 100_000
+// maxTrials is the most trials of one experiment.
+const maxTrials = 100_000
 
 // Retrain says when a learner throws its network away and anneals afresh. The paper does not
 // say, and it matters: each fresh network is one more chance of being right by luck.
@@ -45,8 +45,8 @@ type Experiment struct {
 
 // prepare checks the experiment, and fills in its defaults.
 func (x *Experiment) prepare() (s *student, err error) {
-	if x.Trials < 2 || x.Trials > MaxTrials {
-		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", MaxTrials, x.Trials)
+	if x.Trials < 2 || x.Trials > maxTrials {
+		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", maxTrials, x.Trials)
 	}
 	if x.Retrain = cmp.Or(x.Retrain, OnNewClass); !slices.Contains([]Retrain{OnEveryDraw, OnNewClass, OnMistake}, x.Retrain) {
 		return nil, fmt.Errorf("a learner retrains on a draw, a class or a mistake, not on %q", x.Retrain)
