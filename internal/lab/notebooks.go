@@ -79,7 +79,7 @@ func (l *Lab) layOutBook() error {
 		return fmt.Errorf("cannot lay out the notebooks in %s: %w", l.folder, cause(err))
 	}
 	if written > 0 {
-		l.say("Laid out %d files of the book in %s", written, l.folder)
+		l.say("Laid out the book in %s (files written: %d)", l.folder, written)
 	}
 	return nil
 }
