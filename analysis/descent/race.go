@@ -113,7 +113,13 @@ func Optimisers(s sumnet.Surface) []Optimiser {
 	all := []Optimiser{GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{}, BFGS{}, LevenbergMarquardt{}, Newton{}, Annealing{}, BasinHopping{}}
 	_, hasExamples := s.(trainingSet)
 	return slices.DeleteFunc(all, func(o Optimiser) bool {
-		return o == Online{} && !(hasExamples && hasResiduals(s)) || o == LevenbergMarquardt{} && !hasResiduals(s)
+		switch o.(type) {
+		case Online:
+			return !hasExamples || !hasResiduals(s)
+		case LevenbergMarquardt:
+			return !hasResiduals(s)
+		}
+		return false
 	})
 }
 

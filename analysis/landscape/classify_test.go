@@ -113,7 +113,8 @@ func criterion(x []float64) float64 {
 		first[b], second[b] = s*(1-s), s*(1-s)*(1-2*s)
 	}
 	mean := (first[0] + 2*first[1] + first[2]) / 4
-	spread := math.Pow(first[0]-mean, 2) + 2*math.Pow(first[1]-mean, 2) + math.Pow(first[2]-mean, 2)
+	square := func(b int) float64 { return (first[b] - mean) * (first[b] - mean) }
+	spread := square(0) + 2*square(1) + square(2)
 	return 0.2*x[1]*(second[0]+2*second[1]-second[2]) + x[1]*x[1]/8*spread
 }
 

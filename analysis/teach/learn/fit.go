@@ -47,7 +47,8 @@ func Fit(law Law, measurements []Measurement) (Growth, error) {
 			x = math.Log(x)
 		}
 		sizes[m.Bits] = true
-		xs, ys, weights = append(xs, x), append(ys, math.Log(m.Mean.Value)), append(weights, math.Pow(m.Mean.Value/m.Error, 2))
+		precision := m.Mean.Value / m.Error // 1 over the error of the logarithm
+		xs, ys, weights = append(xs, x), append(ys, math.Log(m.Mean.Value)), append(weights, precision*precision)
 	}
 	if len(sizes) < 3 {
 		return Growth{}, fmt.Errorf("a fit needs at least three sizes, not %d", len(sizes))
@@ -61,7 +62,8 @@ func Fit(law Law, measurements []Measurement) (Growth, error) {
 		g.Rate = math.Exp(slope)
 	}
 	for i, x := range xs {
-		g.ChiSquare += weights[i] * math.Pow(ys[i]-intercept-slope*x, 2)
+		miss := ys[i] - intercept - slope*x
+		g.ChiSquare += weights[i] * miss * miss
 	}
 	g.P = distuv.ChiSquared{K: float64(g.Freedom)}.Survival(g.ChiSquare)
 	return g, nil
