@@ -27,30 +27,28 @@ const (
 func (b *bench) census() error {
 	j := job{Points: thePoints(sharedStarts, 9), Starts: sharedStarts}
 	rate := func(r result) float64 { return sharedStarts / b.each(r) }
-	descents, err := medianOfThree(b.each, func() (result, error) { return b.ours("descend", 1, j) })
+	tolerances := []float64{1e-8, 1e-12} // SciPy's default, and one nearer to ours
+	measurements := []measurement{b.ours("descend", 1, j), b.ours("census", 1, j)}
+	for _, j.Tolerance = range tolerances {
+		measurements = append(measurements, b.peer("census", j))
+	}
+	results, err := inTurns(3, b.each, measurements...)
 	if err != nil {
 		return err
 	}
-	census, err := medianOfThree(b.each, func() (result, error) { return b.ours("census", 1, j) })
-	if err != nil {
-		return err
-	}
+	descents, census := results[0], results[1]
 	ours, err := countConverged(descents.Points)
 	if err != nil {
 		return err
 	}
 	line("sumlab, descent alone", "%.0f starts/s, %d of %d converged", rate(descents), ours, sharedStarts)
 	line("sumlab, census with classification", "%.0f starts/s", rate(census))
-	for _, j.Tolerance = range []float64{1e-8, 1e-12} { // SciPy's default, and one nearer to ours
-		scipy, err := b.peer("census", j)
-		if err != nil {
-			return err
-		}
+	for i, scipy := range results[2:] {
 		theirs, err := countConverged(scipy.Points)
 		if err := errors.Join(err, checkLevels(descents.Points, scipy.Points)); err != nil {
 			return err
 		}
-		line(fmt.Sprintf("SciPy lm, tolerances %g", j.Tolerance), "%.0f starts/s, %d of %d converged", rate(scipy), theirs, sharedStarts)
+		line(fmt.Sprintf("SciPy lm, tolerances %g", tolerances[i]), "%.0f starts/s, %d of %d converged", rate(scipy), theirs, sharedStarts)
 		aim := "25×"
 		if ours < theirs {
 			aim += "; void, since fewer of ours converged"
@@ -110,15 +108,13 @@ func checkLevels(ours, theirs []sumnet.Point) error {
 
 func (b *bench) cores() error {
 	const starts = 10_000
-	var results [2]result
+	results, err := inTurns(3, func(r result) float64 { return r.Wall },
+		b.ours("census", 1, job{Starts: starts}), b.ours("census", 2, job{Starts: starts}))
+	if err != nil {
+		return err
+	}
 	for i, label := range []string{"one core", "two cores"} {
-		r, err := medianOfThree(func(r result) float64 { return r.Wall },
-			func() (result, error) { return b.ours("census", i+1, job{Starts: starts}) })
-		if err != nil {
-			return err
-		}
-		line(fmt.Sprintf("census of %d starts, %s", starts, label), "%.2f s", r.Wall)
-		results[i] = r
+		line(fmt.Sprintf("census of %d starts, %s", starts, label), "%.2f s", results[i].Wall)
 	}
 	if !reflect.DeepEqual(results[0].Points, results[1].Points) {
 		return errors.New("one core and two find different groups")
@@ -128,14 +124,13 @@ func (b *bench) cores() error {
 }
 
 func (b *bench) scale() error {
-	var results [2]result
-	for i, starts := range []int{10_000, 100_000} {
-		r, err := b.ours("census", 2, job{Starts: starts})
-		if err != nil {
-			return err
-		}
-		line(fmt.Sprintf("census of %d starts, two cores", starts), "%.2f s, %.0f MB at most", b.each(r), r.megabytes)
-		results[i] = r
+	starts := []int{10_000, 100_000}
+	results, err := inTurns(3, b.each, b.ours("census", 2, job{Starts: starts[0]}), b.ours("census", 2, job{Starts: starts[1]}))
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		line(fmt.Sprintf("census of %d starts, two cores", starts[i]), "%.2f s, %.0f MB at most", b.each(r), r.megabytes)
 	}
 	ratio("time for ten times the starts", b.each(results[1])/b.each(results[0]), "at most 11×, within 200 MB")
 	return nil

@@ -12,37 +12,47 @@ import (
 )
 
 // A side does a job on one core.
-type side func(job) (result, error)
+type side func(job) measurement
+
+var sideNames = [2]string{"sumlab", "JAX"}
 
 func (b *bench) hessianSides() (ours, jax side) {
-	return func(j job) (result, error) { return b.ours("hessian", 1, j) },
-		func(j job) (result, error) { return b.peer("hessian", j) }
+	return func(j job) measurement { return b.ours("hessian", 1, j) },
+		func(j job) measurement { return b.peer("hessian", j) }
 }
 
-// bestBatch returns a side's result at the batch size that suits it best, and that size.
-func (b *bench) bestBatch(s side, j job, sizes ...int) (best result, size int, err error) {
+// bestBatch returns the job with the batch size that suits a side best.
+func (b *bench) bestBatch(s side, j job, sizes ...int) (job, error) {
+	var measurements []measurement
 	for _, j.Batch = range sizes {
-		r, err := s(j)
-		if err != nil {
-			return best, 0, err
-		}
-		if size == 0 || b.each(r) < b.each(best) {
-			best, size = r, j.Batch
-		}
+		measurements = append(measurements, s(j))
 	}
-	return best, size, nil
+	results, err := inTurns(1, b.each, measurements...)
+	var seconds []float64
+	for _, r := range results {
+		seconds = append(seconds, b.each(r))
+	}
+	if err == nil {
+		j.Batch = sizes[floats.MinIdx(seconds)]
+	}
+	return j, err
 }
 
 func (b *bench) hessian() error {
 	ours, jax := b.hessianSides()
-	var results [2]result
+	var jobs [2]job
 	for i, s := range []side{ours, jax} {
-		r, size, err := b.bestBatch(s, job{Points: thePoints(64, 9), Seconds: 0.7}, 64, 128, 256, 512, 1024, 4096)
-		if err != nil {
+		var err error
+		if jobs[i], err = b.bestBatch(s, job{Points: thePoints(64, 9), Seconds: 0.7}, 64, 128, 256, 512, 1024, 4096); err != nil {
 			return err
 		}
-		line([]string{"sumlab", "JAX"}[i]+", energy, gradient and Hessian", "%.2f µs a point, in batches of %d", 1e6*b.each(r), size)
-		results[i] = r
+	}
+	results, err := inTurns(7, b.each, ours(jobs[0]), jax(jobs[1]))
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		line(sideNames[i]+", energy, gradient and Hessian", "%.2f µs a point, in batches of %d", 1e6*b.each(r), jobs[i].Batch)
 	}
 	if err := checkDerivatives(results[0].Points, results[1].Points); err != nil {
 		return err
@@ -54,14 +64,13 @@ func (b *bench) hessian() error {
 func (b *bench) firstHessian() error {
 	ours, jax := b.hessianSides()
 	whole := func(r result) float64 { return b.seconds(r.process) }
-	var results [2]result
-	for i, s := range []side{ours, jax} {
-		r, err := medianOfThree(whole, func() (result, error) { return s(job{Points: thePoints(1, 9), Batch: 1}) })
-		if err != nil {
-			return err
-		}
-		line([]string{"sumlab", "JAX"}[i]+", a process that prints one Hessian", "%.0f ms", 1e3*whole(r))
-		results[i] = r
+	j := job{Points: thePoints(1, 9), Batch: 1}
+	results, err := inTurns(3, whole, ours(j), jax(j))
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		line(sideNames[i]+", a process that prints one Hessian", "%.0f ms", 1e3*whole(r))
 	}
 	if err := checkDerivatives(results[0].Points, results[1].Points); err != nil {
 		return err
@@ -91,17 +100,20 @@ func (b *bench) hessianGrowth() error {
 			return err
 		}
 		j := job{Bits: bits, Points: thePoints(1, len(energy.Params())), Batch: 1}
-		first, err := ours(j)
+		first, err := ours(j)()
 		if err != nil {
 			return err
 		}
 		j.Seconds = 0.4
-		r, _, err := b.bestBatch(ours, j, 16, 256)
+		if j, err = b.bestBatch(ours, j, 16, 256); err != nil {
+			return err
+		}
+		results, err := inTurns(3, b.each, ours(j))
 		if err != nil {
 			return err
 		}
 		line(fmt.Sprintf("whole adder, N = %d: %d parameters, %d classes", bits, len(energy.Params()), len(energy.Terms())),
-			"%.1f µs a point, the first after %.0f ms", 1e6*b.each(r), 1e3*b.seconds(first.process))
+			"%.1f µs a point, the first after %.0f ms", 1e6*b.each(results[0]), 1e3*b.seconds(first.process))
 	}
 	return nil
 }

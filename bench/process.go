@@ -89,24 +89,28 @@ func (b *bench) seconds(t times) float64 {
 func (b *bench) each(r result) float64 { return b.seconds(r.times) / float64(max(r.Count, 1)) }
 
 // ours does a job with sumlab.
-func (b *bench) ours(kind string, cores int, j job) (result, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return result{}, err
+func (b *bench) ours(kind string, cores int, j job) measurement {
+	return func() (result, error) {
+		self, err := os.Executable()
+		if err != nil {
+			return result{}, err
+		}
+		return b.spawn(cores, j, self, "--worker", kind)
 	}
-	return b.spawn(cores, j, self, "--worker", kind)
 }
 
 // peer does a job with one of the Python programs, on one core.
-func (b *bench) peer(name string, j job) (result, error) {
-	if err := b.installPeers(); err != nil {
-		return result{}, err
+func (b *bench) peer(name string, j job) measurement {
+	return func() (result, error) {
+		if err := b.installPeers(); err != nil {
+			return result{}, err
+		}
+		source, err := peers.ReadFile("peers/" + name + ".py")
+		if err != nil {
+			return result{}, err
+		}
+		return b.spawn(1, j, b.python, "-I", "-c", string(source))
 	}
-	source, err := peers.ReadFile("peers/" + name + ".py")
-	if err != nil {
-		return result{}, err
-	}
-	return b.spawn(1, j, b.python, "-I", "-c", string(source))
 }
 
 func (b *bench) spawn(cores int, j job, argv ...string) (r result, err error) {
@@ -158,15 +162,26 @@ func (b *bench) installPeers() error {
 	return nil
 }
 
-// medianOfThree measures three times, and returns the result in the middle.
-func medianOfThree(seconds func(result) float64, measure func() (result, error)) (result, error) {
-	results := make([]result, 3)
-	for i := range results {
-		var err error
-		if results[i], err = measure(); err != nil {
-			return result{}, err
+// A measurement runs one job.
+type measurement func() (result, error)
+
+// inTurns takes each measurement once a round, so that a drift in the machine's speed
+// falls on all alike, and returns the median result of each.
+func inTurns(rounds int, seconds func(result) float64, measurements ...measurement) ([]result, error) {
+	taken := make([][]result, len(measurements))
+	for range rounds {
+		for i, measure := range measurements {
+			r, err := measure()
+			if err != nil {
+				return nil, err
+			}
+			taken[i] = append(taken[i], r)
 		}
 	}
-	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(seconds(a), seconds(b)) })
-	return results[1], nil
+	medians := make([]result, len(taken))
+	for i, results := range taken {
+		slices.SortFunc(results, func(a, b result) int { return cmp.Compare(seconds(a), seconds(b)) })
+		medians[i] = results[rounds/2]
+	}
+	return medians, nil
 }

@@ -29,14 +29,11 @@ func (b *bench) teaches() error {
 		{"a least set less one, which fails", least.Examples[:len(least.Examples)-1]},
 	} {
 		j := job{Bits: bits, Examples: set.examples}
-		ours, err := medianOfThree(b.each, func() (result, error) { return b.ours("teaches", 1, j) })
+		results, err := inTurns(3, b.each, b.ours("teaches", 1, j), b.peer("teaches", j))
 		if err != nil {
 			return err
 		}
-		z3, err := b.peer("teaches", j)
-		if err != nil {
-			return err
-		}
+		ours, z3 := results[0], results[1]
 		if ours.Teaches != z3.Teaches {
 			return fmt.Errorf("on %s, sumlab says %v and z3 says %v", set.name, ours.Teaches, z3.Teaches)
 		}
@@ -55,10 +52,11 @@ func (b *bench) teachesGrowth() error {
 		if err != nil {
 			return err
 		}
-		r, err := medianOfThree(b.each, func() (result, error) { return b.ours("teaches", 1, job{Bits: bits, Examples: examples}) })
+		results, err := inTurns(3, b.each, b.ours("teaches", 1, job{Bits: bits, Examples: examples}))
 		if err != nil {
 			return err
 		}
+		r := results[0]
 		if !r.Teaches {
 			return fmt.Errorf("the construction for N = %d does not teach", bits)
 		}
