@@ -12,6 +12,8 @@ import (
 )
 
 var (
+	// Every pin must install on Python 3.11.2, which Debian 12 has; soupsieve 3 does not.
+	//
 	//go:embed requirements.txt
 	pipRequirements string
 
