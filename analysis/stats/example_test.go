@@ -9,9 +9,11 @@ import (
 func ExampleWilson() {
 	fmt.Println(stats.Wilson(81, 263).Percent())
 	fmt.Println(stats.Wilson(0, 20).Percent())
+	fmt.Println(stats.Wilson(5, 2).Percent()) // impossible
 	// Output:
 	// 30.8% (25.5–36.6)
 	// 0.0% (0.0–16.1)
+	// 0.0% (0.0–100.0)
 }
 
 func ExampleMean() {

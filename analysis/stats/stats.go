@@ -16,9 +16,10 @@ type Estimate struct {
 }
 
 // Wilson estimates a share from k successes in n trials, with Wilson's score
-// interval, which stays sensible at k = 0 and k = n. With no trials the interval is [0, 1].
+// interval, which stays sensible at k = 0 and k = n. With no trials, or a k outside
+// 0 to n, nothing is known and the interval is [0, 1].
 func Wilson(k, n int) Estimate {
-	if n <= 0 {
+	if n <= 0 || k < 0 || k > n {
 		return Estimate{High: 1}
 	}
 	z := distuv.UnitNormal.Quantile(0.975)
