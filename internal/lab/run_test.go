@@ -65,7 +65,7 @@ fmt.Println(len(sumnet.Figure1().Params()), "parameters")`
 func TestRunWritesALinkedBook(t *testing.T) {
 	l := realLab(t)
 	first := notebook(t, l, "1.ipynb", "# First\n\nIs $x^2 \\text{<b>}$ in [the second](2.ipynb)?", usesSumnet)
-	second := notebook(t, l, "2.ipynb", "# Second", "%%\nfmt.Print(\"<script>\")")
+	second := notebook(t, l, "2.ipynb", "# Second", "%%\nfmt.Print(\"<script>\") // in Go")
 	broken := notebook(t, l, "3.ipynb", "# Third", "var x = 1", "%%\npanic(\"wrong\" + \" sum\")")
 	out := t.TempDir()
 
@@ -77,6 +77,7 @@ func TestRunWritesALinkedBook(t *testing.T) {
 	run(t, l, out, second) // a later run adds to the book
 	wantParts(t, read(filepath.Join(out, "index.html")), `href="1.html">First`, `href="2.html">Second`)
 	wantParts(t, read(filepath.Join(out, "1.html")), "9 parameters", "<msup>", "&lt;b&gt;", `href="2.html">the second`, `rel="next" href="2.html"`)
+	wantParts(t, read(filepath.Join(out, "2.html")), `class="c1">// in Go`)
 	if page := read(filepath.Join(out, "2.html")); strings.Contains(page, "<script") {
 		t.Errorf("the page holds a script:\n%s", page)
 	}

@@ -16,6 +16,7 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 from latex2mathml.converter import convert_to_element
 from nbconvert import HTMLExporter
+from nbconvert.filters.highlight import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 
@@ -76,7 +77,8 @@ def main(*paths: str) -> None:
         template_name="basic",
         exclude_input_prompt=True,
         exclude_output_prompt=True,
-        filters={"markdown2html": markdown},
+        # GoNB names no lexer, which nbconvert takes to mean Python.
+        filters={"markdown2html": markdown, "highlight_code": Highlight2HTML(pygments_lexer="go")},
     )
     chapters = [read_chapter(Path(path), exporter) for path in paths]
     template = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("page.html")
