@@ -23,19 +23,16 @@ func (b *bench) hessianSides() (ours, jax side) {
 
 // bestBatch returns the job with the batch size that suits a side best.
 func (b *bench) bestBatch(s side, j job, sizes ...int) (job, error) {
-	var measurements []measurement
-	for _, j.Batch = range sizes {
-		measurements = append(measurements, s(j))
-	}
-	results, err := inTurns(1, b.each, measurements...)
 	var seconds []float64
-	for _, r := range results {
+	for _, j.Batch = range sizes {
+		r, err := s(j)()
+		if err != nil {
+			return j, err
+		}
 		seconds = append(seconds, b.each(r))
 	}
-	if err == nil {
-		j.Batch = sizes[floats.MinIdx(seconds)]
-	}
-	return j, err
+	j.Batch = sizes[floats.MinIdx(seconds)]
+	return j, nil
 }
 
 func (b *bench) hessian() error {

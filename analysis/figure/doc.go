@@ -12,8 +12,7 @@
 // figure and is returned by [Figure.Err], [Figure.PNG] and [Figure.Save].
 //
 // A series with a name gets an entry in the legend, which stands above the data.
-// Series of one name share their entry and colour. [Row] joins
-// figures as panels.
+// Series of one name share their entry and colour. [Row] joins figures as panels.
 //
 // Text may hold Greek and mathematical symbols, Unicode subscripts and
 // superscripts, and any others written as x_{j} and e^{−k}. It is drawn as

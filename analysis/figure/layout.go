@@ -130,14 +130,14 @@ func (f *Figure) draw(c draw.Canvas, head vg.Length, withLegend bool) {
 }
 
 func (f *Figure) drawPanels(c draw.Canvas, withLegends bool) {
-	var total vg.Point
+	var width vg.Length
 	for _, panel := range f.panels {
-		total = total.Add(panel.size())
+		width += panel.size().X
 	}
 	rest, cells, head := c, make([]draw.Canvas, len(f.panels)), vg.Length(0)
 	for i, panel := range f.panels {
 		cells[i] = rest
-		rest.Min.X += c.Size().X * panel.size().X / total.X
+		rest.Min.X += c.Size().X * panel.size().X / width
 		cells[i].Max.X = rest.Min.X
 		head = max(head, panel.headHeight(cells[i].Size().X, withLegends))
 	}
