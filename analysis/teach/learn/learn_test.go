@@ -107,6 +107,15 @@ func TestTrialsThatGiveUpAreCensored(t *testing.T) {
 	if _, err := Fit(Power, []Measurement{m, m, m}); err == nil {
 		t.Error("a law was fitted to trials that all gave up")
 	}
+	for _, atLeast := range []bool{false, true} {
+		var sizes []Measurement
+		for n := 3; n <= 5; n++ {
+			sizes = append(sizes, Measurement{Experiment: Experiment{Bits: n}, Mean: stats.Estimate{Value: float64(n)}, Error: 1, AtLeast: atLeast})
+		}
+		if _, err := Fit(Power, sizes); (err != nil) != atLeast {
+			t.Errorf("means that are lower bounds: %v, and the fit gives %v", atLeast, err)
+		}
+	}
 }
 
 func TestKaplanMeier(t *testing.T) {
