@@ -51,13 +51,6 @@ type Surface interface {
 	Evaluate(points []*Point, order Order) error
 }
 
-// LeastSquares is a surface that may be a sum of squared residuals.
-type LeastSquares interface {
-	Surface
-	// HasResiduals reports whether the orders GaussNewton and Jacobian are available.
-	HasResiduals() bool
-}
-
 // ErrNoResiduals is the error for asking what only a sum of squares has.
 var ErrNoResiduals = errors.New("the surface has no residuals: it is not known to be a sum of squares")
 

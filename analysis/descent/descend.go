@@ -61,7 +61,7 @@ func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End,
 // Descend is the package's [Descend] for one start, inside a job.
 func (p *Probe) Descend(x []float64) End {
 	d := p.startAt(x)
-	if s, ok := p.surface.(interface{ Tolerance() float64 }); ok {
+	if s, ok := sumnet.As[sumnet.Solvable](p.surface); ok {
 		d.target = s.Tolerance() / 10
 	}
 	status := d.descend(hasResiduals(p.surface), maxSteps)
@@ -116,6 +116,6 @@ func (d *damped) end(status Status) End {
 }
 
 func hasResiduals(s sumnet.Surface) bool {
-	ls, ok := s.(sumnet.LeastSquares)
+	ls, ok := sumnet.As[sumnet.LeastSquares](s)
 	return ok && ls.HasResiduals()
 }

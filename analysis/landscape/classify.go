@@ -49,7 +49,7 @@ type classifier struct {
 
 func newClassifier(s sumnet.Surface) *classifier {
 	c := &classifier{unit: 1}
-	if n, ok := s.(Neural); ok && n.Tolerance() > 0 {
+	if n, ok := sumnet.As[Neural](s); ok && n.Tolerance() > 0 {
 		c.network = newAnatomy(n)
 		c.unit = n.Tolerance() / sameLevel
 	}

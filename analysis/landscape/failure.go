@@ -19,7 +19,7 @@ type Failures struct {
 
 // FindFailures looks at every end of a census of the network that is not a solution.
 func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, error) {
-	n, ok := s.(Neural)
+	n, ok := sumnet.As[Neural](s)
 	if !ok {
 		return Failures{}, errors.New("the surface has no examples: it is not a network's energy")
 	}

@@ -3,13 +3,13 @@ package landscape
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -119,13 +119,7 @@ func (m *modes) stiffest() float64 { return max(-m.values[0], m.values[len(m.val
 
 // index counts the eigenvalues that are negative, and those too small to have a sign.
 func (m *modes) index() (negative, flat int) {
-	for _, v := range m.values {
-		if math.Abs(v) <= 1e-8*m.stiffest() {
-			flat++
-		} else if v < 0 {
-			negative++
-		}
-	}
+	negative, flat, _ = spectral.Inertia(m.values)
 	return negative, flat
 }
 

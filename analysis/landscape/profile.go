@@ -162,10 +162,7 @@ func (p *Profile) sharpenPeaks(ctx context.Context, s sumnet.Surface) error {
 }
 
 func (p Profile) byExample(ctx context.Context, s sumnet.Surface) (Profile, error) {
-	examples, ok := s.(interface {
-		Terms() []sumnet.Term
-		PerExample([]float64) ([]float64, error)
-	})
+	examples, ok := sumnet.As[sumnet.Itemised](s)
 	if !ok {
 		return p, nil
 	}

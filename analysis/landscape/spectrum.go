@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -35,36 +36,20 @@ func SpectrumAt(s sumnet.Surface, x []float64) (Spectrum, error) {
 }
 
 func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
-	n := len(p.X)
-	m := newModes(n)
-	if !p.Finite() || !m.decompose(p.Hessian) {
+	if !p.Finite() {
 		return Spectrum{}, false
 	}
-	s := Spectrum{Values: m.values, Vectors: make([][]float64, n)}
-	for k := range n {
-		s.Vectors[k] = m.vector(k)
-	}
-	return s, true
+	values, vectors, ok := spectral.Decompose(p.Hessian, len(p.X))
+	return Spectrum{Values: values, Vectors: vectors}, ok
 }
 
 // radius returns the largest magnitude of an eigenvalue.
 func (s Spectrum) radius() float64 { return floats.Norm(s.Values, math.Inf(1)) }
 
 // Inertia counts the negative, zero and positive eigenvalues. Zero means smaller
-// than 1e-8 times the largest eigenvalue in magnitude, or than 1e-14.
+// than 1e-8 times the largest eigenvalue in magnitude.
 func (s Spectrum) Inertia() (negative, zero, positive int) {
-	tolerance := max(1e-8*s.radius(), 1e-14)
-	for _, v := range s.Values {
-		switch {
-		case v < -tolerance:
-			negative++
-		case v > tolerance:
-			positive++
-		default:
-			zero++
-		}
-	}
-	return negative, zero, positive
+	return spectral.Inertia(s.Values)
 }
 
 // Moves names the parameters that eigenvector k moves most, such as "+0.81 w5 −0.55 h0":
