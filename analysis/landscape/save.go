@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/google/renameio/v2"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // censusFormat is the version of a census in JSON. It rises whenever an older reader would misread a file.
@@ -24,7 +24,7 @@ func (c Census) MarshalJSON() ([]byte, error) {
 func (c Census) Save(path string) error {
 	data, err := json.Marshal(c)
 	if err == nil {
-		err = renameio.WriteFile(path, append(data, '\n'), 0o644)
+		err = atomicfile.WriteFile(path, append(data, '\n'), 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save the census as %s: %w", path, err)

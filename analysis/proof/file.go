@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/google/renameio/v2"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // maxFileSize is far above the size of any certificate that can be checked.
@@ -19,7 +19,7 @@ func (c *Certificate) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, append(data, '\n'), 0o644)
+	return atomicfile.WriteFile(path, append(data, '\n'), 0o644)
 }
 
 // Load reads a certificate. It does not check it: call [Certificate.Verify].

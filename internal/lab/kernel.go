@@ -13,8 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/mod/modfile"
+
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 const (
@@ -109,7 +110,7 @@ func writeSpec(dataDir string, spec []byte) error {
 	if err := os.MkdirAll(filepath.Dir(specPath(dataDir)), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(specPath(dataDir), spec, 0o644)
+	return atomicfile.WriteFile(specPath(dataDir), spec, 0o644)
 }
 
 func checkGo() error {

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/sumlab-go/sumlab"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // ledgerName is the file in which layOut records the digest of each file that it wrote.
@@ -113,7 +112,7 @@ func layOut(book fs.FS, dir string) (written int, err error) {
 		}
 		ledger[name] = sum
 		written++
-		return renameio.WriteFile(path, ours, 0o644)
+		return atomicfile.WriteFile(path, ours, 0o644)
 	})
 	if err != nil || written == 0 {
 		return written, err
@@ -122,7 +121,7 @@ func layOut(book fs.FS, dir string) (written int, err error) {
 	if err != nil {
 		return written, err
 	}
-	return written, renameio.WriteFile(ledgerPath, text, 0o644)
+	return written, atomicfile.WriteFile(ledgerPath, text, 0o644)
 }
 
 // cause strips from a file error the name of the file, which may be a temporary one.

@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"strconv"
 
-	"github.com/google/renameio/v2"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // RunOptions say how to run notebooks.
@@ -76,7 +76,7 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 			break // the script has ended, and Wait says how
 		}
 		if message.Failure == "" {
-			saveErr = cmp.Or(saveErr, renameio.WriteFile(targets[message.Notebook], []byte(message.Executed), 0o644))
+			saveErr = cmp.Or(saveErr, atomicfile.WriteFile(targets[message.Notebook], []byte(message.Executed), 0o644))
 			saved = append(saved, filepath.Base(message.Notebook))
 		}
 		report(message.Result)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/google/renameio/v2"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // A Table is built row by row, and then given to [Show] or saved. Its first mistake stays with it.
@@ -174,7 +174,7 @@ func (t *Table) SaveCSV(path string) error {
 	if err := csv.NewWriter(&out).WriteAll(records); err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(path, out.Bytes(), 0o644); err != nil {
+	if err := atomicfile.WriteFile(path, out.Bytes(), 0o644); err != nil {
 		return fmt.Errorf("cannot save %q: %w", path, err)
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 const (
@@ -52,7 +52,7 @@ func (s Store) Save(key string, from any) error {
 		return err
 	}
 	s.prune()
-	return renameio.WriteFile(s.path(key), append(checksum(key, from, e.out), e.out...), 0o600, renameio.WithTempDir(string(s)))
+	return atomicfile.WriteFile(s.path(key), append(checksum(key, from, e.out), e.out...), 0o600)
 }
 
 // prune removes old entries, and what killed writers left. What it cannot remove does no harm.
