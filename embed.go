@@ -7,5 +7,23 @@ import "embed"
 
 // Source holds the notebooks, and the part of this module that they import.
 //
-//go:embed go.mod go.sum sumnet analysis notebooks
+// Readers save their own files in the notebooks folder. A pattern would embed those too,
+// and would not compile if one had a name that Go forbids, such as "Bob's notes.ipynb".
+// So each file of the book is named here.
+//
+//go:embed go.mod go.sum sumnet analysis internal/atomicfile
+//go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal
+//go:embed notebooks/00_start_here.ipynb
+//go:embed notebooks/01_the_network.ipynb
+//go:embed notebooks/02_energy_and_curvature.ipynb
+//go:embed notebooks/03_local_minima.ipynb
+//go:embed notebooks/04_the_landscape.ipynb
+//go:embed notebooks/05_hard_examples.ipynb
+//go:embed notebooks/06_one_bit.ipynb
+//go:embed notebooks/07_optimisers.ipynb
+//go:embed notebooks/08_selecting_examples.ipynb
+//go:embed notebooks/09_random_examples.ipynb
+//go:embed notebooks/10_proofs.ipynb
+//go:embed notebooks/11_your_own_experiment.ipynb
+//go:embed notebooks/12_playground.ipynb
 var Source embed.FS
