@@ -42,7 +42,7 @@ func compile(f *Function, mode Mode, size int) (*program, error) {
 			if n.IsScalar() {
 				n = graph.BroadcastToDims(n, length)
 			}
-			e.lanes = part.Lanes
+			e.lanes = n.Shape().Size() / p.batch
 			outputs, p.entries = append(outputs, n), append(p.entries, e)
 		})
 	}
@@ -91,7 +91,7 @@ func (p *program) differentiate(part Part, params []*graph.Node, value *graph.No
 					emit(d, entry{field: jacobianField, at: p.rows*p.dim + part.Params[i], stride: p.dim})
 				}
 			}
-			p.rows += part.Lanes
+			p.rows += max(part.Lanes, r.Shape().Size()/p.batch)
 		}
 	}
 }

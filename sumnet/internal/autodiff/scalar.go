@@ -57,3 +57,12 @@ func All(dim int) []int {
 	}
 	return all
 }
+
+// RowsFromScalars returns a function for the mode [Rows]. It lists the entries of the
+// scalars and vectors that f builds from dim scalar parameters.
+func RowsFromScalars(dim int, f func(params []*graph.Node) []*graph.Node) *Function {
+	part := Part{Params: All(dim), Lanes: 1, Build: func(params []*graph.Node, _ int) (*graph.Node, []*graph.Node) {
+		return nil, f(params)
+	}}
+	return newFunction(dim, []Part{part}, []int{0})
+}
