@@ -25,7 +25,8 @@ func Try(err error) {
 }
 
 // Check prints the claim with a tick if it holds, and fails the cell if not.
-// With arguments, the claim is a format for [fmt.Sprintf].
+// With arguments, the claim is a format for [fmt.Sprintf]. For a statement that
+// a reader's change of a parameter may make false, use [Claim].
 func Check(holds bool, claim string, args ...any) {
 	if len(args) > 0 {
 		claim = fmt.Sprintf(claim, args...)
@@ -33,7 +34,7 @@ func Check(holds bool, claim string, args ...any) {
 	if !holds {
 		fail("✗ This does not hold: " + claim)
 	}
-	sentence(`<span style="color:#009E73;font-weight:bold">✓</span> `, "✓ ", claim)
+	Claim(claim, true, "")
 }
 
 func fail(message string) {

@@ -20,6 +20,28 @@ func ExampleTable() {
 	// ✓ 4 is a square.
 }
 
+func ExampleClaim() {
+	for _, terms := range []float64{1000, 3} {
+		limit := math.Pow(1+1/terms, terms)
+		nb.Claim("The product is within 1% of e.", limit > 0.99*math.E, "%g factors give %.3f.", terms, limit)
+	}
+	// Output:
+	// ✓ The product is within 1% of e.
+	//   Measured: 1000 factors give 2.717.
+	// ✗ Does not hold here: The product is within 1% of e.
+	//   Measured: 3 factors give 2.370.
+}
+
+func ExampleSay() {
+	nb.Say("50% of the starts fail.")
+	nb.Say("Of %d starts, 50% fail and %.0f% stall (95%).", 200, 12.4)
+	nb.Say("A doubled sign still works: 100%%.")
+	// Output:
+	// 50% of the starts fail.
+	// Of 200 starts, 50% fail and 12% stall (95%).
+	// A doubled sign still works: 100%.
+}
+
 func ExamplePanel() {
 	panel := nb.NewPanel()
 	sides := panel.Sliders([]string{"a", "b"}, 0, 10, []float64{3, 4})

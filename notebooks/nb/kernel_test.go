@@ -137,6 +137,9 @@ nb.Check(true, "100% true")`)
 	if image := picture.Metadata["image/png"]; picture.Data["image/png"] == nil || image["width"] != 300.0 || image["alt"] != "one point" {
 		t.Errorf("the picture's metadata are %v", picture.Metadata)
 	}
+	if !strings.Contains(fmt.Sprint(picture.Data["text/html"]), `alt="one point"`) {
+		t.Error("the HTML that JupyterLab shows has no text alternative")
+	}
 	if !strings.Contains(fmt.Sprint(table.Data["text/html"]), "<table") || plainText(outputs[0]) != "one point a\n1 ✓ 100% true" {
 		t.Errorf("the cell shows %q", plainText(outputs[0]))
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"html"
 	"image/png"
+	"regexp"
+	"strings"
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
@@ -23,43 +25,71 @@ func Show(items ...any) {
 	for _, item := range items {
 		switch item := item.(type) {
 		case *figure.Figure:
-			image, width := picture(item)
-			if frame != nil {
-				fmt.Fprintf(frame, `<img src="data:image/png;base64,%s" width="%d" alt="%s" style="max-width:100%%">`,
-					base64.StdEncoding.EncodeToString(image), width, html.EscapeString(item.String()))
-				continue
-			}
-			send(bundle{protocol.MIMEImagePNG: image, protocol.MIMETextPlain: item.String()},
-				map[string]any{string(protocol.MIMEImagePNG): map[string]any{"width": width, "alt": item.String()}})
+			showFigure(item)
 		case *Table:
 			Try(item.Err())
 			send(bundle{protocol.MIMETextHTML: item.html(), protocol.MIMETextPlain: item.String()}, nil)
 		case error:
 			Try(item)
 		default:
+			// This is not a <pre>, whose lines JupyterLab breaks in the middle of a word.
+			const block = `<div class="` + noFormulas + `" style="white-space:pre-wrap;font-family:monospace">`
 			text := fmt.Sprint(item)
-			send(bundle{protocol.MIMETextHTML: "<pre>" + html.EscapeString(text) + "</pre>", protocol.MIMETextPlain: text}, nil)
+			markup := block + html.EscapeString(text) + "</div>"
+			send(bundle{protocol.MIMETextHTML: markup, protocol.MIMETextPlain: text}, nil)
 		}
 	}
 }
 
-// picture returns a figure as a PNG, and the width at which to show it.
-func picture(f *figure.Figure) (image []byte, width int) {
-	image = Must(f.PNG())
-	return image, Must(png.DecodeConfig(bytes.NewReader(image))).Width / figure.Density
+// showFigure sends the picture in two forms. JupyterLab gives an image its text alternative
+// only when it comes as HTML, while viewers that strip HTML need the plain PNG.
+func showFigure(f *figure.Figure) {
+	image, alt := Must(f.PNG()), f.String()
+	width := Must(png.DecodeConfig(bytes.NewReader(image))).Width / figure.Density
+	markup := fmt.Sprintf(`<img src="data:image/png;base64,%s" width="%d" alt="%s" style="max-width:100%%">`,
+		base64.StdEncoding.EncodeToString(image), width, html.EscapeString(alt))
+	send(bundle{protocol.MIMETextHTML: markup, protocol.MIMEImagePNG: image, protocol.MIMETextPlain: alt},
+		map[string]any{string(protocol.MIMEImagePNG): map[string]any{"width": width, "alt": alt}})
 }
 
 // Say shows a sentence in the type of the surrounding prose. Use it for the numbers
 // that prose must not hold because a rerun could change them. Unlike printed text,
 // it keeps its place among the cell's figures and tables.
+//
+// The format is that of [fmt.Sprintf], except that a per cent sign which starts no verb,
+// as in "50% of the runs", need not be doubled.
 func Say(format string, args ...any) {
-	sentence("", "", fmt.Sprintf(format, args...))
+	text := sprintf(format, args)
+	paragraph(html.EscapeString(text), text)
 }
 
-func sentence(htmlPrefix, prefix, text string) {
+// percent matches a verb of package fmt, a doubled per cent sign, or else a single one.
+var percent = regexp.MustCompile(`%([-+#0-9.*\[\]]*[vTtbcdoOqxXUeEfFgGsp]|%)?`)
+
+// sprintf is [fmt.Sprintf], with a second try for a format that holds a plain per cent sign.
+func sprintf(format string, args []any) string {
+	if text := fmt.Sprintf(format, args...); !strings.Contains(text, "%!") { // fmt's sign of a bad verb
+		return text
+	}
+	if len(args) == 0 {
+		return format
+	}
+	return fmt.Sprintf(percent.ReplaceAllStringFunc(format, func(match string) string {
+		if match == "%" {
+			return "%%"
+		}
+		return match
+	}), args...)
+}
+
+// noFormulas holds the HTML classes that keep MathJax from reading text between dollar signs as a formula.
+const noFormulas = "tex2jax_ignore mathjax_ignore"
+
+// paragraph shows one paragraph, given as HTML and as plain text.
+func paragraph(markup, text string) {
 	send(bundle{
-		protocol.MIMETextHTML:  `<p class="tex2jax_ignore mathjax_ignore" style="margin:0.25em 0">` + htmlPrefix + html.EscapeString(text) + "</p>",
-		protocol.MIMETextPlain: prefix + text,
+		protocol.MIMETextHTML:  `<p class="` + noFormulas + `" style="margin:0.25em 0">` + markup + "</p>",
+		protocol.MIMETextPlain: text,
 	}, nil)
 }
 

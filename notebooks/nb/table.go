@@ -69,7 +69,21 @@ func (t *Table) Err() error {
 	return t.err
 }
 
+// negativeZero matches a number such as -0 or -0.000, with the characters on either side of it.
+var negativeZero = regexp.MustCompile(`(^|[\s\[(])-(0(?:\.0*)?(?:e[+-]0+)?)($|[^\d.])`)
+
+// text returns a value as it is shown. A small negative number that rounds to zero loses its sign.
 func (t *Table) text(column int, value any) string {
+	text := t.formatted(column, value)
+	if _, vector := value.([]float64); vector || isNumber(value) {
+		for negativeZero.MatchString(text) { // neighbours share the space between them, so one pass is not enough
+			text = negativeZero.ReplaceAllString(text, "$1$2$3")
+		}
+	}
+	return text
+}
+
+func (t *Table) formatted(column int, value any) string {
 	if s, ok := value.(string); ok {
 		return s
 	}

@@ -34,6 +34,22 @@ func TestTableKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestTableShowsNoNegativeZero(t *testing.T) {
+	zero := math.Copysign(0, -1)
+	for _, c := range []struct {
+		format string
+		value  any
+		want   string
+	}{
+		{"", zero, "0"}, {"%.3f", -1e-9, "0.000"}, {"%.1e", zero, "0.0e+00"}, {"%.0f%%", -0.2, "0%"},
+		{"%.1f", []float64{-0.01, -0.01, -0.5}, "[0.0 0.0 -0.5]"}, {"%.3f", -0.001, "-0.001"}, {"", "-0", "-0"},
+	} {
+		if got := NewTable("x").Formats(c.format).text(0, c.value); got != c.want {
+			t.Errorf("%v with the format %q shows as %q, want %q", c.value, c.format, got, c.want)
+		}
+	}
+}
+
 func TestTableMistakes(t *testing.T) {
 	for want, table := range map[string]*Table{
 		"row 2":      NewTable("a", "b").Row(1, 2).Row(1),
