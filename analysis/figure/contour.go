@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	lowland  Colour = 0x4F81A8
+	lowland  Colour = 0x7D8590
 	highland Colour = 0xF8F6F0
 )
 
@@ -56,8 +56,8 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 			us[k], vs[k], _ = plane.Project(x)
 		}
 		if n := len(us); n > 0 {
-			f.Line("", us, vs, white, Width(3.6)).Line(path.Name, us, vs, pathColour(i)).
-				Points("", us[:1], vs[:1], pathColour(i), Ring).Points("", us[n-1:], vs[n-1:], pathColour(i))
+			f.Line("", us, vs, white, Width(3.6)).Line(path.Name, us, vs, Palette(i)).
+				Points("", us[:1], vs[:1], Palette(i), Ring).Points("", us[n-1:], vs[n-1:], Palette(i))
 		}
 	}
 	return f.Alt(fmt.Sprintf("A contour map of the energy, from %.3g to %.3g, over %s and %s, with %d paths.",
@@ -73,14 +73,9 @@ func PathsOnMap(slice landscape.Slice, paths ...landscape.Path) *Figure {
 		return contours
 	}
 	for i, path := range paths {
-		energies.Line(path.Name, path.Distances(), path.Energies, pathColour(i))
+		energies.Line(path.Name, path.Distances(), path.Energies, Palette(i))
 	}
 	return Row(contours, energies)
-}
-
-// pathColour leaves the blues, which the map has, for last.
-func pathColour(i int) Colour {
-	return []Colour{Purple, Black, Orange, Vermilion, Green, Indigo, Sky, Grey, Blue}[i%len(palette)]
 }
 
 // contourLevels returns round, evenly spaced levels for sorted values. The first is below them all.

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -120,7 +121,8 @@ func (f *Figure) Alt(text string) *Figure {
 	return f
 }
 
-// String returns the text alternative. By default it gives the title, the axes and the range of each series.
+// String returns the text alternative. By default it gives the title, the axes, the values
+// of bars and the range of every other series.
 func (f *Figure) String() string {
 	if f.alt != "" {
 		return f.alt
@@ -132,11 +134,7 @@ func (f *Figure) String() string {
 	if f.x.label != "" && f.y.label != "" {
 		parts = append(parts, f.y.label+" against "+f.x.label)
 	}
-	for _, s := range f.series {
-		if s.name != "" && len(s.ys) > 0 && s.inLegend() && len(parts) < 12 {
-			parts = append(parts, fmt.Sprintf("%s: between %.2g and %.2g", s.name, slices.Min(s.ys), slices.Max(s.ys)))
-		}
-	}
+	parts = append(parts, f.describeSeries()...)
 	var sentences []string
 	for _, part := range parts {
 		if part != "" {
@@ -144,6 +142,36 @@ func (f *Figure) String() string {
 		}
 	}
 	return strings.Join(sentences, " ")
+}
+
+// describeSeries gives the values of the bars, and the range of every other series, under each name.
+func (f *Figure) describeSeries() (sentences []string) {
+	const mostNames, mostBars = 12, 12 // a longer text would not be listened to
+	var names []string
+	values, bars := map[string][]float64{}, map[string][]string{}
+	for _, s := range f.series {
+		if s.kind > barSeries || len(s.ys) == 0 {
+			continue
+		}
+		name := cmp.Or(s.name, f.y.label, "values")
+		if values[name] == nil {
+			names = append(names, name)
+		}
+		values[name] = append(values[name], s.ys...)
+		for i, y := range s.ys {
+			if s.kind == barSeries {
+				bars[name] = append(bars[name], f.categories[int(s.xs[i])]+" "+number(y, 3))
+			}
+		}
+	}
+	for _, name := range names[:min(len(names), mostNames)] {
+		text := "between " + number(slices.Min(values[name]), 2) + " and " + number(slices.Max(values[name]), 2)
+		if n := len(bars[name]); n > 0 && n <= mostBars {
+			text = strings.Join(bars[name], ", ")
+		}
+		sentences = append(sentences, name+": "+text)
+	}
+	return sentences
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

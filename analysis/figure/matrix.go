@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Matrix shows a table of numbers as coloured cells, blue where positive and
-// vermilion where negative, with the numbers written in if they fit.
+// Matrix shows a table of numbers as coloured cells, [High] where positive and
+// [Low] where negative, with the numbers written in if they fit.
 func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	f := New(title, "", "")
 	if len(rows) == 0 || len(columns) == 0 || len(values) != len(rows) {
@@ -32,9 +32,9 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	reach := max(-low, high, math.SmallestNonzeroFloat64)
 	shade := func(v float64) Colour {
 		if v < 0 {
-			return white.mix(Negative, -v/reach)
+			return white.mix(Low, -v/reach)
 		}
-		return white.mix(Positive, v/reach)
+		return white.mix(High, v/reach)
 	}
 	f.key = &colourKey{low: number(low, 2), high: number(high, 2)}
 	for i := range 41 {

@@ -20,7 +20,7 @@ const maxLabelled = 16
 
 // Network draws a network from its description, inputs at the bottom. With no
 // weights, synapses and thresholds carry their names. With weights they carry their
-// values, and a synapse is blue if positive, vermilion if negative, and thicker if stronger.
+// values, and a synapse is [High] if positive, [Low] if negative, and thicker if stronger.
 // Inputs that always share their synapses are shown adding up first.
 func Network(net *sumnet.Network, weights ...float64) *Figure {
 	f := New("The network", "", "")
@@ -183,9 +183,9 @@ func (w *wiring) draw(c draw.Canvas) {
 	for _, e := range w.edges {
 		colour, width := Grey, 1.4
 		if v, ok := w.values[e.weight]; ok && v != 0 {
-			colour, width = Positive, 0.8+3.7*math.Abs(v)/strongest
+			colour, width = High, 0.8+3.7*math.Abs(v)/strongest
 			if v < 0 {
-				colour = Negative
+				colour = Low
 			}
 		}
 		from, to := at(e.from), at(e.to)
@@ -207,7 +207,7 @@ func (w *wiring) draw(c draw.Canvas) {
 		synapses = append(synapses, l)
 	}
 	for _, n := range w.nodes {
-		fill := map[nodeKind]Colour{inputNode: faint, sumNode: white, hiddenNode: Sky.mix(white, 0.7), outputNode: Orange.mix(white, 0.6)}[n.kind]
+		fill := [...]Colour{inputNode: white, sumNode: white, hiddenNode: faint, outputNode: Grey.Pale()}[n.kind]
 		Dot.draw(c, at(n), muted, n.radius())
 		Dot.draw(c, at(n), fill, n.radius()-1.1)
 		c.FillText(aligned(labelText, draw.XCenter, draw.YCenter), at(n), subscript(n.name))

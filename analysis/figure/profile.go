@@ -21,9 +21,9 @@ func ExampleProfile(p landscape.Profile) *Figure {
 	}
 	f.Line("total", p.T, p.Energies, Total, Dotted)
 	for k, term := range p.Terms {
-		name, colour := "OFF examples", Off
+		name, colour := "OFF examples", Low
 		if slices.Index(term.On, true) == 0 {
-			name, colour = "ON examples", On
+			name, colour = "ON examples", High
 		}
 		f.Line(name, p.T, p.PerExample[k], colour, Dashed, Width(1.4))
 	}
@@ -34,7 +34,7 @@ func ExampleProfile(p landscape.Profile) *Figure {
 func Band(b landscape.Band) *Figure {
 	f := New("The straight line and the elastic band", "share of the way", "energy E")
 	for i, p := range []landscape.Profile{b.Straight, b.Relaxed} {
-		colour := pathColour(i)
+		colour := Palette(i)
 		f.Line(p.Name, p.T, p.Energies, colour)
 		if top := slices.Index(p.Energies, p.Peak()); f.err == nil && top >= 0 {
 			f.Mark(p.T[top], p.Peak(), "peak "+number(p.Peak(), 4), []Colour{muted, Saddle}[i])

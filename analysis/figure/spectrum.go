@@ -19,11 +19,11 @@ func Spectrum(s landscape.Spectrum) *Figure {
 		x, size := []float64{float64(k + 1)}, []float64{max(math.Abs(v), floor)}
 		switch {
 		case k < negative:
-			f.Points("negative", x, size, Negative, Triangle, Thick)
+			f.Points("negative", x, size, Saddle, Triangle, Thick)
 		case k < negative+zero:
 			f.Points("zero", x, []float64{floor}, Grey, Ring, Thick)
 		default:
-			f.Points("positive", x, size, Positive, Thick)
+			f.Points("positive", x, size, Total, Thick)
 		}
 		top = max(top, size[0])
 		if k%(len(s.Values)/12+1) == 0 {

@@ -11,69 +11,6 @@ import (
 // [Width], or the result of [Interval] or [Labels].
 type Style interface{ apply(*series) }
 
-// A Colour is 0xRRGGBB.
-type Colour uint32
-
-// The palette is that of Okabe and Ito, which readers with any common kind of
-// colour blindness can tell apart, with Tol's indigo for their yellow.
-const (
-	Blue      Colour = 0x0072B2
-	Vermilion Colour = 0xD55E00
-	Green     Colour = 0x009E73
-	Purple    Colour = 0xCC79A7
-	Orange    Colour = 0xE69F00
-	Sky       Colour = 0x56B4E9
-	Indigo    Colour = 0x332288
-	Black     Colour = 0x24292F
-	Grey      Colour = 0x8C959F
-)
-
-// Each meaning keeps one colour throughout the book.
-const (
-	On       = Vermilion // examples whose target is 1−δ
-	Off      = Blue      // examples whose target is δ
-	Total    = Black     // the whole energy
-	Solution = Green     // solutions and successes
-	Minimum  = Blue      // local minima
-	Saddle   = Vermilion // saddles and barriers
-	Plateau  = Orange    // plateaus
-	Paper    = Purple    // what the paper says
-	Positive = Blue      // positive weights and eigenvalues
-	Negative = Vermilion // negative ones
-)
-
-const (
-	white Colour = 0xFFFFFF
-	muted Colour = 0x57606A
-	faint Colour = 0xEAEDF0
-)
-
-var palette = []Colour{Blue, Vermilion, Green, Purple, Orange, Sky, Indigo, Black, Grey}
-
-// Palette returns the i-th colour. The colours repeat after the ninth.
-func Palette(i int) Colour { return palette[uint(i)%uint(len(palette))] }
-
-// RGBA implements [color.Color].
-func (c Colour) RGBA() (r, g, b, a uint32) { return c.translucent(1).RGBA() }
-
-// Pale returns a lighter tint of the colour, for what belongs in the background.
-func (c Colour) Pale() Colour { return c.mix(white, 0.6) }
-
-func (c Colour) mix(other Colour, share float64) Colour {
-	var mixed Colour
-	for shift := 0; shift < 24; shift += 8 {
-		from, to := float64(uint8(c>>shift)), float64(uint8(other>>shift))
-		mixed |= Colour(from+share*(to-from)+0.5) << shift
-	}
-	return mixed
-}
-
-func (c Colour) translucent(opacity float64) color.Color {
-	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(255 * opacity)}
-}
-
-func (c Colour) apply(s *series) { s.colour, s.coloured = c, true }
-
 // A Dash is the pattern of a line.
 type Dash int
 

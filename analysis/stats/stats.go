@@ -55,7 +55,12 @@ func (e Estimate) String() string {
 	return fmt.Sprintf("%s (%s to %s)", short(e.Value), short(e.Low), short(e.High))
 }
 
-// Percent returns a share and its interval in per cent.
+// Percent returns a share and its interval in per cent. It has one decimal, or as many more as it
+// takes for what happened not to read as 0.0%, and what did not always happen not to read as 100.0%.
 func (e Estimate) Percent() string {
-	return fmt.Sprintf("%.1f%% (%.1f–%.1f)", 100*e.Value, 100*e.Low, 100*e.High)
+	decimals := 1
+	if gap := 100 * min(e.Value, 1-e.Value); gap > 0 && gap <= 0.05 {
+		decimals = min(int(math.Ceil(-math.Log10(gap))), 12)
+	}
+	return fmt.Sprintf("%.*f%% (%.*f–%.*f)", decimals, 100*e.Value, decimals, 100*e.Low, decimals, 100*e.High)
 }
