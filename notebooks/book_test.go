@@ -1,7 +1,6 @@
 package notebooks
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -9,7 +8,7 @@ import (
 )
 
 // TestBook executes every notebook under the real kernel. The notebooks check their own
-// conclusions, and a check that fails is a cell that fails.
+// conclusions, and a claim that does not hold fails the test.
 func TestBook(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the notebooks")
@@ -36,9 +35,7 @@ func TestBook(t *testing.T) {
 			if len(r.Cells) == 0 {
 				t.Fatal("no cell ran")
 			}
-			if _, err := os.Stat(filepath.Join(out, filepath.Base(path))); err != nil {
-				t.Error(err)
-			}
+			checkClaimsHold(t, readCells(t, filepath.Join(out, filepath.Base(path))))
 			t.Logf("%d cells in %.1f s", len(r.Cells), r.Seconds)
 		})
 	}
