@@ -3,13 +3,16 @@ package landscape
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/jsonfile"
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // censusFormat is the version of a census in JSON. It rises whenever an older reader would misread a file.
 const censusFormat = 1
+
+// maxCensusFile is above the size in bytes of the largest census that can be taken, even when it is indented.
+const maxCensusFile = 4 << 30
 
 // MarshalJSON writes the census with its format number.
 func (c Census) MarshalJSON() ([]byte, error) {
@@ -34,21 +37,22 @@ func (c Census) Save(path string) error {
 
 // LoadCensus reads a saved census back, bit for bit.
 func LoadCensus(path string) (Census, error) {
-	data, err := os.ReadFile(path)
+	file, err := jsonfile.Read(path, maxCensusFile)
 	if err != nil {
 		return Census{}, err
 	}
 	var header struct{ Format int }
-	switch err := json.Unmarshal(data, &header); {
+	switch err := file.Decode(&header); {
 	case err != nil:
-		return Census{}, fmt.Errorf("%s is truncated or is not a saved census: %w", path, err)
+		return Census{}, fmt.Errorf("%s is truncated, damaged or not a saved census: %w", path, err)
 	case header.Format > censusFormat:
-		return Census{}, fmt.Errorf("%s has format %d, from a newer sumlab; this one reads up to format %d", path, header.Format, censusFormat)
+		return Census{}, fmt.Errorf("%s has format %d, from a newer sumlab; this one reads up to format %d",
+			path, header.Format, censusFormat)
 	case header.Format < 1:
 		return Census{}, fmt.Errorf("%s is not a saved census: it has no format number", path)
 	}
 	var c Census
-	if err = json.Unmarshal(data, &c); err == nil {
+	if err = file.Decode(&c); err == nil {
 		err = c.check()
 	}
 	if err != nil {

@@ -1,12 +1,10 @@
 package proof
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/jsonfile"
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
@@ -24,22 +22,14 @@ func (c *Certificate) Save(path string) error {
 
 // Load reads a certificate. It does not check it: call [Certificate.Verify].
 func Load(path string) (*Certificate, error) {
-	file, err := os.Open(path)
+	file, err := jsonfile.Read(path, maxFileSize)
 	if err != nil {
 		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it is only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("%s is not a certificate: it is larger than %d MiB", path, maxFileSize>>20)
 	}
 
 	// The format comes first, since a later one may have other fields.
 	var head struct{ Format *int }
-	if err := json.Unmarshal(data, &head); err != nil {
+	if err := file.Decode(&head); err != nil {
 		return nil, fmt.Errorf("%s is not a certificate: %w", path, err)
 	}
 	if head.Format == nil {
@@ -48,10 +38,8 @@ func Load(path string) (*Certificate, error) {
 	if err := checkFormat(*head.Format); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields() // a field that nobody checks must not ride along with a proof
 	c := new(Certificate)
-	if err := decoder.Decode(c); err != nil {
+	if err := file.DecodeStrictly(c); err != nil { // a field that nobody checks must not ride along with a proof
 		return nil, fmt.Errorf("%s is not a certificate: %w", path, err)
 	}
 	return c, nil
