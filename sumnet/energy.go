@@ -114,8 +114,8 @@ func (e *Energy) HasResiduals() bool { return e.loss == nil }
 // Terms returns the summands of the energy, sorted by class.
 func (e *Energy) Terms() []Term {
 	terms := slices.Clone(e.terms)
-	for i := range terms {
-		terms[i].On = slices.Clone(terms[i].On)
+	for i, t := range terms {
+		terms[i].On, terms[i].Inputs, terms[i].Targets = slices.Clone(t.On), slices.Clone(t.Inputs), slices.Clone(t.Targets)
 	}
 	return terms
 }

@@ -13,6 +13,9 @@ type Term struct {
 	Example Example // one of the examples
 	Count   float64 // how many times the term counts
 	On      []bool  // the target of each output, in the order of [Network.Outputs]
+
+	Inputs  []float64 // the value of each input, in the order of [Network.Inputs]
+	Targets []float64 // what each output should be, in the order of On
 }
 
 // seenBy returns a key that is equal for two examples if every synapse gets the same from both.
@@ -58,10 +61,14 @@ func (e *Energy) groupExamples() []Term {
 	terms := make([]Term, len(examples))
 	for i, example := range examples {
 		patternsIn[example.Class()]++
-		terms[i] = Term{Name: example.Class(), Example: example, Count: 1}
+		terms[i] = Term{Name: example.Class(), Example: example, Count: 1, Inputs: example.Inputs()}
 		answer := e.task(example.A, example.B)
 		for _, unit := range e.network.Outputs() {
-			terms[i].On = append(terms[i].On, answer>>e.network.units[unit].Bit&1 == 1)
+			on, target := answer>>e.network.units[unit].Bit&1 == 1, e.delta
+			if on {
+				target = 1 - e.delta
+			}
+			terms[i].On, terms[i].Targets = append(terms[i].On, on), append(terms[i].Targets, target)
 		}
 	}
 	terms = merge(terms, func(t Term) string { return t.Name + seenBy(e.network, t.Example) })
