@@ -10,17 +10,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 )
 
-const maxFileBytes = 64 << 20
+var errLone = errors.New("one number, in a file of pairs of addends; " +
+	"add the other, or write the example as an addition such as 6+2")
 
-var errLone = errors.New("one number, in a file of pairs of addends; add the other, or write the example as an addition such as 6+2")
-
-// ReadExamples reads a file of up to 64 MB with one example a row: column sums ("120"), an
-// addition ("6+2"), or two addends ("6,2"). Cells are separated by commas, semicolons, tabs or spaces.
+// ReadExamples reads a file with one example a row: column sums ("120"), an addition ("6+2"),
+// or two addends ("6,2"). Cells are separated by commas, semicolons, tabs or spaces.
+// The file may have up to 16 MB and two million lines.
 //
 // Empty rows are skipped, and so are rows of words above the data. The last of those is the
 // header, which may name the columns to read: a and b, or class. Any other row that is not an
@@ -29,16 +27,9 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	if err := checkBits(bits, MaxBits); err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := readText(file)
 	if err != nil {
 		return nil, err
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	switch {
-	case len(data) > maxFileBytes:
-		return nil, fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
-	case strings.ContainsRune(text, 0):
-		return nil, errors.New("the file is not plain text; save it as CSV in UTF-8")
 	}
 	rows := csv.NewReader(strings.NewReader(text))
 	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator(text), -1, true
@@ -58,7 +49,8 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	}
 }
 
-// separator returns the one that most lines hold, leaving out those that start with words.
+// separator returns the separator that most lines hold. A title may hold any punctuation, so a line
+// that starts with words counts for much less than one that does not.
 func separator(text string) rune {
 	candidates, lines := []rune("\t;,"), map[rune]int{}
 	for line := range strings.Lines(text) {
@@ -78,9 +70,22 @@ var (
 	words = regexp.MustCompile(`^\PN+$|\pL\pL|^\pL\PN*\pN\PN*$|^\pL.*[=: ]`)
 	// noValue matches what programs write in place of a number.
 	noValue = regexp.MustCompile(`(?i)^(-?inf(inity)?|nan|n/?a|null|none|[-?]|#[a-z/0]+[!?]|#n/a)$`)
+	// lookalikes matches digits, and the Latin, Greek and Cyrillic letters that get typed for 0, 1 and 2.
+	lookalikes = regexp.MustCompile(`^[0-9+ OoIl|ΟοОо]+$|^[0-9+ OoIl|Zz]{2,}$`)
+	// nearMiss matches letters mixed with the digits of column sums, as when a finger slips.
+	nearMiss = regexp.MustCompile(`^\pL*[012][\pL012]*$`)
 )
 
 func isWords(cell string) bool { return words.MatchString(cell) && !noValue.MatchString(cell) }
+
+// isMistyped reports whether a row that starts with letters is more likely a mistyped example, such
+// as OO2, than a title. A title is skipped without a word, so a row in doubt must not pass for one.
+func isMistyped(bits int, cells []string) bool {
+	if len(cells) == 1 && utf8.RuneCountInString(cells[0]) == bits && nearMiss.MatchString(cells[0]) {
+		return true
+	}
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !lookalikes.MatchString(cell) })
+}
 
 // A sheet takes in the rows of a file.
 type sheet struct {
@@ -110,11 +115,12 @@ func (s *sheet) read(line int, row []string) error {
 	switch {
 	case len(filled) == 0:
 		return nil
-	case s.examples == nil && len(cells) > 0 && isWords(cells[0]):
+	case s.examples == nil && len(cells) > 0 && isWords(cells[0]) && !isMistyped(s.bits, cells):
 		s.takeHeader(line, row, filled)
 		return nil
 	case s.doubted > 0:
-		return fmt.Errorf("%.40q is neither an example nor a header; correct it, or put a header below it", strings.Join(s.header, " "))
+		return fmt.Errorf("%.40q is neither an example nor a header; correct it, or put a header below it",
+			strings.Join(s.header, " "))
 	case slices.ContainsFunc(filled, func(cell string) bool { return strings.Contains(cell, "\n") }):
 		return errors.New("a quoted cell runs on into the next line")
 	}
@@ -157,7 +163,8 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 		s.pairs = true
 		return parseAddends(s.bits, cells[0], cells[1])
 	}
-	return Example{}, fmt.Errorf("%.40q has %d values, and an example has one or two; keep one example a row, or add a header that names the columns a and b, or class",
+	return Example{}, fmt.Errorf("%.40q has %d values, and an example has one or two; "+
+		"keep one example a row, or add a header that names the columns a and b, or class",
 		strings.Join(cells, " "), len(cells))
 }
 
@@ -166,7 +173,8 @@ func (s *sheet) finish() ([]Example, error) {
 	case s.pairs && s.lone > 0:
 		return nil, fmt.Errorf("line %d: %w", s.lone, errLone)
 	case len(s.examples) == 0:
-		return nil, errors.New("the file holds no examples; write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
+		return nil, errors.New("the file holds no examples; " +
+			"write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
 	}
 	return s.examples, nil
 }
@@ -186,9 +194,12 @@ func namedColumns(header []string) []string {
 
 // columnsToSkip returns the columns that a header shows to hold something other than the examples.
 func columnsToSkip(header []string) []bool {
-	extras := []string{"#", "id", "index", "no", "no.", "row", "sum", "total", "result", "answer", "note", "notes", "comment", "comments"}
+	extras := []string{
+		"#", "id", "index", "no", "no.", "row", "sum", "total", "result", "answer", "note", "notes", "comment", "comments",
+	}
 	indexed := len(header) > 1 && header[0] == "" && header[1] != "" // as pandas and R write their row numbers
-	if filled := slices.DeleteFunc(slices.Clone(header), func(h string) bool { return h == "" }); len(filled) < 2 && !indexed {
+	filled := slices.DeleteFunc(slices.Clone(header), func(h string) bool { return h == "" })
+	if len(filled) < 2 && !indexed {
 		return nil // it may be a title
 	}
 	wanted, skip := namedColumns(header), make([]bool, len(header))

@@ -42,6 +42,7 @@ func TestReadExamplesAsPeopleSaveThem(t *testing.T) {
 		"decimal commas":    "6,0;2,0\n1,00;1,00\n",
 		"scientific":        "1.20e+02\n2.00e+00\n",
 		"row numbers":       ",sums\n0,120\n1,2\n",
+		"a short title":     "Set1\n120\n2\n",
 		"an id":             "ID,sums\n1,120\n2,2\n",
 		"named columns":     "why,B,A\ncarry,2,6\n,1,1\n",
 		"class with a note": "class,weight\n120,1\n2,1\n",
@@ -61,6 +62,12 @@ func TestReadExamplesNamesTheLineAndTheCause(t *testing.T) {
 		"120\n\n\ntotal\n":         `line 4: "total" is neither`,
 		"120\n# more\n2\n":         "line 2",
 		"12O\n120\n":               `line 1: "12O"`,
+		"OO2\n120\n":               `line 1: "OO2"`,
+		"Mine\nooo\n120\n":         `line 2: "ooo"`,
+		"ll\n120\n":                `line 1: "ll"`,
+		"qw2\n120\n":               `line 1: "qw2"`,
+		"O+l\n120\n":               `line 1: the addend "O"`,
+		"O,l\n1,1\n":               `line 1: the addend "O"`,
 		"l20\n120\n":               `line 1: "l20"`,
 		"１２０\n120\n":               "line 1",
 		"class\noops\n120\n":       `line 2: "oops" is neither an example nor a header`,
@@ -82,6 +89,18 @@ func TestReadExamplesNamesTheLineAndTheCause(t *testing.T) {
 	} {
 		if _, err := sumnet.ReadExamples(3, strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestReadExamplesRefusesHugeFiles(t *testing.T) {
+	for want, file := range map[string]string{
+		"larger than 16 MB":       strings.Repeat("120\n", 5<<20),
+		"more than 2000000 lines": strings.Repeat("1\n", 2_000_001),
+		"line 2 is longer":        "120\n" + strings.Repeat(",", 2<<20),
+	} {
+		if _, err := sumnet.ReadExamples(3, strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
