@@ -28,6 +28,9 @@ import (
 // a listed variable, the code of compute or of any declaration that it reaches,
 // the library's source, a module's version, or Go's. It comes back bit for bit.
 // What compute shows or prints is not repeated. Outside a notebook nothing is kept.
+//
+// Where a kept result might be stale, Cache computes it every time and says why. That
+// is so if compute changes a listed variable, as drawing from a random generator does.
 func Cache[T any](compute func() T, variables ...any) T {
 	if compute == nil {
 		Try(errors.New("nb.Cache needs a function"))
@@ -52,8 +55,12 @@ func Cache[T any](compute func() T, variables ...any) T {
 	if err == nil && store.Load(key, &result) {
 		return result
 	}
+	before := memo.Fingerprint(variables)
 	result = compute()
 	Try(Context().Err()) // interrupted work may be incomplete
+	if err == nil && memo.Fingerprint(variables) != before {
+		err = errors.New("the function changes a listed variable: make it, or a copy of it, inside the function")
+	}
 	if err == nil {
 		err = store.Save(key, &result)
 	}

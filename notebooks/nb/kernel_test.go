@@ -126,6 +126,45 @@ for _, delta := range []float64{0.1, 0.2, 0.1} {
 	}
 }
 
+// Each way of hiding a method from the cache is tried before and after an edit to the method.
+func TestCacheIsNeverStale(t *testing.T) {
+	const methods = `func (j job) value() int { return N }
+func (nothing *empty) value() int { return N }
+func (a alias) value() int { return N }
+func (i inner) get() int { return N }
+func (b box[T]) value() int { var t T; return t.get() }
+%%
+rng, list, count := rand.New(rand.NewPCG(1, 2)), []int{0}, 0
+nb.Cache(func() uint64 { return rng.Uint64() }, rng)
+nb.Cache(func() int { list[0]++; return 0 }, list)
+nb.Cache(func() int { count++; return 0 }, count)
+fresh := rand.New(rand.NewPCG(1, 2))
+nb.Say("%v %v %v", rng.Uint64() != fresh.Uint64(), list, count)
+for _, v := range []valuer{job{nb.Context()}, (*empty)(nil), plain{}, box[inner]{}} {
+	nb.Say("%d", valueOf(v))
+}`
+	outputs, failure := execute(t, `import "math/rand/v2"
+type valuer interface{ value() int }
+type job struct{ context.Context }
+type empty struct{}
+type plain struct{}
+type alias = plain
+type inner struct{}
+type box[T interface{ get() int }] struct{}
+func valueOf(v valuer) int {
+	return nb.Cache(func() int { nb.Say("computing"); return v.value() }, v)
+}`, strings.ReplaceAll(methods, "return N", "return 1"), strings.ReplaceAll(methods, "return N", "return 2"),
+		strings.ReplaceAll(methods, "return N", "return 1"))
+	if failure != "" {
+		t.Fatal(failure)
+	}
+	for i, each := range []string{" computing 1", " computing 2", " 1"} {
+		if got, want := plainText(outputs[i+1]), "true [1] 1"+strings.Repeat(each, 4); got != want {
+			t.Errorf("cell %d shows %q, want %q", i+2, got, want)
+		}
+	}
+}
+
 func TestShowUnderTheKernel(t *testing.T) {
 	outputs, failure := execute(t, `%%
 nb.Show(figure.New("", "", "").Mark(0, 0, "").Size(300, 200).Alt("one point"), nb.NewTable("a").Row(1))

@@ -1,17 +1,18 @@
-//nolint:staticcheck // The parser's own resolution of names suffices for one file, and go/types would slow every link.
+//nolint:staticcheck // The parser's resolution of names suffices for one file; go/types would slow every link.
 package memo
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"maps"
 	"os"
-	"path"
+	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -23,10 +24,16 @@ type cell struct {
 	file   *ast.File
 	call   *ast.CallExpr
 
+	// What the values of the listed variables tell us.
+	types      []reflect.Type // one for each variable, where known
+	named      []string       // the cell's own types and functions that occur in them
+	hasContext bool           // whether a context does
+
 	reached map[ast.Node]bool
-	texts   map[string]bool
-	err     error
-	history bool // follow variables to their declarations, and ask for no listing
+	texts   map[string]bool // the source that goes into the key
+	refusal error           // the first mistake that the author must mend
+	doubt   error           // the first reason why a kept result might be stale
+	history bool            // follow variables to their declarations, and ask for no listing
 }
 
 func readCell(path string, line int) (*cell, error) {
@@ -40,7 +47,8 @@ func readCell(path string, line int) (*cell, error) {
 	}
 	for node := range ast.Preorder(c.file) {
 		call, ok := node.(*ast.CallExpr)
-		if !ok || c.files.Position(call.Lparen).Line != line || len(call.Args) == 0 || !cacheName.MatchString(c.text(call.Fun)) {
+		if !ok || len(call.Args) == 0 || c.files.Position(call.Lparen).Line != line ||
+			!cacheName.MatchString(c.text(call.Fun)) {
 			continue
 		}
 		if c.call != nil {
@@ -54,13 +62,7 @@ func readCell(path string, line int) (*cell, error) {
 	return c, nil
 }
 
-var (
-	cacheName = regexp.MustCompile(`^(\w+\.)?Cache(\[|$)`)
-	// immutable matches the start of an expression whose value nothing can change.
-	immutable = regexp.MustCompile(`^(nb\.Must\(\s*)?sumnet\.(Figure1|Adder|NewNetwork|NewEnergy|NewSurface)$`)
-	// outside matches the usual ways to read what is not in the program.
-	outside = regexp.MustCompile(`^(os\.(Open|OpenFile|ReadFile|ReadDir|DirFS|Getenv|LookupEnv|Args|Stdin)|sumnet\.(Read|Load)\w*|\w+\.Load[A-Z]?\w*)$`)
-)
+var cacheName = regexp.MustCompile(`^(\w+\.)?Cache(\[|$)`)
 
 func (c *cell) text(node ast.Node) string {
 	return string(c.source[c.files.Position(node.Pos()).Offset:c.files.Position(node.End()).Offset])
@@ -71,19 +73,27 @@ func (c *cell) argument(i int) string { return c.text(c.call.Args[min(i+1, len(c
 
 // code returns the source of the cached function and of all that it reaches.
 func (c *cell) code() ([]string, error) {
+	for _, name := range c.named {
+		c.reachNamed(name)
+	}
 	c.reach(c.call.Args[0])
+	c.reachDotImports()
 	for _, decl := range c.file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Name.Name == "init" {
 			c.texts[c.text(f)] = true
 		}
 	}
-	return append([]string{c.text(c.call.Args[0])}, slices.Sorted(maps.Keys(c.texts))...), c.err
+	return append([]string{c.text(c.call.Args[0])}, slices.Sorted(maps.Keys(c.texts))...), cmp.Or(c.refusal, c.doubt)
 }
 
+// refuse notes a mistake that fails the cell.
 func (c *cell) refuse(format string, args ...any) {
-	if c.err == nil {
-		c.err = misuse(format, args...)
-	}
+	c.refusal = cmp.Or(c.refusal, misuse(format, args...))
+}
+
+// distrust notes a reason to compute the result afresh every time.
+func (c *cell) distrust(format string, args ...any) {
+	c.doubt = cmp.Or(c.doubt, fmt.Errorf(format, args...))
 }
 
 // reach adds a piece of source to the key, with whatever it refers to outside itself.
@@ -92,53 +102,37 @@ func (c *cell) reach(root ast.Node) {
 		return
 	}
 	c.reached[root], c.texts[c.text(root)] = true, true
-	fields := map[ast.Expr]bool{}
+	keys := map[*ast.Ident]keyRole{}
 	for node := range ast.Preorder(root) {
+		c.checkChanges(node)
 		switch node := node.(type) {
 		case *ast.CompositeLit:
-			c.noteFields(node, fields)
+			if node.Type != nil { // one with no type was seen as part of the literal around it
+				c.noteKeys(node, node.Type, keys)
+			}
 		case *ast.SelectorExpr:
-			if pkg, ok := node.X.(*ast.Ident); ok && pkg.Obj == nil {
-				c.reachImport(pkg.Name)
-				if outside.MatchString(c.text(node)) {
-					c.refuse("what %s reads may change: read it outside the function, and list the variable", c.text(node))
-				}
+			c.reachImport(node)
+		case *ast.CallExpr:
+			if method, ok := node.Fun.(*ast.SelectorExpr); ok && c.hasContext && method.Sel.Name == "Value" {
+				c.distrust("the values in a context cannot be compared: list what %s returns", c.text(node))
 			}
 		case *ast.Ident:
-			if node.Obj != nil && !fields[node] && (node.Obj.Pos() < root.Pos() || node.Obj.Pos() >= root.End()) {
-				c.reachObject(node.Obj)
+			object, role := node.Obj, keys[node]
+			if object == nil && role != notAKey {
+				object = c.file.Scope.Lookup(node.Name) // the parser gives up on a key that is declared later
+			}
+			switch {
+			case object == nil || role == fieldName || root.Pos() <= object.Pos() && object.Pos() < root.End():
+			case role == fieldOrValue && object.Kind == ast.Var && c.listedAt(object) < 0:
+				c.distrust("the key %s may be a field or the variable of that name: rename or list the variable", node.Name)
+			default:
+				c.reachObject(object)
 			}
 		}
 	}
 }
 
-// noteFields marks the keys of a literal that name fields, which the parser takes for variables of that name.
-func (c *cell) noteFields(literal *ast.CompositeLit, fields map[ast.Expr]bool) {
-	name, ok := literal.Type.(*ast.Ident)
-	if !ok || name.Obj == nil {
-		return
-	}
-	if spec, ok := name.Obj.Decl.(*ast.TypeSpec); ok {
-		if _, isStruct := spec.Type.(*ast.StructType); isStruct {
-			for _, element := range literal.Elts {
-				if pair, ok := element.(*ast.KeyValueExpr); ok {
-					fields[pair.Key] = true
-				}
-			}
-		}
-	}
-}
-
-func (c *cell) reachImport(name string) {
-	for _, spec := range c.file.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value)
-		if spec.Name != nil && (spec.Name.Name == name || spec.Name.Name == ".") ||
-			spec.Name == nil && (strings.Contains(path.Base(imported), name) || path.Base(path.Dir(imported)) == name) {
-			c.texts[c.text(spec)] = true
-		}
-	}
-}
-
+// reachObject reaches the declaration of a name, or checks that the variable of that name is listed.
 func (c *cell) reachObject(object *ast.Object) {
 	switch decl := object.Decl.(type) {
 	case *ast.FuncDecl:
@@ -154,7 +148,7 @@ func (c *cell) reachObject(object *ast.Object) {
 			c.refuse("the function uses the type parameter %s, which cannot be listed", object.Name)
 		case c.history && spec != nil:
 			c.reach(spec)
-		case slices.ContainsFunc(c.call.Args[1:], func(arg ast.Expr) bool { return refersTo(arg, object) }):
+		case c.listedAt(object) >= 0:
 			c.texts["listed: "+strings.Join(c.listed(), ", ")] = true
 			if c.file.Scope.Lookup(object.Name) == object {
 				c.reachHistory(spec)
@@ -162,7 +156,8 @@ func (c *cell) reachObject(object *ast.Object) {
 		case c.constant(object, spec):
 			c.reach(spec)
 		default:
-			c.refuse("the function uses the variable %s; list it, as in nb.Cache(f, %s)", object.Name, strings.Join(append(c.listed(), object.Name), ", "))
+			c.refuse("the function uses the variable %s; list it, as in nb.Cache(f, %s)",
+				object.Name, strings.Join(append(c.listed(), object.Name), ", "))
 		}
 	}
 }
@@ -178,6 +173,11 @@ func (c *cell) reachHistory(spec *ast.ValueSpec) {
 	}
 }
 
+// listedAt returns a variable's place in the list, or −1.
+func (c *cell) listedAt(object *ast.Object) int {
+	return slices.IndexFunc(c.call.Args[1:], func(arg ast.Expr) bool { return refersTo(arg, object) })
+}
+
 func (c *cell) listed() (names []string) {
 	for _, arg := range c.call.Args[1:] {
 		names = append(names, c.text(arg))
@@ -187,7 +187,6 @@ func (c *cell) listed() (names []string) {
 
 // reachNamed reaches the functions and types of a name, and the methods of those types.
 func (c *cell) reachNamed(name string) {
-	name, _, _ = strings.Cut(name, "[")
 	if c.texts["named: "+name] {
 		return
 	}
@@ -201,13 +200,25 @@ func (c *cell) reachNamed(name string) {
 		case *ast.FuncDecl:
 			owner := node.Name.Name
 			if node.Recv != nil {
-				owner, _, _ = strings.Cut(strings.Trim(c.text(node.Recv.List[0].Type), "*() "), "[")
+				owner = c.typeName(node.Recv.List[0].Type)
 			}
 			if owner == name {
 				c.reach(node)
 			}
 		}
 	}
+}
+
+// typeName returns the name in a type such as *box[T]. For an alias it is that of the type behind it.
+func (c *cell) typeName(typ ast.Expr) string {
+	name, _, _ := strings.Cut(c.text(typ), "[")
+	name = strings.Trim(name, "*() ")
+	if object := c.file.Scope.Lookup(name); object != nil {
+		if spec, ok := object.Decl.(*ast.TypeSpec); ok && spec.Assign.IsValid() {
+			return c.typeName(spec.Type)
+		}
+	}
+	return name
 }
 
 // group returns what fixes the value of a constant: its whole block, if it counts with iota.
@@ -221,55 +232,6 @@ func (c *cell) group(spec *ast.ValueSpec) ast.Node {
 		}
 	}
 	return spec
-}
-
-// constant says whether a variable is as good as a constant: declared at package
-// level as a literal, a function or one of sumnet's immutable values, and never assigned to.
-func (c *cell) constant(object *ast.Object, spec *ast.ValueSpec) bool {
-	if spec == nil || c.file.Scope.Lookup(object.Name) != object || len(spec.Values) != len(spec.Names) {
-		return false
-	}
-	switch value := spec.Values[slices.IndexFunc(spec.Names, func(n *ast.Ident) bool { return n.Obj == object })].(type) {
-	case *ast.BasicLit, *ast.FuncLit:
-		if name, ok := spec.Type.(*ast.Ident); spec.Type != nil && (!ok || name.Obj != nil) {
-			return false // its methods may change it
-		}
-	case *ast.CallExpr:
-		callee := c.text(value.Fun)
-		if len(value.Args) == 1 && callee == "nb.Must" {
-			if inner, ok := value.Args[0].(*ast.CallExpr); ok {
-				callee += "(" + c.text(inner.Fun)
-			}
-		}
-		if !immutable.MatchString(callee) {
-			return false
-		}
-	default:
-		return false
-	}
-	is := func(e ast.Expr) bool {
-		if star, ok := e.(*ast.StarExpr); ok {
-			e = star.X
-		}
-		return refersTo(e, object)
-	}
-	for node := range ast.Preorder(c.file) {
-		changed := false
-		switch node := node.(type) {
-		case *ast.AssignStmt:
-			changed = slices.ContainsFunc(node.Lhs, is)
-		case *ast.IncDecStmt:
-			changed = is(node.X)
-		case *ast.RangeStmt:
-			changed = is(node.Key) || is(node.Value)
-		case *ast.UnaryExpr:
-			changed = node.Op == token.AND && is(node.X)
-		}
-		if changed {
-			return false
-		}
-	}
-	return true
 }
 
 func refersTo(e ast.Expr, object *ast.Object) bool {
