@@ -3,25 +3,19 @@ package descent
 import (
 	"math"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// The range of the damping. Below the least, it would be lost in the rounding of the curvature.
 const (
-	// maxStep caps the change of any parameter in one step. Longer steps throw
-	// units deep into saturation, where descent stalls on plateaus.
-	maxStep = 2
-
-	// A descent has converged when the gradient is below slopeTolerance and its model
-	// promises less than gainTolerance more. Both are relative to max(1, |E|).
-	slopeTolerance = 1e-8
-	gainTolerance  = 1e-14
-
 	minDamping = 1e-15
 	maxDamping = 1e30
 )
 
-// A workspace is what a damped descent needs, kept from one descent to the next.
+// epsilon is the relative rounding error of a float64.
+const epsilon = 0x1p-52
+
+// A workspace is the memory of a damped descent, kept from one descent to the next.
 type workspace struct {
 	here, trial  *sumnet.Point
 	step, factor []float64
@@ -32,81 +26,67 @@ func newWorkspace(dim int) *workspace {
 	return &workspace{here: point(), trial: point(), step: make([]float64, dim), factor: make([]float64, dim*dim+dim)}
 }
 
-// damped takes steps (C + μI)⁻¹·(−g), where the curvature C is the Gauss–Newton
-// matrix (Levenberg–Marquardt) or the Hessian (Newton). The damping μ follows the
-// ratio of the real gain to the promised one, by Nielsen's rule, but may fall tenfold in a step.
+// A damped descent takes steps (C + μD)⁻¹·(−g), where g is the gradient and the curvature C is the
+// Gauss–Newton matrix (Levenberg–Marquardt) or the Hessian (Newton). A small damping μ gives the
+// step to the bottom of the quadratic model, and a large one gives a short step downhill.
+//
+// There are two ways to choose the diagonal matrix D, and to know when to stop. One suits networks
+// and is in capped.go. The other assumes nothing about units and is in scaled.go.
 type damped struct {
 	*workspace
 	evaluate func(sumnet.Order, ...*sumnet.Point)
-	accepted func(*sumnet.Point) // may be nil
-	damping  float64             // 0 picks one from the curvature
-	target   float64
-	steps    int
+	accepted func(*sumnet.Point) // is told of every point moved to, unless it is nil
+
+	maxStep float64 // of a [sumnet.StepLimited] surface, and otherwise 0
+	scales  *scales // of any other surface
+	damping float64 // 0 until the first step chooses it
+	target  float64 // the descent succeeds below this energy
+	stays   bool    // it does not look for a way off a stationary point
+	steps   int     // the number of steps tried
 }
 
-// run goes on from d.here for at most limit trials. It also stops, with Stalled,
-// once a step gains less than the fraction slow of the energy.
+// run goes on from d.here for at most limit trial steps. If slow is not 0, it also
+// stops, with the status Stalled, once a step gains less than that share of the energy.
 func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
-	d.evaluate(order, d.here)
-	if !d.here.Finite() {
-		return Diverged
+	for first := d.steps; ; d.steps++ {
+		d.evaluate(order, d.here)
+		if !d.here.Finite() {
+			return Diverged
+		}
+		var status Status
+		if left := limit - (d.steps - first); d.maxStep > 0 {
+			status = d.runCapped(order, left, slow)
+		} else {
+			status = d.runScaled(order, left, slow)
+		}
+		if status != Converged {
+			return status
+		}
+		if status, moved := d.examineRest(order); !moved {
+			return status
+		}
+		d.damping = 0
 	}
-	if d.damping == 0 {
-		d.damping = max(1e-3*largest(d.here.Hessian), 1e-6)
-	}
-	growth := 2.0
-	for range limit {
-		here, trial := d.here, d.trial
-		if here.Energy < d.target {
-			return Succeeded
-		}
-		for !linear.SolveShifted(d.step, here.Hessian, here.Gradient, d.factor, d.damping) {
-			if d.damping *= 4; d.damping > maxDamping {
-				return Stalled
-			}
-		}
-		shrink := min(1, maxStep/largest(d.step))
-		var slope, length float64
-		for i, s := range d.step {
-			slope -= s * here.Gradient[i]
-			length += s * s
-			trial.X[i] = here.X[i] + shrink*s
-		}
-		promised := shrink*slope - shrink*shrink*(slope-d.damping*length)/2
-		scale, steepest := max(1, math.Abs(here.Energy)), largest(here.Gradient)
-		// Heavy damping hides what a long, nearly level valley still has to give.
-		if promised <= gainTolerance*scale && steepest <= slopeTolerance*scale && (d.damping*length <= slope/2 || steepest <= 1e-4*slopeTolerance*scale) {
-			return Converged
-		}
-
-		d.evaluate(order, trial)
-		d.steps++
-		gain := here.Energy - trial.Energy
-		ratio := gain / promised
-		if noise := 2e-15 * scale; promised < noise && gain > -noise && largest(trial.Gradient) < steepest {
-			ratio = 1 // the energy can no longer tell, but the gradient can
-		}
-		if !(ratio > 0) || !trial.Finite() {
-			if promised <= gainTolerance*scale && steepest <= slopeTolerance*scale {
-				return Converged
-			}
-			if d.damping, growth = d.damping*growth, 2*growth; d.damping > maxDamping {
-				return Stalled
-			}
-			continue
-		}
-		t := 2*ratio - 1
-		d.damping, growth = max(minDamping, d.damping*max(0.1, 1-t*t*t)), 2
-		d.here, d.trial = trial, here
-		if d.accepted != nil {
-			d.accepted(trial)
-		}
-		if slow > 0 && gain < slow*math.Abs(here.Energy) && ratio > 0.25 {
-			return Stalled
-		}
-	}
-	return OutOfBudget
 }
+
+// accept moves to the trial point.
+func (d *damped) accept() {
+	d.here, d.trial = d.trial, d.here
+	if d.accepted != nil {
+		d.accepted(d.here)
+	}
+}
+
+// adapted returns the damping after a step that gained the given ratio of what the model promised.
+// The rule is Nielsen's (1999), except that the damping may fall tenfold in a step, not threefold.
+func adapted(damping, ratio float64) float64 {
+	t := 2*ratio - 1
+	return max(minDamping, damping*max(0.1, 1-t*t*t))
+}
+
+// rounding returns the largest difference between two energies of this size that rounding
+// can be expected to cause. An energy in which large terms cancel has more.
+func rounding(energy float64) float64 { return 16 * epsilon * math.Abs(energy) }
 
 // largest returns the largest magnitude among the values.
 func largest(values []float64) float64 {

@@ -16,7 +16,7 @@ type Status string
 const (
 	Converged   Status = "converged"     // there is no more to gain, to rounding
 	Succeeded   Status = "succeeded"     // the energy fell below the target
-	Stalled     Status = "stalled"       // the method can find no further step
+	Stalled     Status = "stalled"       // the method can find no further step, yet this seems to be no minimum
 	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
 	Diverged    Status = "diverged"      // the energy or a derivative was not finite
 )
@@ -30,18 +30,29 @@ type End struct {
 }
 
 const (
-	maxSteps       = 600
-	marquardtSteps = 150   // in one turn
-	newtonSteps    = 30    // in one turn
-	marquardtSlow  = 1e-10 // a turn also ends on a step that gains less than this share of the energy
+	// A descent on a network that is still moving after networkSteps is running off to infinity, and more
+	// steps would not bring it to rest. A hard curve fit may need more to get round a long, narrow valley.
+	networkSteps = 600
+	otherSteps   = 2000
+
+	// Levenberg–Marquardt and Newton take turns of these many steps. Levenberg–Marquardt
+	// also gives way after a step that gains less than the share marquardtSlow of the energy.
+	marquardtSteps = 150
+	newtonSteps    = 30
+	marquardtSlow  = 1e-10
 )
 
 // Descend goes downhill from each start until the gradient vanishes, on all cores.
 //
 // It begins with Levenberg–Marquardt if the surface has residuals, since those steps
 // are cheap and safe far from a minimum, and ends with damped Newton, which converges
-// fast where the residuals are not zero. No parameter moves by more than 2 in a step.
-// On a network it also stops, converged, at a tenth of [sumnet.Energy.Tolerance].
+// fast where the residuals are not zero. It does not stop on a maximum, nor on a saddle
+// with clear negative curvature.
+//
+// On a network no weight moves by more than [sumnet.Energy.MaxStep] in a step, and the descent
+// also stops, converged, at a tenth of [sumnet.Energy.Tolerance]. On other surfaces each parameter
+// gets a scale of its own, and convergence does not depend on the units of the energy.
+//
 // A start that fails has a status that says so, and does not affect the others.
 func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End, error) {
 	ends := make([]End, len(starts))
@@ -64,7 +75,11 @@ func (p *Probe) Descend(x []float64) End {
 	if s, ok := sumnet.As[sumnet.Solvable](p.surface); ok {
 		d.target = s.Tolerance() / 10
 	}
-	status := d.descend(hasResiduals(p.surface), maxSteps)
+	limit := otherSteps
+	if d.maxStep > 0 {
+		limit = networkSteps
+	}
+	status := d.descend(hasResiduals(p.surface), limit)
 	if status == Succeeded {
 		status = Converged
 	}
@@ -73,10 +88,11 @@ func (p *Probe) Descend(x []float64) End {
 
 // Relax is a short descent for a point that is already near a stationary one. It begins
 // with Newton steps, takes about the given number at most, and stops early, with
-// the status Succeeded, at the first energy below the target.
+// the status Succeeded, at the first energy below the target. Unlike [Probe.Descend] it stays on a
+// stationary point once it is there, and ends as Stalled if that has clear negative curvature.
 func (p *Probe) Relax(x []float64, steps int, target float64) End {
 	d := p.startAt(x)
-	d.target = target
+	d.target, d.stays = target, true
 	status := d.run(sumnet.Hessian, min(steps, 10), 0)
 	if status == OutOfBudget && d.steps < steps {
 		status = d.descend(hasResiduals(p.surface), steps)
@@ -92,18 +108,23 @@ func (p *Probe) startAt(x []float64) *damped {
 		p.workspace = newWorkspace(p.dim)
 	}
 	copy(p.workspace.here.X, x)
-	return &damped{workspace: p.workspace, evaluate: p.Evaluate, target: math.Inf(-1)}
+	d := &damped{workspace: p.workspace, evaluate: p.Evaluate, target: math.Inf(-1)}
+	if s, ok := sumnet.As[sumnet.StepLimited](p.surface); ok {
+		d.maxStep = s.MaxStep()
+	}
+	return d
 }
 
 func (d *damped) descend(residuals bool, limit int) Status {
 	if !residuals {
-		return d.run(sumnet.Hessian, limit, 0)
+		return d.run(sumnet.Hessian, limit-d.steps, 0)
 	}
 	// Newton crawls along a curved valley in which some examples are fitted exactly,
 	// and Levenberg–Marquardt wherever large residuals bend the surface. So they take turns.
 	status := OutOfBudget
 	for d.steps < limit && status == OutOfBudget {
-		if status = d.run(sumnet.GaussNewton, min(marquardtSteps, limit-d.steps), marquardtSlow); status == Stalled || status == OutOfBudget {
+		status = d.run(sumnet.GaussNewton, min(marquardtSteps, limit-d.steps), marquardtSlow)
+		if status == Stalled || status == OutOfBudget {
 			d.damping = min(d.damping, 1)
 			status = d.run(sumnet.Hessian, newtonSteps, 0)
 		}

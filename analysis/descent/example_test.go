@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -24,4 +26,18 @@ func ExampleRace() {
 	// Output:
 	// gradient descent 0.0% (0.0–16.1)
 	// Newton 100.0% (83.9–100.0)
+}
+
+// A curve is fitted by descending on the sum of its squared residuals.
+func ExampleDescend_curveFit() {
+	seconds := []float64{0, 2e5, 4e5, 6e5, 8e5}
+	counts := []float64{80_100, 53_500, 36_000, 24_000, 16_200}
+	fit, _ := sumnet.NewLeastSquares([]string{"height", "rate"}, func(p []*graph.Node) []*graph.Node {
+		t, y := graph.Const(p[0].Graph(), seconds), graph.Const(p[0].Graph(), counts)
+		model := graph.Mul(p[0], graph.Exp(graph.Neg(graph.Mul(p[1], t))))
+		return []*graph.Node{graph.Sub(model, y)}
+	})
+	ends, _ := descent.Descend(context.Background(), fit, []float64{1, 0})
+	fmt.Printf("%s at height %.3g and rate %.3g\n", ends[0].Status, ends[0].X[0], ends[0].X[1])
+	// Output: converged at height 8.01e+04 and rate 2e-06
 }

@@ -60,7 +60,7 @@ func (Adam) Name() string { return "Adam" }
 
 // Minimise implements [Optimiser].
 func (o Adam) Minimise(r *Run) error {
-	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+	const beta1, beta2, guard = 0.9, 0.999, 1e-8
 	rate, err := setting("rate", o.Rate, 0.05, math.Inf(1))
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (o Adam) Minimise(r *Run) error {
 		for i, g := range gradient {
 			mean[i] = beta1*mean[i] + (1-beta1)*g
 			square[i] = beta2*square[i] + (1-beta2)*g*g
-			x[i] -= rate * mean[i] / (1 - bias1) / (math.Sqrt(square[i]/(1-bias2)) + epsilon)
+			x[i] -= rate * mean[i] / (1 - bias1) / (math.Sqrt(square[i]/(1-bias2)) + guard)
 		}
 	})
 }

@@ -9,11 +9,6 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A trainingSet is a surface made of examples, with residuals laid out as [sumnet.Energy] has them.
-type trainingSet interface {
-	Terms() []sumnet.Term
-}
-
 // Online is online backpropagation: it steps down the gradient of one term at a time,
 // and takes the terms in a new random order in every epoch. An epoch costs one gradient.
 // It needs a surface with examples and residuals.
@@ -30,7 +25,7 @@ func (o Online) Minimise(r *Run) error {
 	if err != nil {
 		return err
 	}
-	set, ok := r.Surface().(trainingSet)
+	set, ok := sumnet.As[sumnet.Itemised](r.Surface())
 	if !ok || !hasResiduals(r.Surface()) {
 		return errors.New("the surface has no examples with squared errors to take one at a time")
 	}

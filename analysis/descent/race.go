@@ -111,7 +111,7 @@ func (r Record) CostPerSuccess() float64 {
 // need what the surface lacks, residuals or examples, are left out.
 func Optimisers(s sumnet.Surface) []Optimiser {
 	all := []Optimiser{GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{}, BFGS{}, LevenbergMarquardt{}, Newton{}, Annealing{}, BasinHopping{}}
-	_, hasExamples := s.(trainingSet)
+	_, hasExamples := sumnet.As[sumnet.Itemised](s)
 	return slices.DeleteFunc(all, func(o Optimiser) bool {
 		switch o.(type) {
 		case Online:

@@ -1,0 +1,75 @@
+package descent
+
+import (
+	"math"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A descent on a network is at rest when the gradient is below slopeTolerance and the model promises
+// less than gainTolerance more. Both are relative to max(1, |E|), since outputs are of order 1.
+// Many minima lie at infinity, so tighter tolerances would only drive the units deeper into saturation.
+const (
+	slopeTolerance = 1e-8
+	gainTolerance  = 1e-14
+)
+
+// runCapped is [damped.run] on a network. All weights share one scale, so all are damped alike,
+// and a step that would change any by more than d.maxStep is shortened.
+func (d *damped) runCapped(order sumnet.Order, limit int, slow float64) Status {
+	if d.damping == 0 {
+		d.damping = max(1e-3*largest(d.here.Hessian), 1e-6)
+	}
+	growth := 2.0 // of the damping after a failed step; it doubles with each failure in a row
+	for range limit {
+		here, trial := d.here, d.trial
+		if here.Energy < d.target {
+			return Succeeded
+		}
+		for !linear.SolveShifted(d.step, here.Hessian, here.Gradient, d.factor, d.damping) {
+			if d.damping *= 4; d.damping > maxDamping {
+				return Stalled
+			}
+		}
+		shrink := min(1, d.maxStep/largest(d.step))
+		var slope, length float64
+		for i, s := range d.step {
+			slope -= s * here.Gradient[i]
+			length += s * s
+			trial.X[i] = here.X[i] + shrink*s
+		}
+		promised := shrink*slope - shrink*shrink*(slope-d.damping*length)/2
+		scale, steepest := max(1, math.Abs(here.Energy)), largest(here.Gradient)
+		level := promised <= gainTolerance*scale && steepest <= slopeTolerance*scale
+
+		// Heavy damping hides what a long, nearly level valley still has to give. So a small
+		// promise is believed only if the damping is light, or if the gradient is smaller still.
+		if level && (d.damping*length <= slope/2 || steepest <= 1e-4*slopeTolerance*scale) {
+			return Converged
+		}
+
+		d.evaluate(order, trial)
+		d.steps++
+		gain := here.Energy - trial.Energy
+		ratio := gain / promised
+		if noise := 2e-15 * scale; promised < noise && gain > -noise && largest(trial.Gradient) < steepest {
+			ratio = 1 // The energy can no longer tell that the step is good, but the gradient can.
+		}
+		if !(ratio > 0) || !trial.Finite() {
+			if level {
+				return Converged
+			}
+			if d.damping, growth = d.damping*growth, 2*growth; d.damping > maxDamping {
+				return Stalled
+			}
+			continue
+		}
+		d.damping, growth = adapted(d.damping, ratio), 2
+		d.accept()
+		if slow > 0 && gain < slow*math.Abs(here.Energy) && ratio > 0.25 {
+			return Stalled
+		}
+	}
+	return OutOfBudget
+}

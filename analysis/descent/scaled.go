@@ -1,0 +1,135 @@
+package descent
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	// firstDamping is relative to the curvature along each parameter.
+	firstDamping = 1e-3
+
+	// negligibleStep is the share of a parameter's size below which a step is not worth taking.
+	negligibleStep = 1e-13
+
+	// patience is how many trials in a row may fail to make progress. It is enough
+	// for the damping to fall from its first value to its least, with a few to spare.
+	patience = 20
+)
+
+// runScaled is [damped.run] on a surface of which nothing is known. It compares energies only with
+// energies, and a step only with its parameter, so the units of the energy do not matter. Having no
+// tolerance for the energy, it goes on until rounding stops it, and then returns Converged.
+// [damped.examineRest] decides whether that is deserved.
+func (d *damped) runScaled(order sumnet.Order, limit int, slow float64) Status {
+	if d.scales == nil {
+		d.scales = newScales(d.here)
+	}
+	if d.damping == 0 {
+		d.damping = firstDamping
+	}
+	s := d.scales
+	s.update(d.here, memory)
+	growth, idle, lastGain, leastSlope := 2.0, 0, 0.0, math.Inf(1)
+	for range limit {
+		here, trial := d.here, d.trial
+		if here.Energy < d.target {
+			return Succeeded
+		}
+		promised, held, ok := d.proposeScaled()
+		if !ok || idle >= patience || promised == 0 || s.within(negligibleStep, d.step, here.X) {
+			return Converged
+		}
+		d.evaluate(order, trial)
+		d.steps++
+		idle++
+		if math.IsInf(trial.Energy, -1) {
+			return Diverged
+		}
+		gain, measured := d.gain(promised, lastGain)
+		if !(gain > 0) || !trial.Finite() {
+			d.damping, growth = d.damping*growth, 2*growth
+			continue
+		}
+		ratio := gain / promised
+		d.damping, growth = adapted(d.damping, ratio), 2
+		if held && ratio > 0.75 {
+			s.widen()
+		}
+		d.accept()
+		s.update(d.here, memory)
+
+		// Progress is a fall of the energy or, where rounding hides that, a new low of the gradient.
+		slope := floats.Norm(s.gradient, 2)
+		if (measured || slope < leastSlope/2) && !gradientIsRounding(d.here) {
+			idle, leastSlope = 0, slope
+		}
+		if measured {
+			lastGain = gain
+		}
+		// The energy may include any constant, so a slow step is measured against the whole fall too.
+		if gain < slow*min(math.Abs(here.Energy), s.firstEnergy-here.Energy) && ratio > 0.25 && !held {
+			return Stalled
+		}
+	}
+	return OutOfBudget
+}
+
+// proposeScaled sets d.step and d.trial.X, and returns the gain that the quadratic model promises.
+// It raises the damping until the model has a bottom within reach. It reports whether
+// the reach held the step back, and whether any damping would do.
+func (d *damped) proposeScaled() (promised float64, held, ok bool) {
+	s := d.scales
+	for ; d.damping <= maxDamping; d.damping *= 4 {
+		if !linear.SolveShifted(d.step, s.curvature, s.gradient, d.factor, d.damping) {
+			continue
+		}
+		promised = (d.damping*floats.Dot(d.step, d.step) - floats.Dot(d.step, s.gradient)) / 2
+		floats.Div(d.step, s.roots)
+		if s.reaches(d.step) {
+			floats.AddTo(d.trial.X, d.here.X, d.step)
+			return promised, held, true
+		}
+		held = true
+	}
+	return 0, held, false
+}
+
+// gain returns how far the energy falls from d.here to d.trial, and whether the energies measured it.
+//
+// Near a minimum, or under a large constant, the fall is lost in rounding long before the gradient is.
+// The mean of the two gradients along the step then gives it. That estimate is wrong on long steps,
+// so it is used only if the model agrees and the energies differ by too little to contradict it.
+func (d *damped) gain(promised, lastGain float64) (gain float64, measured bool) {
+	gain = d.here.Energy - d.trial.Energy
+	noise := rounding(d.here.Energy)
+	if gain > noise {
+		return gain, true
+	}
+	estimate := 0.0
+	for i, x := range d.here.X {
+		estimate += (x - d.trial.X[i]) * (d.here.Gradient[i] + d.trial.Gradient[i]) / 2
+	}
+	if gain >= -noise-1e-3*lastGain && math.Abs(estimate-promised) < promised/2 {
+		return estimate, false
+	}
+	return 0, false
+}
+
+// gradientIsRounding reports whether rounding the parameters could account for the whole gradient.
+func gradientIsRounding(p *sumnet.Point) bool {
+	for i, g := range p.Gradient {
+		sum := 0.0
+		for j, x := range p.X {
+			sum += math.Abs(p.Hessian[i*len(p.X)+j] * x)
+		}
+		if math.Abs(g) > rounding(sum) {
+			return false
+		}
+	}
+	return true
+}
