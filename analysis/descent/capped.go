@@ -15,9 +15,9 @@ const (
 	gainTolerance  = 1e-14
 )
 
-// runCapped is [damped.run] on a network. All weights share one scale, so all are damped alike,
+// advanceCapped is [damped.advance] on a network. All weights share one scale, so all are damped alike,
 // and a step that would change any by more than d.maxStep is shortened.
-func (d *damped) runCapped(order sumnet.Order, limit int, slow float64) Status {
+func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Status {
 	if d.damping == 0 {
 		d.damping = max(1e-3*largest(d.here.Hessian), 1e-6)
 	}

@@ -49,17 +49,7 @@ type damped struct {
 // stops, with the status Stalled, once a step gains less than that share of the energy.
 func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 	for first := d.steps; ; d.steps++ {
-		d.evaluate(order, d.here)
-		if !d.here.Finite() {
-			return Diverged
-		}
-		var status Status
-		if left := limit - (d.steps - first); d.maxStep > 0 {
-			status = d.runCapped(order, left, slow)
-		} else {
-			status = d.runScaled(order, left, slow)
-		}
-		if status != Converged {
+		if status := d.advance(order, limit-(d.steps-first), slow); status != Converged {
 			return status
 		}
 		if status, moved := d.examineRest(order); !moved {
@@ -67,6 +57,18 @@ func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 		}
 		d.damping = 0
 	}
+}
+
+// advance is [damped.run] up to the point where steps gain no more, which it reports as Converged.
+func (d *damped) advance(order sumnet.Order, limit int, slow float64) Status {
+	d.evaluate(order, d.here)
+	switch {
+	case !d.here.Finite():
+		return Diverged
+	case d.maxStep > 0:
+		return d.advanceCapped(order, limit, slow)
+	}
+	return d.advanceScaled(order, limit, slow)
 }
 
 // accept moves to the trial point.

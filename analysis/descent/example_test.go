@@ -41,3 +41,12 @@ func ExampleDescend_curveFit() {
 	fmt.Printf("%s at height %.3g and rate %.3g\n", ends[0].Status, ends[0].X[0], ends[0].X[1])
 	// Output: converged at height 8.01e+04 and rate 2e-06
 }
+
+func ExampleSolve() {
+	network, _ := sumnet.Adder(3, sumnet.Tied)
+	energy, _ := sumnet.NewEnergy(network)
+	weights, _ := descent.Solve(context.Background(), energy, 1)
+	outputs, _ := network.Sigmoid(weights, sumnet.Example{Bits: 3, A: 6, B: 7})
+	fmt.Printf("13, from its lowest bit up, is %.1f\n", outputs)
+	// Output: 13, from its lowest bit up, is [0.9 0.1 0.9 0.9]
+}

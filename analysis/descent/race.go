@@ -107,10 +107,13 @@ func (r Record) CostPerSuccess() float64 {
 	return total / float64(successes)
 }
 
-// Optimisers returns the built-in optimisers with their default settings. Those that
-// need what the surface lacks, residuals or examples, are left out.
+// Optimisers returns the standard field of ten optimisers, with their default settings. Those that need what
+// the surface lacks, residuals or examples, are left out. [VariableProjection] is not in the field.
 func Optimisers(s sumnet.Surface) []Optimiser {
-	all := []Optimiser{GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{}, BFGS{}, LevenbergMarquardt{}, Newton{}, Annealing{}, BasinHopping{}}
+	all := []Optimiser{
+		GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{},
+		BFGS{}, LevenbergMarquardt{}, Newton{}, Annealing{}, BasinHopping{},
+	}
 	_, hasExamples := sumnet.As[sumnet.Itemised](s)
 	return slices.DeleteFunc(all, func(o Optimiser) bool {
 		switch o.(type) {

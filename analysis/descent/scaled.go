@@ -21,11 +21,11 @@ const (
 	patience = 20
 )
 
-// runScaled is [damped.run] on a surface of which nothing is known. It compares energies only with
+// advanceScaled is [damped.advance] on a surface of which nothing is known. It compares energies only with
 // energies, and a step only with its parameter, so the units of the energy do not matter. Having no
 // tolerance for the energy, it goes on until rounding stops it, and then returns Converged.
 // [damped.examineRest] decides whether that is deserved.
-func (d *damped) runScaled(order sumnet.Order, limit int, slow float64) Status {
+func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Status {
 	if d.scales == nil {
 		d.scales = newScales(d.here)
 	}

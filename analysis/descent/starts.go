@@ -11,6 +11,9 @@ const (
 	maxScale  = 1e6
 )
 
+// maxKeptNumbers limits a list of starts, or the histories of one call, to 400 MB.
+const maxKeptNumbers = 50_000_000
+
 // Starts describes random starting points. The zero value is 1,000 starts at the default scales.
 type Starts struct {
 	N    int    `json:"n"`
@@ -65,6 +68,22 @@ func (s Starts) At(i, dim int) []float64 {
 		s.Transform(i, x)
 	}
 	return x
+}
+
+// All returns every start in dim dimensions, as [Descend] and [Train] take them.
+func (s Starts) All(dim int) ([][]float64, error) {
+	s, err := s.Filled()
+	if err != nil {
+		return nil, err
+	}
+	if dim < 1 || dim > maxKeptNumbers/s.N {
+		return nil, fmt.Errorf("%d starts may have from 1 to %d values each, not %d", s.N, maxKeptNumbers/s.N, dim)
+	}
+	all := make([][]float64, s.N)
+	for i := range all {
+		all[i] = s.At(i, dim)
+	}
+	return all, nil
 }
 
 // stream returns one of the independent random streams of start i.

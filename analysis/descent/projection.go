@@ -1,0 +1,229 @@
+package descent
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// VariableProjection is the method of Golub and Pereyra (1973), with Kaufman's simpler Jacobian.
+// It takes Levenberg–Marquardt steps in the hidden units' parameters alone, and at every point
+// that it tries it fits the output units afresh, starting from zero.
+//
+// An output weight can therefore go from large and positive to large and negative in one step, which
+// no continuous path could do without climbing. That frees a whole adder from the channels in which
+// other methods end. From a random start it does little better than they do, so give it a WarmUp.
+type VariableProjection struct {
+	// WarmUp is the most steps of plain Levenberg–Marquardt that come first. 50 suits the adders.
+	WarmUp int
+
+	// Refit names the parameters that are fitted afresh. The default, on a network, is those of
+	// its output units. On a surface of your own, name those in which the residuals are linear.
+	Refit []string
+}
+
+const (
+	// A warm-up ends early on a step that gains less than this share of the energy.
+	warmUpSlow = 1e-6
+
+	// The outputs count as fitted when a Gauss–Newton step promises less than the share
+	// refitSlow of the energy, or after refitSteps. Linear outputs need only one step.
+	refitSlow  = 1e-3
+	refitSteps = 20
+
+	// refitRidge is added to the curvature along each refitted parameter, as a share of it.
+	// It keeps the fit defined when two hidden units do the same.
+	refitRidge = 1e-12
+
+	// Outputs that are fitted afresh cannot be left behind in saturation, so the hidden
+	// units may take steps this many times longer than usual. That halves the cost on the adders.
+	projectedStride = 5
+)
+
+// Name implements [Optimiser].
+func (o VariableProjection) Name() string {
+	if o.WarmUp > 0 {
+		return "Levenberg–Marquardt, then projection"
+	}
+	return "variable projection"
+}
+
+// Minimise implements [Optimiser].
+func (o VariableProjection) Minimise(r *Run) error {
+	if o.WarmUp < 0 {
+		return fmt.Errorf("the warm-up cannot have %d steps", o.WarmUp)
+	}
+	if !hasResiduals(r.Surface()) {
+		return sumnet.ErrNoResiduals
+	}
+	refitted, err := o.refitted(r.Surface())
+	if err != nil {
+		return err
+	}
+	p, x := newProjection(r, refitted), r.Start
+	if o.WarmUp > 0 {
+		x = warmUp(r, x, o.WarmUp)
+	}
+	// The reduced surface has no Hessian with which to tell a minimum, so Newton has the last word.
+	end := p.descend(x, math.MaxInt, 0)
+	panic(finished{r.damped(end.X).run(sumnet.Hessian, math.MaxInt, 0)})
+}
+
+// warmUp returns where some steps of Levenberg–Marquardt lead from x.
+func warmUp(r *Run, x []float64, steps int) []float64 {
+	d := r.damped(x)
+	d.advance(sumnet.GaussNewton, steps, warmUpSlow)
+	return slices.Clone(d.here.X)
+}
+
+// refitted returns the indices of the parameters that are fitted afresh.
+func (o VariableProjection) refitted(s sumnet.Surface) ([]int, error) {
+	names, params := slices.Clone(o.Refit), s.Params()
+	if e, ok := sumnet.As[*sumnet.Energy](s); ok && len(names) == 0 {
+		hidden := slices.Concat(hiddenParams(e.Network())...)
+		for i, name := range params {
+			if !slices.Contains(hidden, i) {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return nil, errors.New("the surface has no output units; list in Refit the parameters in which it is linear")
+	}
+	var indices []int
+	for _, name := range names {
+		i := slices.Index(params, name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no parameter %q to refit; the parameters are %v", name, params)
+		}
+		indices = append(indices, i)
+	}
+	slices.Sort(indices)
+	return slices.Compact(indices), nil
+}
+
+// A projection shows a damped descent the reduced surface: the energy as a
+// function of the other parameters, once the refitted ones have done their best.
+type projection struct {
+	run             *Run
+	refitted, other []int
+
+	full, trial *sumnet.Point // on the whole surface; full is the last point fitted
+
+	// These serve the linear systems in the refitted parameters.
+	block, right, solution, factor []float64
+}
+
+func newProjection(r *Run, refitted []int) *projection {
+	dim, n := len(r.Start), len(refitted)
+	p := &projection{
+		run: r, refitted: refitted,
+		full: &sumnet.Point{X: make([]float64, dim)}, trial: &sumnet.Point{X: make([]float64, dim)},
+		block: make([]float64, n*n), right: make([]float64, n),
+		solution: make([]float64, n), factor: make([]float64, n*n+n),
+	}
+	for i := range dim {
+		if !slices.Contains(refitted, i) {
+			p.other = append(p.other, i)
+		}
+	}
+	return p
+}
+
+// descend goes downhill on the reduced surface from x, with the limits of [damped.advance].
+// It returns the last place that it moved to.
+func (p *projection) descend(x []float64, limit int, slow float64) (end Step) {
+	move := func(*sumnet.Point) {
+		p.run.Move(p.full)
+		end.X, end.Energy = append(end.X[:0], p.full.X...), p.full.Energy
+	}
+	d := p.run.damped(x)
+	d.workspace, d.evaluate, d.accepted = newWorkspace(len(p.other)), p.evaluate, move
+	d.maxStep *= projectedStride
+	for k, i := range p.other {
+		d.here.X[k] = x[i]
+	}
+	p.evaluate(sumnet.GaussNewton, d.here)
+	move(nil)
+	if len(p.other) > 0 {
+		d.advance(sumnet.GaussNewton, limit, slow)
+	}
+	return end
+}
+
+// evaluate computes the reduced surface at the points, always to the order GaussNewton.
+func (p *projection) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
+	for _, reduced := range points {
+		clear(p.full.X)
+		for k, i := range p.other {
+			p.full.X[i] = reduced.X[k]
+		}
+		p.refit()
+		p.reduce(reduced)
+	}
+}
+
+// refit takes Gauss–Newton steps in the refitted parameters of p.full. From zero, the
+// first is a linear regression of the targets on what the output units see.
+func (p *projection) refit() {
+	p.run.Evaluate(sumnet.GaussNewton, p.full)
+	share := 1.0 // of the whole step; it shrinks after a step that fails
+	for range refitSteps {
+		if !p.solve(p.full.Gradient) || -floats.Dot(p.solution, p.right)/2 <= refitSlow*p.full.Energy {
+			return
+		}
+		copy(p.trial.X, p.full.X)
+		for k, i := range p.refitted {
+			p.trial.X[i] += share * p.solution[k]
+		}
+		p.run.Evaluate(sumnet.GaussNewton, p.trial)
+		if p.trial.Energy < p.full.Energy && p.trial.Finite() {
+			p.full, p.trial, share = p.trial, p.full, 1
+		} else if share /= 4; share < 0.01 {
+			return
+		}
+	}
+}
+
+// reduce fills in the reduced point from p.full. Its curvature is the Schur complement of the refitted
+// block, which is what remains of JᵀJ once the Jacobian is projected off the refitted columns.
+func (p *projection) reduce(reduced *sumnet.Point) {
+	dim := len(p.full.X)
+	reduced.Energy, reduced.Gradient, reduced.Hessian = p.full.Energy, reduced.Gradient[:0], reduced.Hessian[:0]
+	for _, i := range p.other {
+		// The solution says how the refitted parameters follow a change of parameter i.
+		if !p.solve(p.full.Hessian[i*dim : (i+1)*dim]) {
+			clear(p.solution)
+		}
+		along := func(v []float64) float64 {
+			sum := v[i]
+			for k, j := range p.refitted {
+				sum += p.solution[k] * v[j]
+			}
+			return sum
+		}
+		reduced.Gradient = append(reduced.Gradient, along(p.full.Gradient))
+		for _, j := range p.other {
+			reduced.Hessian = append(reduced.Hessian, along(p.full.Hessian[j*dim:(j+1)*dim]))
+		}
+	}
+}
+
+// solve sets p.solution to −C⁻¹v, where C is the curvature at p.full, and both are cut down to the refitted parameters.
+func (p *projection) solve(v []float64) bool {
+	dim, n := len(v), len(p.refitted)
+	for k, i := range p.refitted {
+		for l, j := range p.refitted[:k+1] {
+			p.block[k*n+l] = p.full.Hessian[i*dim+j]
+		}
+		p.block[k*n+k] *= 1 + refitRidge
+		p.right[k] = v[i]
+	}
+	return linear.SolveShifted(p.solution, p.block, p.right, p.factor, 1e-300)
+}
