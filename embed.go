@@ -11,7 +11,7 @@ import "embed"
 // and would not compile if one had a name that Go forbids, such as "Bob's notes.ipynb".
 // So each file of the book is named here.
 //
-//go:embed go.mod go.sum sumnet analysis internal/atomicfile
+//go:embed go.mod go.sum sumnet analysis internal/atomicfile internal/tape
 //go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal
 //go:embed notebooks/00_start_here.ipynb
 //go:embed notebooks/01_the_network.ipynb

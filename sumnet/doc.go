@@ -11,6 +11,6 @@
 //
 // An [Energy] is a network's error on some examples, and is one kind of [Surface]: something
 // that gives energies and derivatives for a batch of points. [NewSurface] makes another from
-// any GoMLX function. All derivatives come from GoMLX's automatic differentiation, in float64
-// on its pure-Go backend.
+// any GoMLX function. All derivatives come from GoMLX's automatic differentiation, in float64.
+// Its graphs are compiled to a list of scalar instructions, so one point alone costs only microseconds.
 package sumnet

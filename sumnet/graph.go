@@ -9,14 +9,17 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
 
-// maxUnrolled is the most cases for which an output's graph spells out each case.
-// That runs fastest, as constants fold away and cases share units, but the graph
-// grows with the cases. Past it, one graph runs all cases side by side in lanes.
+// maxUnrolled is the most cases for which an output's graph spells out each case as scalars. That gives the shortest
+// tape, since cases then share the derivatives of their hidden units, but the graph grows with the cases.
+// Past it, one graph of vectors serves all cases.
 const maxUnrolled = 16
 
-// Sigmoid is σ(x) = 1/(1 + e^−x) for GoMLX graphs. Unlike graph.Sigmoid, its
-// derivatives keep their relative accuracy in saturation on both sides.
+// Sigmoid is σ(x) = 1/(1 + e^−x) for GoMLX graphs. Its derivatives keep their relative accuracy in saturation on
+// both sides. Those of graph.Sigmoid do so too inside a surface, but not in other graphs.
 func Sigmoid(x *graph.Node) *graph.Node {
+	if autodiff.Owns(x.Graph()) {
+		return graph.Logistic(x)
+	}
 	// GoMLX takes σ′ as σ(x)·(1 − σ(x)), which cancels for large x, so it is told to use
 	// σ(x)·σ(−x). Both factors carry that rule, and autodiff finds the higher derivatives.
 	var slope *graph.Node
@@ -41,42 +44,41 @@ func (e *Energy) layOut() error {
 		}
 		terms := slices.Clone(e.terms)
 		for i, t := range terms {
-			terms[i].On = t.On[k : k+1]
+			terms[i].On, terms[i].Targets = t.On[k:k+1], t.Targets[k:k+1]
 		}
 		cases := merge(terms, func(t Term) string { return seenBy(cut, t.Example) })
-		total = append(total, e.outputPart(cut, cases, len(cases) <= maxUnrolled))
-		byTerm = append(byTerm, e.outputPart(cut, terms, false))
+		total = append(total, e.outputPart(cut, cases))
+		byTerm = append(byTerm, e.outputPart(cut, terms))
 	}
 	dim := len(e.network.params)
 	if e.decay > 0 {
 		for i := range dim {
-			part := autodiff.Part{Params: []int{i}, Lanes: 1, Build: func(p []*graph.Node, _ int) (*graph.Node, []*graph.Node) {
-				return graph.MulScalar(graph.Square(p[0]), e.decay), []*graph.Node{graph.MulScalar(p[0], math.Sqrt(e.decay))}
-			}}
+			part := autodiff.Part{Params: []int{i}, Build: e.buildDecay}
 			total, byTerm = append(total, part), append(byTerm, part)
 		}
 	}
 	e.total, e.byTerm = autodiff.New(dim, total...), autodiff.New(dim, byTerm...)
-	e.units = autodiff.New(dim, autodiff.Part{Params: autodiff.All(dim), Lanes: len(e.terms), Build: e.buildUnits})
+	e.units = autodiff.New(dim, autodiff.Part{Params: autodiff.All(dim), Build: e.buildUnits})
 	return nil
 }
 
 // outputPart is the error of a network with one output on the given cases.
-func (e *Energy) outputPart(cut *Network, cases []Term, unrolled bool) autodiff.Part {
-	part := autodiff.Part{Lanes: len(cases)}
-	if unrolled {
-		part.Lanes = 1
-	}
+func (e *Energy) outputPart(cut *Network, cases []Term) autodiff.Part {
+	var part autodiff.Part
 	for _, p := range cut.params {
 		part.Params = append(part.Params, slices.Index(e.network.params, p))
 	}
-	part.Build = func(weights []*graph.Node, batch int) (value *graph.Node, residuals []*graph.Node) {
-		b := e.newBuilder(weights, batch)
+	together := len(cases)
+	if together <= maxUnrolled {
+		together = 1
+	}
+	part.Build = func(weights []*graph.Node) (value *graph.Node, residuals []*graph.Node) {
+		b := e.newBuilder(weights, together)
 		value = b.scalar(0)
-		for group := range slices.Chunk(cases, part.Lanes) {
+		for group := range slices.Chunk(cases, together) {
 			_, activity := b.forward(cut, group)
 			output, target := activity[len(activity)-1], b.target(group, 0)
-			value = graph.Add(value, graph.Mul(b.constant(group, func(t Term) float64 { return t.Count }), b.loss(output, target)))
+			value = graph.Add(value, b.total(group, b.loss(output, target)))
 			root := b.constant(group, func(t Term) float64 { return math.Sqrt(t.Count) })
 			residuals = append(residuals, graph.Mul(root, graph.Sub(output, target)))
 		}
@@ -85,17 +87,22 @@ func (e *Energy) outputPart(cut *Network, cases []Term, unrolled bool) autodiff.
 	return part
 }
 
+// buildDecay builds one parameter's share of the weight decay, and its residual.
+func (e *Energy) buildDecay(p []*graph.Node) (*graph.Node, []*graph.Node) {
+	return graph.MulScalar(graph.Square(p[0]), e.decay), []*graph.Node{graph.MulScalar(p[0], math.Sqrt(e.decay))}
+}
+
 // buildUnits builds the rows that [Energy.unitRows] reads.
-func (e *Energy) buildUnits(weights []*graph.Node, batch int) (*graph.Node, []*graph.Node) {
-	b := e.newBuilder(weights, batch)
+func (e *Energy) buildUnits(weights []*graph.Node) (*graph.Node, []*graph.Node) {
+	b := e.newBuilder(weights, len(e.terms))
 	net, activity := b.forward(e.network, e.terms)
 	one := b.scalar(0)
 	for k, unit := range e.network.Outputs() {
 		one = graph.Add(one, b.loss(activity[unit], b.target(e.terms, k)))
 	}
-	value := graph.Mul(b.constant(e.terms, func(t Term) float64 { return t.Count }), one)
+	value := b.total(e.terms, one)
 	rows := []*graph.Node{one}
-	for i, pull := range graph.Gradient(graph.ReduceAllSum(value), activity...) {
+	for i, pull := range graph.Gradient(value, activity...) {
 		rows = append(rows, net[i], activity[i], pull)
 	}
 	return value, rows
@@ -105,7 +112,6 @@ func (e *Energy) buildUnits(weights []*graph.Node, batch int) (*graph.Node, []*g
 type builder struct {
 	energy  *Energy
 	weights []*graph.Node
-	batch   int
 	built   map[operation]*graph.Node
 }
 
@@ -114,8 +120,16 @@ type operation struct {
 	a, b *graph.Node
 }
 
-func (e *Energy) newBuilder(weights []*graph.Node, batch int) *builder {
-	return &builder{energy: e, weights: weights, batch: batch, built: map[operation]*graph.Node{}}
+// newBuilder returns a builder for groups of the given number of terms. If that is more than one,
+// every node is a vector with one entry for each term of a group.
+func (e *Energy) newBuilder(weights []*graph.Node, terms int) *builder {
+	b := &builder{energy: e, weights: slices.Clone(weights), built: map[operation]*graph.Node{}}
+	if terms > 1 {
+		for i, w := range weights {
+			b.weights[i] = graph.BroadcastToDims(w, terms)
+		}
+	}
+	return b
 }
 
 func (b *builder) once(name string, op func(x, y *graph.Node) *graph.Node) func(x, y *graph.Node) *graph.Node {
@@ -128,11 +142,11 @@ func (b *builder) once(name string, op func(x, y *graph.Node) *graph.Node) func(
 	}
 }
 
-// forward runs the network on a group of terms, one a lane.
+// forward runs the network on a group of terms.
 func (b *builder) forward(n *Network, group []Term) (net, activity []*graph.Node) {
 	inputs := make([]*graph.Node, len(n.inputs))
 	for i := range inputs {
-		inputs[i] = b.constant(group, func(t Term) float64 { return t.Example.Inputs()[i] })
+		inputs[i] = b.constant(group, func(t Term) float64 { return t.Inputs[i] })
 	}
 	unit := 0
 	activate := b.once("activate", func(x, _ *graph.Node) *graph.Node {
@@ -155,25 +169,25 @@ func (b *builder) scalar(v float64) *graph.Node {
 	return graph.Scalar(b.weights[0].Graph(), b.weights[0].DType(), v)
 }
 
-// constant has each term's value in its lane.
+// constant returns a node that holds one value for each term of a group.
 func (b *builder) constant(group []Term, value func(Term) float64) *graph.Node {
 	if len(group) == 1 {
 		return b.scalar(value(group[0]))
 	}
-	var values []float64
-	for _, t := range group {
-		values = append(values, slices.Repeat([]float64{value(t)}, b.batch)...)
+	values := make([]float64, len(group))
+	for i, t := range group {
+		values[i] = value(t)
 	}
 	return graph.Const(b.weights[0].Graph(), values)
 }
 
 func (b *builder) target(group []Term, output int) *graph.Node {
-	return b.constant(group, func(t Term) float64 {
-		if t.On[output] {
-			return 1 - b.energy.delta
-		}
-		return b.energy.delta
-	})
+	return b.constant(group, func(t Term) float64 { return t.Targets[output] })
+}
+
+// total adds up the losses of a group of terms, each as often as it counts.
+func (b *builder) total(group []Term, losses *graph.Node) *graph.Node {
+	return graph.ReduceAllSum(graph.Mul(b.constant(group, func(t Term) float64 { return t.Count }), losses))
 }
 
 func (b *builder) loss(output, target *graph.Node) *graph.Node {

@@ -81,10 +81,22 @@ func (p *Point) Finite() bool {
 // NewSurface makes a surface of a GoMLX function, which gets one float64 scalar
 // node for each name and returns the energy as a scalar. GoMLX differentiates it.
 //
-// A function that works element by element, as most formulas do, runs on whole
-// batches of points. One that builds or reduces vectors runs a point at a time,
-// some hundred times slower. GoMLX has no second derivative of Slice, Stack or Concatenate.
+// The function may use vectors and matrices, such as a column of data made by graph.Const. NewSurface refuses, by name,
+// an operation that it cannot differentiate twice; docs/surfaces.md lists those that it can. The function is called
+// again whenever another [Order] is first needed, so the data that it reads must not change.
 func NewSurface(names []string, energy func(params []*graph.Node) *graph.Node) (Surface, error) {
+	if energy == nil {
+		return nil, errors.New("there is no energy function")
+	}
+	s, err := newFunction(names, func(params []*graph.Node) (*graph.Node, []*graph.Node) { return energy(params), nil })
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// newFunction makes a surface of a function that returns an energy, and perhaps its residuals.
+func newFunction(names []string, build func([]*graph.Node) (*graph.Node, []*graph.Node)) (*function, error) {
 	if err := checkDimension(len(names)); err != nil {
 		return nil, err
 	}
@@ -93,11 +105,8 @@ func NewSurface(names []string, energy func(params []*graph.Node) *graph.Node) (
 			return nil, fmt.Errorf("two parameters are named %q", name)
 		}
 	}
-	if energy == nil {
-		return nil, errors.New("there is no energy function")
-	}
-	f, err := autodiff.FromScalars(len(names), energy)
-	if err != nil {
+	f := autodiff.New(len(names), autodiff.Part{Params: autodiff.All(len(names)), Build: build})
+	if err := f.Check(); err != nil {
 		return nil, err
 	}
 	return &function{names: slices.Clone(names), f: f}, nil
@@ -136,5 +145,6 @@ func evaluate(f *autodiff.Function, names []string, points []*Point, order Order
 			return checkPoint(names, p.X)
 		}
 	}
-	return f.Evaluate(autodiff.Mode(order), len(points), func(i int) *autodiff.Result { return (*autodiff.Result)(points[i]) })
+	result := func(i int) *autodiff.Result { return (*autodiff.Result)(points[i]) }
+	return f.Evaluate(autodiff.Mode(order), len(points), result)
 }

@@ -232,15 +232,15 @@ func (t *Builder) power(x Ref, n int) Ref {
 }
 
 // logistic spells out σ(x), so that σ(x) and σ(−x), whose product is the slope, share one exponential.
+// Both keep their relative accuracy, and both reach their limits when the exponential overflows.
 func (t *Builder) logistic(x Ref) Ref {
-	const largest = 708 // the exponential of much more would overflow, and its reciprocal lose digits
+	one := t.Const(1)
 	x, negative := t.unsigned(x)
-	odds := t.Apply(Exp, t.Apply(Min, t.Apply(Neg, x), t.Const(largest)))
-	value := t.Apply(Div, t.Const(1), t.Apply(Add, odds, t.Const(1)))
+	odds := t.Apply(Exp, t.Apply(Neg, x))
 	if negative {
-		return t.Apply(Mul, odds, value)
+		odds = t.Apply(Div, one, odds)
 	}
-	return value
+	return t.Apply(Div, one, t.Apply(Add, odds, one))
 }
 
 // Program returns the part of the tape that the outputs depend on. The tape must have no columns or sums.

@@ -25,10 +25,7 @@ type Program struct {
 }
 
 // Of returns the program of a surface that package sumnet has made, and an error for any other. Its inputs are the
-// parameters. Its outputs are the energy, the gradient, and the lower triangle of the Hessian row by row.
-//
-// No simplification of this program has rounded anything, so in exact arithmetic it gives the very derivatives that
-// GoMLX's rules define. They are true derivatives wherever every instruction is smooth.
+// parameters, and its one output is the energy. No simplification of this program has rounded anything.
 //
 // Package sumnet sets this variable when it is initialised, which keeps tapes out of its public API.
 var Of func(surface any) (*Program, error)

@@ -1,7 +1,13 @@
-// Package autodiff has GoMLX differentiate a sum of small functions at many points in one call.
+// Package autodiff has GoMLX differentiate a function, and makes the result run fast.
 //
-// A call into GoMLX's pure-Go backend costs about the same for one point as for a
-// hundred, and is quickest on flat vectors. So every parameter is a vector with one
-// entry a point, and every derivative is an element-wise graph over those vectors.
-// Points never mix, so the result at a point does not depend on its batch, to the last bit.
+// GoMLX's pure-Go backend needs no cgo and no download, but it charges as much for starting an operation as for some
+// hundred multiplications. So the backend builds the graphs here, and does not run them. The work has four steps:
+//
+//  1. A trace (trace.go) is the GoMLX graph of a function. GoMLX adds the derivatives to it, by its own rules and
+//     by those of rules.go.
+//  2. A lowering (lower.go, index.go) rewrites the graph's tensors as scalars on a tape.
+//  3. The compiler (compile.go) lists the results that a [Mode] asks for.
+//  4. Package machine runs the tape.
+//
+// The few graphs that cannot be lowered run on the backend after all (fallback.go).
 package autodiff

@@ -1,8 +1,7 @@
 package autodiff
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -18,23 +17,20 @@ const (
 	Hessian          // and the gradient
 	GaussNewton      // 2JᵀJ of the rows in the Hessian's place, and the gradient
 	Jacobian         // the rows, their Jacobian, and the gradient
-	Rows             // the rows alone
+	Rows             // the rows and the value
 	modes
 )
 
-// A Part is one summand of a function.
+// A Part is one summand of a function. GoMLX takes one pass over a graph for each column of its Hessian,
+// so a sum whose terms read few parameters each is quicker to compile in parts.
 type Part struct {
 	// Params are the indices of the parameters that the part reads, ascending.
 	Params []int
 
-	// Lanes is how many copies of the part run side by side, each on its own
-	// constants. Their values are added up, and their rows listed.
-	Lanes int
-
-	// Build returns the part's value, and its rows: residuals whose squares add up
-	// to the value, or for [Rows] anything at all. Entry lane·batch + i of each node
-	// belongs to point i.
-	Build func(params []*graph.Node, batch int) (value *graph.Node, rows []*graph.Node)
+	// Build gets one scalar for each of those parameters. It returns the part's value, a scalar, and its rows,
+	// which are scalars or vectors: residuals whose squares add up to the value, or for [Rows] anything at all.
+	// It is called anew for every graph.
+	Build func(params []*graph.Node) (value *graph.Node, rows []*graph.Node)
 }
 
 // A Result holds a point and what was computed there. Matrices are row-major.
@@ -45,69 +41,49 @@ type Result struct {
 	Residuals, Jacobian []float64
 }
 
-// A Function is a sum of parts. It compiles graphs as it needs them, and is safe for concurrent use.
+// A Function is a sum of parts. It compiles each mode when that is first used, and is safe for concurrent use.
 type Function struct {
-	dim      int
-	parts    []Part
-	sizes    []int // the batch sizes, ascending; 0 is one point as scalars
-	programs [modes][]func() (*program, error)
+	dim        int
+	parts      []Part
+	evaluators [modes]func() (evaluator, error)
+}
+
+// An evaluator computes one mode of a function.
+type evaluator interface {
+	evaluate(n int, result func(i int) *Result) error
 }
 
 // New returns the sum of the parts, a function of dim parameters.
 func New(dim int, parts ...Part) *Function {
-	lanes := 1
-	for _, p := range parts {
-		lanes = max(lanes, p.Lanes)
-	}
-	// Vectors of 24 cost little more than an operation's fixed price. Past some hundreds
-	// that price is spread thin, and longer ones only fall out of the cache. The sizes
-	// are an odd number of cache lines, so that one point's results do not share a cache set.
-	sizes := []int{24, 136, 520}
-	if lanes > 1 {
-		sizes = []int{1, max(3, 256/lanes|1), max(5, 1024/lanes|1)}
-	}
-	return newFunction(dim, parts, sizes)
-}
-
-func newFunction(dim int, parts []Part, sizes []int) *Function {
-	f := &Function{dim: dim, parts: parts, sizes: sizes}
+	f := &Function{dim: dim, parts: parts}
 	for mode := range modes {
-		for _, size := range sizes {
-			f.programs[mode] = append(f.programs[mode], sync.OnceValues(func() (p *program, err error) {
-				defer catch(&err)
-				return compile(f, mode, size)
-			}))
-		}
+		f.evaluators[mode] = sync.OnceValues(func() (evaluator, error) { return f.compile(mode) })
 	}
 	return f
 }
 
 // Evaluate fills in n results, reusing their slices.
-func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) (err error) {
-	defer catch(&err)
-	for done := 0; done < n; {
-		// Padding a batch is cheaper than splitting it, unless most of it would be padding.
-		k := len(f.sizes) - 1
-		for k > 0 && n-done <= max(f.sizes[k-1], f.sizes[k]/3) {
-			k--
-		}
-		p, err := f.programs[mode][k]()
-		if err != nil {
-			return err
-		}
-		count := min(n-done, p.batch)
-		if err := p.run(count, func(i int) *Result { return result(done + i) }); err != nil {
-			return err
-		}
-		done += count
+func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error {
+	e, err := f.evaluators[mode]()
+	if err != nil {
+		return err
 	}
-	return nil
+	return e.evaluate(n, result)
 }
 
-// catch turns the panics with which GoMLX reports errors into one line.
-func catch(err *error) {
-	if r := recover(); r != nil {
-		line, _, _ := strings.Cut(fmt.Sprint(r), "\n")
-		*err = fmt.Errorf("GoMLX cannot evaluate the function: %s", line)
+// All returns the indices of dim parameters.
+func All(dim int) []int {
+	all := make([]int, dim)
+	for i := range all {
+		all[i] = i
 	}
+	return all
+}
+
+// resize gives a slice the length n, in its own memory if that is large enough, and returns it.
+func resize(s *[]float64, n int) []float64 {
+	if len(*s) != n {
+		*s = slices.Grow((*s)[:0], n)[:n]
+	}
+	return *s
 }

@@ -1,0 +1,82 @@
+package autodiff
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+// Check returns an error unless the function and its first and second derivatives can be computed.
+// It costs much less than compiling the Hessian.
+func (f *Function) Check() (err error) {
+	defer catch(&err)
+	for _, part := range f.parts {
+		t := newTrace(part)
+		// Differentiating the sum of the gradient's entries calls on every rule that the Hessian will need.
+		gradient := t.gradient()
+		sum := gradient[0]
+		for _, entry := range gradient[1:] {
+			sum = graph.Add(sum, entry)
+		}
+		graph.Gradient(sum, t.params...)
+	}
+	e, err := f.evaluators[Value]()
+	if _, onBackend := e.(*fallback); !onBackend {
+		return err
+	}
+	// The backend accepts some operations that it cannot run, and only a run finds those.
+	r := &Result{X: make([]float64, f.dim)}
+	return f.Evaluate(Hessian, 1, func(int) *Result { return r })
+}
+
+// Elementwise returns an error unless f, given dim vectors, keeps their entries apart and has two derivatives.
+func Elementwise(dim int, f func(params []*graph.Node) *graph.Node) (err error) {
+	defer catch(&err)
+	const length = 7
+	g, params := newGraph(dim, length)
+	if f(params) == nil {
+		return errNoNode
+	}
+	vector := func(n *graph.Node) bool { return !n.IsScalar() }
+	for _, n := range g.Nodes() {
+		reshapes := vector(n) && !slices.Equal(n.Shape().Dimensions, []int{length})
+		reduces := !vector(n) && slices.ContainsFunc(n.Inputs(), vector)
+		if reshapes || reduces || slices.Contains(movers, n.Type()) {
+			return fmt.Errorf("the function must work element by element, but it uses %s", n.Type())
+		}
+	}
+	build := func(params []*graph.Node) (*graph.Node, []*graph.Node) { return f(params), nil }
+	return New(dim, Part{Params: All(dim), Build: build}).Check()
+}
+
+// movers are the operations that mix the entries of a vector although they keep its shape.
+var movers = []graph.NodeType{graph.NodeTypeReverse, graph.NodeTypeReduceWindow, graph.NodeTypePad}
+
+var errNoNode = errors.New("the function returns no node")
+
+// A Mistake is what a part's Build panics with to have an error reported in its own words.
+type Mistake struct{ Err error }
+
+// noRule matches GoMLX's complaint about an operation that it cannot differentiate.
+var noRule = regexp.MustCompile(`with type "(\w+)", for which no gradient`)
+
+// catch turns a panic, which is how GoMLX reports errors, into an error of one line.
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case Mistake:
+		*err = r.Err
+	default:
+		message := fmt.Sprint(r)
+		if match := noRule.FindStringSubmatch(message); match != nil {
+			*err = fmt.Errorf("the operation %s has no derivative in a surface", match[1])
+			return
+		}
+		line, _, _ := strings.Cut(message, "\n")
+		*err = fmt.Errorf("GoMLX cannot evaluate the function: %s", line)
+	}
+}

@@ -1,0 +1,223 @@
+package autodiff
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+)
+
+// A rule is one step of the chain rule. It gets a node n with its inputs, and the derivative v of the final result by
+// that node. It returns the derivative by each input, or nil where that is zero.
+type rule func(n, v *graph.Node, in []*graph.Node) []*graph.Node
+
+// GoMLX keeps its rules in one public table for the whole process. The entries that are added here pass every graph
+// that is not this package's on to GoMLX's own rule, so a program's other graphs are differentiated as before.
+func init() {
+	rules := map[graph.NodeType]rule{
+		// GoMLX has rules for these, but they fail on ordinary inputs.
+		graph.NodeTypeDiv:          quotientRule,
+		graph.NodeTypePow:          powerRule,
+		graph.NodeTypeLogistic:     logisticRule,
+		graph.NodeTypeReduceWindow: windowRule,
+
+		// It has none for these.
+		graph.NodeTypeIdentity:      identityRule,
+		graph.NodeTypeExpm1:         expm1Rule,
+		graph.NodeTypeRsqrt:         rsqrtRule,
+		graph.NodeTypeAtan2:         atan2Rule,
+		graph.NodeTypeRem:           remainderRule,
+		graph.NodeTypeClamp:         clampRule,
+		graph.NodeTypeReduceProduct: productRule,
+		graph.NodeTypePad:           padRule,
+		graph.NodeTypeReverse:       reverseRule,
+	}
+	for _, steps := range []graph.NodeType{
+		graph.NodeTypeFloor, graph.NodeTypeCeil, graph.NodeTypeRound, graph.NodeTypeIsFinite, graph.NodeTypeIsNaN,
+		graph.NodeTypeEqual, graph.NodeTypeNotEqual, graph.NodeTypeLessThan, graph.NodeTypeLessOrEqual,
+		graph.NodeTypeGreaterThan, graph.NodeTypeGreaterOrEqual, graph.NodeTypeArgMinMax,
+	} {
+		rules[steps] = stepRule
+	}
+	for operation, ours := range rules {
+		theirs := graph.VJPRegistration[operation]
+		graph.VJPRegistration[operation] = func(n *graph.Node, v []*graph.Node, shape shapes.Shape) []*graph.Node {
+			switch {
+			case Owns(n.Graph()):
+				return ours(n, v[0], n.Inputs())
+			case theirs == nil:
+				panic(fmt.Errorf("GoMLX defines no gradient for %s", operation))
+			}
+			return theirs(n, v, shape)
+		}
+	}
+}
+
+// unbroadcast gives each derivative the shape of its input, by summing over the axes along which that was repeated.
+func unbroadcast(in []*graph.Node, derivatives ...*graph.Node) []*graph.Node {
+	for i, d := range derivatives {
+		if d.Shape().Equal(in[i].Shape()) {
+			continue
+		}
+		var axes []int
+		for axis, size := range d.Shape().Dimensions {
+			if in[i].IsScalar() || in[i].Shape().Dimensions[axis] != size {
+				axes = append(axes, axis)
+			}
+		}
+		derivatives[i] = graph.ReshapeWithShape(graph.ReduceSum(d, axes...), in[i].Shape())
+	}
+	return derivatives
+}
+
+// quotientRule takes the derivative of a/b by b as −(v/b)·(a/b). GoMLX takes −v·(a/b²), where b² overflows long before
+// the result does and leaves a plausible 0: log(1 + eˣ) then has the second derivative 1 at x = 360.
+func quotientRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	byA := graph.Mul(v, graph.Reciprocal(in[1]))
+	return unbroadcast(in, byA, graph.Neg(graph.Mul(byA, n)))
+}
+
+// powerRule differs from GoMLX's where the base is 0, as in a power law fitted to data that start at 0.
+// There aᵇ·log a tends to 0, but would be computed as NaN.
+func powerRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	a, b := in[0], in[1]
+	byA := graph.Mul(b, graph.Pow(a, graph.AddScalar(b, -1)))
+	byB := graph.Mul(n, graph.Log(graph.Where(graph.IsZero(a), graph.OnesLike(a), a)))
+	return unbroadcast(in, graph.Mul(v, byA), graph.Mul(v, byB))
+}
+
+// logisticRule takes σ′ as σ(x)·σ(−x). GoMLX takes σ·(1 − σ), which is 0.1% off at x = 30 and zero at x = 40.
+func logisticRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	slopes := recorderOf(n).slopes
+	if slopes[n] == nil {
+		// The slope in turn is given the derivative σ′·(σ(−x) − σ(x)), which all columns of a Hessian can share.
+		// A node takes a rule of its own only by way of an identity, so one is added and taken away again.
+		on, off := n, graph.Logistic(graph.Neg(in[0]))
+		carrier := graph.IdentityWithCustomGradient(in[0], func(_, v *graph.Node) *graph.Node {
+			return graph.Mul(v, graph.Mul(slopes[n], graph.Sub(off, on)))
+		})
+		slopes[n] = graph.Add(graph.StopGradient(graph.Mul(on, off)), graph.Sub(carrier, graph.StopGradient(carrier)))
+	}
+	return []*graph.Node{graph.Mul(v, slopes[n])}
+}
+
+func identityRule(_, v *graph.Node, _ []*graph.Node) []*graph.Node { return []*graph.Node{v} }
+
+// stepRule serves the functions that are constant between their jumps.
+func stepRule(_, _ *graph.Node, in []*graph.Node) []*graph.Node { return make([]*graph.Node, len(in)) }
+
+func expm1Rule(_, v *graph.Node, in []*graph.Node) []*graph.Node {
+	return []*graph.Node{graph.Mul(v, graph.Exp(in[0]))}
+}
+
+func rsqrtRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	return []*graph.Node{graph.Div(graph.Mul(v, graph.MulScalar(n, -0.5)), in[0])}
+}
+
+func atan2Rule(_, v *graph.Node, in []*graph.Node) []*graph.Node {
+	// The angle does not change with the scale, so both coordinates are scaled to where their squares cannot overflow.
+	scale := graph.StopGradient(graph.Max(graph.Abs(in[0]), graph.Abs(in[1])))
+	y, x := graph.Div(in[0], scale), graph.Div(in[1], scale)
+	v = graph.Div(graph.Div(v, scale), graph.Add(graph.Square(x), graph.Square(y)))
+	return unbroadcast(in, graph.Mul(v, x), graph.Neg(graph.Mul(v, y)))
+}
+
+// remainderRule uses that the remainder is a − k·b, for a whole number k that stays the same between the jumps.
+func remainderRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	k := graph.Round(graph.Div(graph.Sub(in[0], n), in[1]))
+	return unbroadcast(in, v, graph.Neg(graph.Mul(v, k)))
+}
+
+// clampRule gives the whole derivative to the input that comes out. At a bound, that is the clamped value.
+func clampRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	zero := graph.ZerosLike(v)
+	inside, atTop := graph.Equal(n, in[1]), graph.Equal(n, in[2])
+	outside := graph.Where(inside, zero, v)
+	return unbroadcast(in, graph.Where(atTop, zero, outside), graph.Where(inside, v, zero),
+		graph.Where(atTop, outside, zero))
+}
+
+// productRule spells out the product as multiplications of halves, and has GoMLX differentiate those.
+// The shorter rule, to divide the product by each factor, fails where a factor is 0.
+func productRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	x := graph.Identity(in[0]) // v may depend on the input, but not on this copy
+	product := x
+	for _, axis := range reducedAxes(n) {
+		for size := x.Shape().Dimensions[axis]; size > 1; size = (size + 1) / 2 {
+			part := func(from, to int) *graph.Node { return graph.SliceAxis(product, axis, graph.AxisRange(from, to)) }
+			half := size / 2
+			factors := []*graph.Node{graph.Mul(part(0, half), part(half, 2*half))}
+			if size%2 == 1 {
+				factors = append(factors, part(size-1, size))
+			}
+			product = graph.Concatenate(factors, axis)
+		}
+	}
+	return graph.Gradient(graph.ReduceAllSum(graph.Mul(graph.ReshapeWithShape(product, n.Shape()), v)), x)
+}
+
+// padRule cuts the padding off again. Padding is the derivative of Slice, and so of every use of one entry of a vector.
+func padRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	pads := settingsOf[[]backends.PadAxis](n)
+	var ranges []graph.SliceAxisSpec
+	for axis, size := range n.Shape().Dimensions {
+		pad := padOf(pads, axis)
+		if pad.Start < 0 || pad.End < 0 {
+			panic(Mistake{errors.New("the operation Pad has no derivative in a surface if it is negative; use Slice")})
+		}
+		ranges = append(ranges, graph.AxisRange(pad.Start, size-pad.End).Stride(pad.Interior+1))
+	}
+	filled := graph.Pad(graph.ZerosLike(in[0]), graph.OnesLike(in[1]), pads...)
+	return []*graph.Node{graph.Slice(v, ranges...), graph.ReduceAllSum(graph.Mul(v, filled))}
+}
+
+func reverseRule(n, v *graph.Node, _ []*graph.Node) []*graph.Node {
+	return []*graph.Node{graph.Reverse(v, settingsOf[[]int](n)...)}
+}
+
+// windowRule differentiates sums over a sliding window, such as CumSum, by the same sum with mirrored padding.
+// GoMLX's rule uses a convolution, which has no place on a tape.
+func windowRule(n, v *graph.Node, _ []*graph.Node) []*graph.Node {
+	w := settingsOf[window](n)
+	if !w.slidingSum() {
+		panic(Mistake{errors.New("the operation ReduceWindow (pooling) has a derivative in a surface " +
+			"only for sums with stride 1")})
+	}
+	mirrored := make([][2]int, len(w.sizes))
+	for axis, size := range w.sizes {
+		pad := w.padding(axis)
+		mirrored[axis] = [2]int{size - 1 - pad[0], size - 1 - pad[1]}
+	}
+	return []*graph.Node{graph.SumPool(v).FullShape().WindowPerAxis(w.sizes...).PaddingPerDim(mirrored).Strides(1).Done()}
+}
+
+// slidingSum reports whether the window adds up, and moves by one entry at a time.
+func (w window) slidingSum() bool {
+	return w.reduction == backends.ReduceOpSum && !w.dilated && len(w.strides) == len(w.sizes) &&
+		!slices.ContainsFunc(w.strides, func(stride int) bool { return stride != 1 })
+}
+
+func (w window) padding(axis int) [2]int {
+	if axis < len(w.paddings) {
+		return w.paddings[axis]
+	}
+	return [2]int{}
+}
+
+func padOf(pads []backends.PadAxis, axis int) backends.PadAxis {
+	if axis < len(pads) {
+		return pads[axis]
+	}
+	return backends.PadAxis{}
+}
+
+// reducedAxes returns the axes that a reduction runs over. Naming none means all.
+func reducedAxes(n *graph.Node) []int {
+	if axes := settingsOf[[]int](n); len(axes) > 0 {
+		return axes
+	}
+	return All(n.Inputs()[0].Rank())
+}

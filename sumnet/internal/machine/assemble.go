@@ -1,0 +1,152 @@
+package machine
+
+import "github.com/sumlab-go/sumlab/internal/tape"
+
+// An instruction applies an operation to the registers a, b and c, and writes the register dst.
+type instruction struct {
+	op           tape.Op
+	form         form // of a multiplyAdd
+	dst, a, b, c int32
+}
+
+// multiplyAdd computes ±a·b ± c, and rounds twice. It stands for every addition, subtraction, multiplication and
+// negation. These are nearly all of a tape, so the processor seldom has to guess which operation comes next.
+const multiplyAdd = tape.Add
+
+// A form gives the signs of a multiplyAdd.
+type form uint8
+
+const (
+	plus         form = iota // a·b + c
+	minus                    // a·b − c
+	minusProduct             // c − a·b
+)
+
+// The first registers hold the constants that turn a multiplyAdd into a plain product or sum.
+const (
+	zero = iota
+	one
+	reserved
+)
+
+// An assembler turns instructions of a tape into instructions on registers.
+type assembler struct {
+	code     []tape.Instruction
+	register []int32 // of each result
+	readers  []int32 // how many instructions have yet to read each result
+	fused    []bool  // marks a product that its only reader computes
+	free     []int32
+	size     int32 // the number of registers
+}
+
+// newAssembler prepares to assemble the instructions in work. Those in given, whose values come from outside, and
+// those in kept, whose values are read from outside, keep their registers for good.
+func newAssembler(code []tape.Instruction, given, work, kept []tape.Ref) *assembler {
+	n := len(code)
+	as := &assembler{code, make([]int32, n), make([]int32, n), make([]bool, n), nil, reserved}
+	const forever = 2 // a reader that never comes; it counts twice so that the result is not fused either
+	for _, r := range given {
+		as.register[r] = as.allocate()
+		as.readers[r] += forever
+	}
+	for _, r := range kept {
+		as.readers[r] += forever
+	}
+	for _, r := range work {
+		for _, operand := range code[r].Operands() {
+			as.readers[operand]++
+		}
+		if code[r].Op == tape.Sum {
+			as.register[r] = as.allocate() // it lives from one block of rows to the next
+		}
+	}
+	for _, r := range work {
+		if op := code[r].Op; op != tape.Add && op != tape.Sub && op != tape.Neg && op != tape.Sum {
+			continue
+		}
+		for _, operand := range code[r].Operands() {
+			if code[operand].Op == tape.Mul && as.readers[operand] == 1 {
+				as.fused[operand] = true
+				break
+			}
+		}
+	}
+	return as
+}
+
+func (as *assembler) allocate() int32 {
+	if n := len(as.free); n > 0 {
+		r := as.free[n-1]
+		as.free = as.free[:n-1]
+		return r
+	}
+	as.size++
+	return as.size - 1
+}
+
+// read returns the register of a result, and frees it if this was its last reader.
+func (as *assembler) read(r tape.Ref) int32 {
+	if as.readers[r]--; as.readers[r] == 0 {
+		as.free = append(as.free, as.register[r])
+	}
+	return as.register[r]
+}
+
+// factors returns two registers whose product is the result.
+func (as *assembler) factors(r tape.Ref) (a, b int32) {
+	if as.fused[r] {
+		return as.read(as.code[r].A), as.read(as.code[r].B)
+	}
+	return as.read(r), one
+}
+
+// assemble translates the next stretch of the work.
+func (as *assembler) assemble(work []tape.Ref) []instruction {
+	var code []instruction
+	for _, r := range work {
+		if as.fused[r] {
+			continue
+		}
+		in, out := as.code[r], instruction{op: multiplyAdd}
+		switch in.Op {
+		case tape.Mul:
+			out.a, out.b, out.c = as.read(in.A), as.read(in.B), zero
+		case tape.Neg:
+			out.a, out.b = as.factors(in.A)
+			out.form, out.c = minusProduct, zero
+		case tape.Add, tape.Sub:
+			product, other, difference := in.A, in.B, minus
+			if as.fused[in.B] {
+				product, other, difference = in.B, in.A, minusProduct
+			}
+			out.a, out.b = as.factors(product)
+			out.c = as.read(other)
+			if in.Op == tape.Sub {
+				out.form = difference
+			}
+		case tape.Sum:
+			out.a, out.b = as.factors(in.A)
+			out.c = as.register[r]
+		default:
+			var operands [3]int32
+			for i, operand := range in.Operands() {
+				operands[i] = as.read(operand)
+			}
+			out = instruction{op: in.Op, a: operands[0], b: operands[1], c: operands[2]}
+		}
+		if in.Op != tape.Sum {
+			as.register[r] = as.allocate()
+		}
+		out.dst = as.register[r]
+		code = append(code, out)
+	}
+	return code
+}
+
+func (as *assembler) registers(results []tape.Ref) []int32 {
+	registers := make([]int32, len(results))
+	for i, r := range results {
+		registers[i] = as.register[r]
+	}
+	return registers
+}

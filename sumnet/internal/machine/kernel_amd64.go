@@ -1,0 +1,32 @@
+//go:build !purego
+
+package machine
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/sumlab-go/sumlab/internal/tape"
+)
+
+var hasAVX2 = cpu.X86.HasAVX2
+
+// The assembly sees only the constants of its own package.
+const (
+	opDiv  = tape.Div
+	opSqrt = tape.Sqrt
+	opExp  = tape.Exp
+)
+
+// expConstants lists the constants of exp, in the order in which the assembly expects them.
+var expConstants = [...]float64{expLowest, expHighest, math.Log2E, expShift, ln2High, ln2Low, 1, 0.5}
+
+// signBits holds the sign bits of signs, by which the assembly negates without multiplying.
+var signBits = [4][2]uint64{minus: {0, 1 << 63}, minusProduct: {1 << 63, 0}}
+
+// runAVX2 executes instructions on all lanes until it meets one that it does not know, and returns how many it has
+// executed. It does not check that the registers exist.
+//
+//go:noescape
+func runAVX2(code []instruction, r []vector) int

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package machine
+
+var hasAVX2 = false
+
+func runAVX2([]instruction, []vector) int { return 0 }
