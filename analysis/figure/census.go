@@ -38,7 +38,8 @@ func Census(c landscape.Census) *Figure {
 			text += fmt.Sprintf(" (%d), %s", bar.count, kind)
 		}
 		f.Shares(kind, []string{bar.label}, []stats.Estimate{share}, OfKind(bar.kind), Labels(text))
-		told = append(told, fmt.Sprintf("%s at %s, %s", kind, bar.label, share.Percent()))
+		level, _, _ := strings.Cut(bar.label, " (")
+		told = append(told, fmt.Sprintf("%s at %s, %s", kind, level, share.Percent()))
 	}
 	return f.Alt(fmt.Sprintf("Where %d descents end: %s.", starts, strings.Join(told, "; ")))
 }

@@ -72,7 +72,7 @@ func OfKind(kind landscape.Kind) Colour { return cmp.Or(kindColours[kind], Grey.
 
 // palette holds slate, violet, turquoise, brown, lime, magenta, sand, lavender and dark olive.
 // Neighbours differ in lightness as well as in hue.
-var palette = []Colour{0x46586B, 0x9A6FE8, 0x1FBFC4, 0x7F4A2B, 0x9DB82E, 0xD6249F, 0xD2B48C, 0xB9B4E6, 0x4F5D16}
+var palette = []Colour{0x56708C, 0x9A6FE8, 0x1FBFC4, 0x7F4A2B, 0x9DB82E, 0xD6249F, 0xD2B48C, 0xB9B4E6, 0x4F5D16}
 
 // Palette returns the i-th of the colours that have no meaning of their own, for telling
 // optimisers, sizes or seeds apart. A series that is given no colour gets the first one

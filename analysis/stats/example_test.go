@@ -24,7 +24,9 @@ func ExampleMean() {
 func ExampleEstimate_Percent() {
 	fmt.Println(stats.Wilson(1, 20000).Percent())
 	fmt.Println(stats.Wilson(19999, 20000).Percent())
+	fmt.Println(stats.Wilson(0, 20000).Percent())
 	// Output:
 	// 0.005% (0.001–0.028)
 	// 99.995% (99.972–99.999)
+	// 0.00% (0.00–0.02)
 }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -59,7 +60,8 @@ func (e Estimate) String() string {
 // takes for what happened not to read as 0.0%, and what did not always happen not to read as 100.0%.
 func (e Estimate) Percent() string {
 	decimals := 1
-	if gap := 100 * min(e.Value, 1-e.Value); gap > 0 && gap <= 0.05 {
+	gap := 100 * cmp.Or(min(e.Value, 1-e.Value), e.High-e.Low) // at 0 or 1, the interval must still show
+	if gap > 0 && gap <= 0.05 {
 		decimals = min(int(math.Ceil(-math.Log10(gap))), 12)
 	}
 	return fmt.Sprintf("%.*f%% (%.*f–%.*f)", decimals, 100*e.Value, decimals, 100*e.Low, decimals, 100*e.High)
