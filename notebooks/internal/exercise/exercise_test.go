@@ -13,7 +13,7 @@ func plan(text string) ([]Step, error) {
 		{Code: true, Source: "const size = 1"},
 		{Code: true, Source: "func area() int { return size * size }\n%%\nshow(0)"},
 		{Code: true, Source: "%%\nshow(area())"},
-		{Code: true, Source: "%%\nshow(7)"},
+		{Code: true, Source: "%%\nshow(7) // no size"},
 		{Code: true, Source: "%%\ntable().SaveCSV(name)"},
 		{Source: "## Things to try\n\n" + text},
 	}
@@ -35,7 +35,7 @@ func TestPlanRunsWhatAnEditCanAffect(t *testing.T) {
 		{0, "const size = 2", false},
 		{0, "func area() int { return size * size }\n%%\nshow(0)", false},
 		{0, "%%\nshow(area())", false},
-		{1, "%%\nshow(8)", false},
+		{1, "%%\nshow(8) // no size", false},
 		{1, "%%\nshow(9)", true},
 		{2, "%%\nshow(10)", false},
 	}

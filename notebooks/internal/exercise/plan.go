@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"regexp"
 	"slices"
@@ -23,7 +24,9 @@ var (
 	// special matches a line that is a command to GoNB or to the shell.
 	special = regexp.MustCompile(`(?m)^[%!].*$`)
 	// lasting matches the usual ways in which a cell leaves something behind other than its declarations.
-	lasting = regexp.MustCompile(`(?m)^!|^%%?\w|\.Save\w*\(|\bos\.(Write|Create|Mkdir)`)
+	lasting = regexp.MustCompile(`(?m)^!|^%%?\w|\.Save\w*\b|\bos\.(Write|Create|Mkdir)`)
+	// reading matches the usual ways in which a later cell picks that up.
+	reading = regexp.MustCompile(`(?m)^!|\.(Load|Read|Open)\w*\(`)
 	word    = regexp.MustCompile(`[\pL_][\pL\d_]*`)
 )
 
@@ -58,17 +61,30 @@ func Plan(cells []Cell, exercises []Exercise) ([]Step, error) {
 			sources[i] = strings.Replace(sources[i], edit.Old, edit.New, 1)
 		}
 		sources = append(sources, e.Cells...)
-		changed := map[string]bool{}
+		changed, wrote := map[string]bool{}, false
 		for i, source := range sources {
 			added := i >= len(before)
-			affected := slices.ContainsFunc(word.FindAllString(source, -1), func(w string) bool { return changed[w] })
+			affected := mentions(source, changed) || wrote && reading.MatchString(source)
 			if added || affected || source != before[i] {
 				steps = append(steps, Step{Exercise: n, Source: source, Added: added})
 				noteDeclared(source, changed)
+				wrote = wrote || lasting.MatchString(source)
 			}
 		}
 	}
 	return steps, nil
+}
+
+// mentions reports whether a cell uses any of the names, outside its strings and comments.
+func mentions(source string, names map[string]bool) bool {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	for {
+		_, kind, text := s.Scan()
+		if kind == token.EOF || kind == token.IDENT && names[text] {
+			return kind != token.EOF
+		}
+	}
 }
 
 // declarations returns a cell without the body of main.
