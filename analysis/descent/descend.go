@@ -19,6 +19,7 @@ const (
 	Stalled     Status = "stalled"       // the method can find no further step, yet this seems to be no minimum
 	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
 	Diverged    Status = "diverged"      // the energy or a derivative was not finite
+	Stopped     Status = "stopped"       // a stopping rule of the caller's ended it
 )
 
 // An End is where a descent stopped.

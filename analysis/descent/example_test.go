@@ -50,3 +50,15 @@ func ExampleSolve() {
 	fmt.Printf("13, from its lowest bit up, is %.1f\n", outputs)
 	// Output: 13, from its lowest bit up, is [0.9 0.1 0.9 0.9]
 }
+
+func ExampleTrain() {
+	energy, _ := sumnet.NewEnergy(sumnet.Figure1())
+	training := descent.Training{
+		Optimiser: descent.GradientFlow{Until: 1000},
+		Stop:      func(h descent.History) bool { return h.Final.Accuracy == 1 },
+	}
+	runs, _ := descent.Train(context.Background(), energy, training, []float64{2, -4, 2, 1, 2, 1, 1, 3, 2})
+	first, last := runs[0].Iterates[0], runs[0].Final
+	fmt.Printf("%s, with the accuracy up from %v to %v\n", runs[0].Status, first.Accuracy, last.Accuracy)
+	// Output: stopped, with the accuracy up from 0.5 to 1
+}

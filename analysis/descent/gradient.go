@@ -23,7 +23,7 @@ func (o GradientDescent) Minimise(r *Run) error {
 	if err != nil {
 		return err
 	}
-	return followGradient(r, func(x, g []float64) { floats.AddScaled(x, -rate, g) })
+	return followGradient(r, rate, func(x, g []float64) { floats.AddScaled(x, -rate, g) })
 }
 
 // Momentum is Polyak's heavy ball: v ← Inertia·v − Rate·g, then x ← x + v.
@@ -43,7 +43,7 @@ func (o Momentum) Minimise(r *Run) error {
 		return err
 	}
 	velocity := make([]float64, len(r.Start))
-	return followGradient(r, func(x, g []float64) {
+	return followGradient(r, 0, func(x, g []float64) {
 		floats.Scale(inertia, velocity)
 		floats.AddScaled(velocity, -rate, g)
 		floats.Add(x, velocity)
@@ -67,7 +67,7 @@ func (o Adam) Minimise(r *Run) error {
 	}
 	mean, square := make([]float64, len(r.Start)), make([]float64, len(r.Start))
 	bias1, bias2 := 1.0, 1.0
-	return followGradient(r, func(x, gradient []float64) {
+	return followGradient(r, 0, func(x, gradient []float64) {
 		bias1, bias2 = bias1*beta1, bias2*beta2
 		for i, g := range gradient {
 			mean[i] = beta1*mean[i] + (1-beta1)*g
@@ -77,12 +77,16 @@ func (o Adam) Minimise(r *Run) error {
 	})
 }
 
-// followGradient applies the update until the run ends.
-func followGradient(r *Run, update func(x, gradient []float64)) error {
+// followGradient applies the update until the run ends. Each iteration takes the given time, or 0 if it has none.
+func followGradient(r *Run, time float64, update func(x, gradient []float64)) error {
+	if r.batches != nil {
+		return r.batches.follow(r, update, time)
+	}
 	p := &sumnet.Point{X: r.Start}
 	for {
 		r.Evaluate(sumnet.Gradient, p)
 		r.Move(p)
 		update(p.X, p.Gradient)
+		r.time += time
 	}
 }

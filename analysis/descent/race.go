@@ -41,18 +41,20 @@ func Race(ctx context.Context, s sumnet.Surface, rules Rules, optimisers ...Opti
 		return nil, err
 	case starts.N > maxRaceStarts:
 		return nil, fmt.Errorf("a race takes at most %d starts, not %d", maxRaceStarts, starts.N)
-	case !(rules.Budget >= 1 && rules.Budget <= maxBudget):
-		return nil, fmt.Errorf("the budget must be from 1 to %g, not %v", float64(maxBudget), rules.Budget)
-	case math.IsNaN(rules.Target):
-		return nil, errors.New("the target is not a number")
 	case len(optimisers) == 0 || slices.Contains(optimisers, nil):
 		return nil, errors.New("a race needs at least one optimiser, and none may be nil")
+	}
+	if err := checkRules(rules.Budget, rules.Target); err != nil {
+		return nil, err
 	}
 	records := make([]Record, len(optimisers))
 	for k, o := range optimisers {
 		trials := make([]Trial, starts.N)
 		err := Each(progress.Stage(ctx, k, len(optimisers)), s, starts.N, func(i int, p *Probe) (err error) {
-			run := &Run{Start: starts.At(i, p.dim), Rand: starts.stream(i, 1), probe: p, budget: rules.Budget, target: rules.Target}
+			run := &Run{
+				Start: starts.At(i, p.dim), Rand: starts.stream(i, 1),
+				probe: p, budget: rules.Budget, target: rules.Target,
+			}
 			trials[i], err = run.attempt(o)
 			trials[i].Scale = starts.Scale(i)
 			return err
@@ -63,6 +65,16 @@ func Race(ctx context.Context, s sumnet.Surface, rules Rules, optimisers ...Opti
 		records[k] = Record{Name: o.Name(), Trials: trials}
 	}
 	return records, nil
+}
+
+func checkRules(budget, target float64) error {
+	if !(budget >= 1 && budget <= maxBudget) {
+		return fmt.Errorf("the budget must be from 1 to %g, not %v", float64(maxBudget), budget)
+	}
+	if math.IsNaN(target) {
+		return errors.New("the target is not a number")
+	}
+	return nil
 }
 
 // Where returns the record of just the trials that keep accepts.
@@ -108,7 +120,7 @@ func (r Record) CostPerSuccess() float64 {
 }
 
 // Optimisers returns the standard field of ten optimisers, with their default settings. Those that need what
-// the surface lacks, residuals or examples, are left out. [VariableProjection] is not in the field.
+// the surface lacks, residuals or examples, are left out. [VariableProjection] and [GradientFlow] are not in it.
 func Optimisers(s sumnet.Surface) []Optimiser {
 	all := []Optimiser{
 		GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{},

@@ -1,6 +1,7 @@
 package descent
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -27,6 +28,11 @@ type Run struct {
 	budget, target float64
 	trial          Trial
 	moves          int
+
+	// These serve [Train].
+	batches *minibatches        // nil without minibatches
+	time    float64             // see [Iterate.Time]
+	watch   func(*sumnet.Point) // is told of every move, unless it is nil
 }
 
 // A Step is a place that an optimiser passed, and what it had spent by then.
@@ -47,6 +53,9 @@ type Trial struct {
 // finished unwinds an optimiser whose run is over.
 type finished struct{ Status }
 
+// failed unwinds an optimiser whose run cannot go on.
+type failed struct{ error }
+
 // Surface returns the surface that is searched.
 func (r *Run) Surface() sumnet.Surface { return r.probe.surface }
 
@@ -54,15 +63,21 @@ func (r *Run) Surface() sumnet.Surface { return r.probe.surface }
 // 2 with its gradient, and 2 plus the number of parameters with a matrix of derivatives.
 // If the budget cannot pay, the run ends here.
 func (r *Run) Evaluate(order sumnet.Order, points ...*sumnet.Point) {
-	price := 2 + r.probe.dim
+	if r.batches != nil {
+		panic(failed{errors.New("it does not take minibatches; gradient descent, momentum and Adam do")})
+	}
+	r.charge(price(order, r.probe.dim) * float64(len(points)))
+	r.probe.Evaluate(order, points...)
+}
+
+func price(order sumnet.Order, dim int) float64 {
 	switch order {
 	case sumnet.Value:
-		price = 1
+		return 1
 	case sumnet.Gradient:
-		price = 2
+		return 2
 	}
-	r.charge(float64(price * len(points)))
-	r.probe.Evaluate(order, points...)
+	return float64(2 + dim)
 }
 
 func (r *Run) charge(cost float64) {
@@ -89,6 +104,9 @@ func (r *Run) Move(p *sumnet.Point) {
 	if n := len(t.Path); n == 0 || success || t.Cost > 1.1*t.Path[n-1].Cost {
 		t.Path = append(t.Path, Step{X: slices.Clone(p.X), Energy: p.Energy, Cost: t.Cost})
 	}
+	if r.watch != nil {
+		r.watch(p)
+	}
 	if success {
 		panic(finished{Succeeded})
 	}
@@ -102,6 +120,8 @@ func (r *Run) attempt(o Optimiser) (t Trial, err error) {
 			r.trial.Status = Stalled
 		case finished:
 			r.trial.Status = end.Status
+		case failed:
+			err = end.error
 		default:
 			panic(end)
 		}

@@ -127,7 +127,7 @@ func gradientIsRounding(p *sumnet.Point) bool {
 		for j, x := range p.X {
 			sum += math.Abs(p.Hessian[i*len(p.X)+j] * x)
 		}
-		if math.Abs(g) > rounding(sum) {
+		if math.Abs(g) > rounding(sum)+1e-300 { // Smaller numbers lose digits to underflow.
 			return false
 		}
 	}

@@ -43,7 +43,10 @@ func Solve(ctx context.Context, e *sumnet.Energy, seed uint64) ([]float64, error
 	var trial Trial
 	err := Each(ctx, e, 1, func(_ int, p *Probe) (err error) {
 		starts := Starts{Seed: seed, Scales: []float64{1}}
-		run := &Run{Start: starts.At(0, p.dim), Rand: starts.stream(0, 1), probe: p, budget: math.Inf(1), target: e.Tolerance()}
+		run := &Run{
+			Start: starts.At(0, p.dim), Rand: starts.stream(0, 1),
+			probe: p, budget: math.Inf(1), target: e.Tolerance(),
+		}
 		trial, err = run.attempt(redrawing{e.Network()})
 		return err
 	})

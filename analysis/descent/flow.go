@@ -1,0 +1,136 @@
+package descent
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// GradientFlow follows dx/dt = −∇E in true time, which is what gradient descent does as its rate tends to zero.
+// [Iterate.Time] holds t.
+//
+// The flow is stiff: a steep valley's walls relax in an instant, while its floor may take ages. An explicit
+// method would need steps as short as the fastest motion. This is Rodas3 (Sandu and others, 1997), an
+// implicit Rosenbrock method of order 3, whose steps grow as long as the slow motion allows.
+// A step costs one Hessian and two gradients.
+type GradientFlow struct {
+	// Until is the time at which the run ends, as Stopped. If it is 0, the flow goes on until it is at rest.
+	Until float64
+
+	// Tolerance is the error allowed in one step, relative to the largest parameter. It is 1e-6 by default.
+	Tolerance float64
+}
+
+const (
+	// An implicit step damps even a motion that should grow, and so would hold the flow on a saddle. A motion
+	// below the tolerance escapes the error estimate too. So no step lets any grow by more than this share.
+	maxGrowth = 0.2
+
+	// A flow with no end in time is given up here, well before anything overflows.
+	maxTime = 1e100
+)
+
+// Name implements [Optimiser].
+func (GradientFlow) Name() string { return "gradient flow" }
+
+// Minimise implements [Optimiser].
+func (o GradientFlow) Minimise(r *Run) error {
+	until, errUntil := setting("end of the flow", o.Until, maxTime, maxTime)
+	tolerance, errTolerance := setting("tolerance", o.Tolerance, 1e-6, 1)
+	if err := errors.Join(errUntil, errTolerance); err != nil {
+		return err
+	}
+	f := newFlow(r)
+	r.Evaluate(sumnet.Hessian, f.here)
+	r.Move(f.here)
+	// The first step is short beside the fastest relaxation, and beside the time taken to move by 1.
+	h := min(until, 0.01/max(largest(f.here.Hessian), largest(f.here.Gradient)))
+	for extent := 0.0; r.time < until; {
+		if o.Until == 0 && gradientIsRounding(f.here) {
+			if f.curvesDown(largest(f.here.Hessian)) {
+				return nil
+			}
+			panic(finished{Converged})
+		}
+		end := min(r.time+h, until)
+		if h = end - r.time; h == 0 {
+			return nil // The flow has met a kink or the edge of the domain, or runs to infinity in a finite time.
+		}
+		// A flow towards the origin has no size of its own, and keeps a share of what it once had.
+		extent = max(extent, largest(f.here.X))
+		miss := f.try(h)
+		excess := miss / (tolerance * max(largest(f.here.X), largest(f.trial.X), 1e-3*extent, 1e-300))
+		if excess <= 1 {
+			if r.Evaluate(sumnet.Hessian, f.trial); f.trial.Finite() {
+				r.time = end
+				f.accept()
+			} else {
+				excess = math.Inf(1)
+			}
+		}
+		if math.IsNaN(excess) {
+			excess = math.Inf(1)
+		}
+		h *= max(0.25, min(0.9/math.Cbrt(excess), 4)) // The error estimate grows like h³.
+		if excess > 1 && r.time+h == end {
+			return nil // Rounding leaves no shorter step.
+		}
+	}
+	if o.Until == 0 {
+		panic(finished{OutOfBudget})
+	}
+	panic(finished{Stopped})
+}
+
+// A flow is the memory of Rodas3's steps.
+type flow struct {
+	*damped
+	stages [4][]float64
+	inner  *sumnet.Point // where a stage takes the gradient
+}
+
+func newFlow(r *Run) *flow {
+	f := &flow{damped: r.damped(r.Start), inner: &sumnet.Point{X: make([]float64, len(r.Start))}}
+	for i := range f.stages {
+		f.stages[i] = make([]float64, len(r.Start))
+	}
+	return f
+}
+
+// Stage i of Rodas3 is k[i] = (H + 2/h)⁻¹·(−∇E(x + Σ offsets[i][j]·k[j]) + Σ couplings[i][j]·k[j]/h).
+// The last stage is taken at an answer of order 2. Adding it gives one of order 3, so it also measures the error.
+var (
+	offsets   = [4][]float64{{}, {0}, {2, 0}, {2, 0, 1}}
+	couplings = [4][]float64{{}, {4}, {1, -1}, {1, -1, -8.0 / 3}}
+)
+
+// try puts the end of a step of length h in f.trial.X, and returns an estimate of its error.
+func (f *flow) try(h float64) float64 {
+	here, right := f.here, f.step
+	if !linear.SolveShifted(right, here.Hessian, here.Gradient, f.factor, maxGrowth/h) {
+		return math.Inf(1)
+	}
+	for i, stage := range f.stages {
+		copy(right, here.Gradient)
+		if i >= 2 { // The first two stages are taken at x itself.
+			copy(f.inner.X, here.X)
+			for j, offset := range offsets[i] {
+				floats.AddScaled(f.inner.X, offset, f.stages[j])
+			}
+			if f.evaluate(sumnet.Gradient, f.inner); !f.inner.Finite() {
+				return math.Inf(1)
+			}
+			copy(right, f.inner.Gradient)
+		}
+		for j, coupling := range couplings[i] {
+			floats.AddScaled(right, -coupling/h, f.stages[j])
+		}
+		linear.SolveShifted(stage, here.Hessian, right, f.factor, 2/h) // It succeeded above, with a smaller shift.
+	}
+	floats.AddTo(f.trial.X, f.inner.X, f.stages[3])
+	return largest(f.stages[3])
+}

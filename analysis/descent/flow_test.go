@@ -1,0 +1,105 @@
+package descent_test
+
+import (
+	"math"
+	"testing"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // The energies should read like their formulas.
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// wellFlow solves dx/dt = x − x³, the flow on the double well (1 − x²)²/4.
+func wellFlow(x, t float64) float64 { return x / math.Sqrt(x*x+(1-x*x)*math.Exp(-2*t)) }
+
+func well(x *Node) *Node { return MulScalar(Square(OneMinus(Square(x))), 0.25) }
+
+func TestFlowMatchesClosedForms(t *testing.T) {
+	for _, c := range []struct {
+		name            string
+		energy          func(x, y *Node) *Node
+		exact           func(t float64) (x, y float64)
+		until, accuracy float64
+	}{
+		{
+			// An explicit method would need a billion steps here.
+			"a stiff valley, turned", func(x, y *Node) *Node {
+				return Add(MulScalar(Square(Sub(x, y)), 1e8/4), MulScalar(Square(Add(x, y)), 0.1/4))
+			},
+			func(t float64) (x, y float64) {
+				slow, fast := 2*math.Exp(-0.1*t), math.Exp(-1e8*t)
+				return slow + fast, slow - fast
+			}, 30, 1e-5,
+		},
+		{
+			"two double wells", func(x, y *Node) *Node { return Add(well(x), MulScalar(well(y), 1000)) },
+			func(t float64) (x, y float64) { return wellFlow(0.1, t), wellFlow(-3, 1000*t) }, 10, 1e-5,
+		},
+		{
+			"a slow escape from a saddle", func(x, y *Node) *Node { return Add(well(x), well(y)) },
+			func(t float64) (x, y float64) { return wellFlow(1e-12, t), wellFlow(2, t) }, 40, 2e-3,
+		},
+		{
+			"a minimum at infinity", func(x, y *Node) *Node { return Add(Exp(Neg(x)), Square(Square(y))) },
+			func(t float64) (x, y float64) { return math.Log1p(t), 1 / math.Sqrt(1+8*t) }, 1e12, 1e-4,
+		},
+	} {
+		x, y := c.exact(0)
+		training := descent.Training{Optimiser: descent.GradientFlow{Until: c.until}, Every: 1}
+		h := train(t, plane(c.energy), training, x, y)
+		if h.Status != descent.Stopped || h.Final.Time != c.until {
+			t.Errorf("%s is %s at %+v", c.name, h.Status, h.Final)
+		}
+		worst := 0.0
+		for _, at := range h.Iterates {
+			x, y := c.exact(at.Time)
+			worst = max(worst, math.Hypot(at.X[0]-x, at.X[1]-y))
+		}
+		if !(worst < c.accuracy) {
+			t.Errorf("%s is off by %g", c.name, worst)
+		}
+	}
+}
+
+func TestFlowIsOfOrderThree(t *testing.T) {
+	wells := plane(func(x, y *Node) *Node { return Add(well(x), well(y)) })
+	measure := func(tolerance float64) (miss, steps float64) {
+		end := train(t, wells, descent.Training{Optimiser: descent.GradientFlow{Until: 2, Tolerance: tolerance}}, 0.3, 1).Final
+		return math.Abs(end.X[0] - wellFlow(0.3, 2)), float64(end.Iteration)
+	}
+	coarse, few := measure(1e-6)
+	fine, many := measure(1e-9)
+	if order := math.Log(coarse/fine) / math.Log(many/few); !(order > 2.7) {
+		t.Errorf("the error falls from %g in %v steps to %g in %v, which is order %.1f", coarse, few, fine, many, order)
+	}
+}
+
+func TestFlowIsTheLimitOfGradientDescent(t *testing.T) {
+	e, start := must(sumnet.NewEnergy(sumnet.Figure1())), descent.Starts{Seed: 1}.At(3, 9)
+	steps := train(t, e, descent.Training{Optimiser: descent.GradientDescent{Rate: 0.002}}, start...).Final
+	flow := train(t, e, descent.Training{Optimiser: descent.GradientFlow{Until: steps.Time}}, start...).Final
+	for i, x := range flow.X {
+		if math.Abs(x-steps.X[i]) > 1e-3 {
+			t.Fatalf("at time %v the flow is at %v, and gradient descent at %v", flow.Time, flow.X, steps.X)
+		}
+	}
+}
+
+func TestHowAFlowEnds(t *testing.T) {
+	for name, c := range map[string]struct {
+		energy func(x, y *Node) *Node
+		want   descent.Status
+	}{
+		"a minimum":       {func(x, y *Node) *Node { return Add(Cos(x), Square(y)) }, descent.Converged},
+		"a saddle":        {func(x, y *Node) *Node { return Add(Square(x), Cos(y)) }, descent.Stalled},
+		"a blow-up":       {func(x, _ *Node) *Node { return Neg(Mul(x, Square(x))) }, descent.Stalled},
+		"a domain's edge": {func(x, _ *Node) *Node { return Sqrt(x) }, descent.Stalled},
+		"a slope":         {Add, descent.OutOfBudget},
+	} {
+		h := train(t, plane(c.energy), descent.Training{Optimiser: descent.GradientFlow{}, Budget: 1e5}, 1, 0)
+		if h.Status != c.want {
+			t.Errorf("at %s it is %s at %+v, want %s", name, h.Status, h.Final, c.want)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package figure
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+)
+
+// Training draws the learning curves of some runs of [descent.Train]: the energy and, on a network,
+// the accuracy, each beside that of the test examples if there were any. See [Figure.Runs] for the bands.
+// The curves go against time if the optimiser has one, and otherwise against cost.
+func Training(runs ...descent.History) *Figure {
+	if len(runs) == 0 {
+		return New("", "", "").fail(errors.New("there are no runs to draw"))
+	}
+	first := runs[0]
+	title := fmt.Sprintf("%s, %d runs", first.Optimiser, len(runs))
+	if len(runs) == 1 {
+		title = first.Optimiser
+	}
+	diverged, timed, positive := 0, true, true
+	for _, h := range runs {
+		if h.Optimiser != first.Optimiser {
+			return New("", "", "").fail(errors.New("the runs are of different optimisers; draw each one's with Runs"))
+		}
+		if h.Status == descent.Diverged {
+			diverged++
+		}
+		timed = timed && (h.Final.Time > 0 || h.Final.Iteration == 0)
+		positive = positive && h.Final.Energy >= 0
+	}
+	if diverged > 0 {
+		title += fmt.Sprintf(" (%d diverged)", diverged)
+	}
+	clock, x := "cost", func(at descent.Iterate) float64 { return at.Cost }
+	if timed {
+		clock, x = "time t", func(at descent.Iterate) float64 { return at.Time }
+	}
+	// Each panel has a curve for the training examples, and another if there are test examples.
+	panel := func(f *Figure, training, test func(descent.Iterate) float64) *Figure {
+		if !first.Tested {
+			return f.LogX().Runs("", runs, x, training, Total)
+		}
+		return f.LogX().Runs("training", runs, x, training, Total).Runs("test", runs, x, test, Palette(1), Dashed)
+	}
+
+	energy := New(title, clock, "energy E")
+	if first.Examples > 0 {
+		energy = New(title, clock, "energy per example")
+	}
+	if positive {
+		energy.LogY()
+	}
+	panel(energy,
+		func(at descent.Iterate) float64 { return at.Energy / cmp.Or(first.Examples, 1) },
+		func(at descent.Iterate) float64 { return at.TestEnergy / cmp.Or(first.TestExamples, 1) })
+	if first.Examples == 0 {
+		return energy
+	}
+	return Row(energy, panel(New("Examples that are right", clock, "accuracy (%)").YRange(0, 100),
+		func(at descent.Iterate) float64 { return 100 * at.Accuracy },
+		func(at descent.Iterate) float64 { return 100 * at.TestAccuracy }))
+}
+
+// Runs adds the median of y over some runs, against x, in a band that holds the middle 80% of them.
+// The band shows how runs differ, and is not a confidence interval.
+//
+// The value x must grow along a run, as the cost and the time do. A run that has ended keeps its last
+// value, so that the runs which finish early still count. Call [Figure.LogX] first for a logarithmic axis.
+func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Iterate) float64, style ...Style) *Figure {
+	if x == nil || y == nil {
+		return f.fail(fmt.Errorf("the runs %q need a function for each of x and y", name))
+	}
+	var curves []runCurve
+	from, to := math.Inf(1), math.Inf(-1)
+	for _, h := range runs {
+		var c runCurve
+		for _, at := range h.Iterates {
+			u := x(at)
+			c.xs, c.ys = append(c.xs, u), append(c.ys, y(at))
+			if u > 0 || !f.x.log {
+				from, to = min(from, u), max(to, u)
+			}
+		}
+		if !slices.IsSorted(c.xs) || floats.HasNaN(c.xs) || floats.HasNaN(c.ys) {
+			return f.fail(fmt.Errorf("the runs %q need an x that never falls, and values that are numbers", name))
+		}
+		if len(c.xs) > 0 {
+			curves = append(curves, c)
+		}
+	}
+	if !(from <= to) {
+		return f.fail(fmt.Errorf("the runs %q took no steps that could be drawn", name))
+	}
+	const places = 300
+	along, values := axis{log: f.x.log, min: from, max: to}, make([]float64, len(curves))
+	var xs, low, median, high []float64
+	for i := range places {
+		u := along.at(float64(i) / (places - 1))
+		for k, c := range curves {
+			values[k] = c.at(u)
+		}
+		slices.Sort(values)
+		xs, median = append(xs, u), append(median, (values[(len(values)-1)/2]+values[len(values)/2])/2)
+		low = append(low, stat.Quantile(0.1, stat.Empirical, values, nil))
+		high = append(high, stat.Quantile(0.9, stat.Empirical, values, nil))
+	}
+	if len(curves) > 1 {
+		style = append([]Style{Interval(low, high)}, style...)
+	}
+	return f.Line(name, xs, median, style...)
+}
+
+// A runCurve is one run's values at its kept iterates.
+type runCurve struct{ xs, ys []float64 }
+
+// at interpolates between the iterates, and holds the first and the last value beyond them.
+func (c runCurve) at(x float64) float64 {
+	i := sort.Search(len(c.xs), func(i int) bool { return c.xs[i] > x })
+	if i == 0 || i == len(c.xs) {
+		return c.ys[max(i-1, 0)]
+	}
+	return c.ys[i-1] + (c.ys[i]-c.ys[i-1])*((x-c.xs[i-1])/(c.xs[i]-c.xs[i-1]))
+}

@@ -1,0 +1,44 @@
+package figure
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+)
+
+// ramp is a run whose energy falls from the height to 0, in a straight line, by the given cost.
+func ramp(height, cost float64) descent.History {
+	last := descent.Iterate{Step: descent.Step{Cost: cost}, Iteration: 1}
+	return descent.History{Iterates: []descent.Iterate{{Step: descent.Step{Energy: height}}, last}, Final: last}
+}
+
+func TestRunsDrawsTheMedianAndKeepsRunsThatHaveEnded(t *testing.T) {
+	runs := []descent.History{ramp(1, 10), ramp(2, 20), ramp(3, 40), {}}
+	cost := func(at descent.Iterate) float64 { return at.Cost }
+	s := New("", "", "").Runs("", runs, cost, func(at descent.Iterate) float64 { return at.Energy }).series[0]
+	for i, x := range s.xs {
+		if math.Abs(s.low[i]-max(0, 1-x/10))+math.Abs(s.ys[i]-max(0, 2-x/10))+math.Abs(s.high[i]-(3-3*x/40)) > 1e-12 {
+			t.Fatalf("at %v the band is %v, %v, %v", x, s.low[i], s.ys[i], s.high[i])
+		}
+	}
+	if last := s.xs[len(s.xs)-1]; last != 40 {
+		t.Errorf("the curve ends at %v, want 40", last)
+	}
+}
+
+func TestTrainingRefusesWhatItCannotDraw(t *testing.T) {
+	other := ramp(1, 1)
+	other.Optimiser = "another"
+	for want, f := range map[string]*Figure{
+		"no runs": Training(), "no steps": Training(descent.History{}), "different optimisers": Training(ramp(1, 1), other),
+	} {
+		if err := f.Err(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if err := Training(ramp(1, 10), ramp(2, 20)).Err(); err != nil {
+		t.Error(err)
+	}
+}
