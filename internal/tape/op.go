@@ -113,6 +113,10 @@ func (op Op) Apply(a, b, c float64) float64 {
 	case Expm1:
 		return math.Expm1(a)
 	case Log:
+		if a < 0x1p-1022 {
+			// On amd64, math.Log is wrong for the subnormal numbers, by up to 35.
+			return math.Log(a*0x1p52) - 52*math.Ln2
+		}
 		return math.Log(a)
 	case Log1p:
 		return math.Log1p(a)

@@ -61,8 +61,8 @@ var errNoNode = errors.New("the function returns no node")
 // A Mistake is what a part's Build panics with to have an error reported in its own words.
 type Mistake struct{ Err error }
 
-// noRule matches GoMLX's complaint about an operation that it cannot differentiate.
-var noRule = regexp.MustCompile(`with type "(\w+)", for which no gradient`)
+// unsupported matches GoMLX's complaints about an operation that it cannot differentiate, or that its backend lacks.
+var unsupported = regexp.MustCompile(`graph has node (\w+).*for which no gradient|op "(\w+)" not implemented`)
 
 // catch turns a panic, which is how GoMLX reports errors, into an error of one line.
 func catch(err *error) {
@@ -72,8 +72,9 @@ func catch(err *error) {
 		*err = r.Err
 	default:
 		message := fmt.Sprint(r)
-		if match := noRule.FindStringSubmatch(message); match != nil {
-			*err = fmt.Errorf("the operation %s has no derivative in a surface", match[1])
+		if match := unsupported.FindStringSubmatch(message); match != nil {
+			*err = fmt.Errorf("the operation %s has no derivative in a surface; docs/surfaces.md lists those that do",
+				match[1]+match[2])
 			return
 		}
 		line, _, _ := strings.Cut(message, "\n")

@@ -117,7 +117,7 @@ func (l *lowering) locator(n *graph.Node, x, starts, second tensor) func(index [
 		}
 	}
 	k := settingsOf[lookup](n)
-	batchAxes, spanned := otherAxes(second, k.windowAxes), otherAxes(x, k.collapsed)
+	batchAxes, spanned := otherAxes(len(second.dims), k.windowAxes), otherAxes(len(x.dims), k.collapsed)
 	return func(index []int) []int {
 		at := make([]int, len(x.dims))
 		place(at, spanned, pick(index, k.windowAxes))

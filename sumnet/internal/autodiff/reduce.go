@@ -10,12 +10,6 @@ import (
 
 // This file lowers the operations that combine many entries into one.
 
-// otherAxes returns the axes of a tensor that are not among the given ones.
-func otherAxes(t tensor, axes ...[]int) []int {
-	taken := slices.Concat(axes...)
-	return slices.DeleteFunc(All(len(t.dims)), func(axis int) bool { return slices.Contains(taken, axis) })
-}
-
 // combine applies an operation in turn to the terms at all indices of the given dimensions.
 func (l *lowering) combine(op tape.Op, dims []int, term entry) tape.Ref {
 	if size(dims) == 0 {
@@ -48,7 +42,7 @@ func (l *lowering) reduce(n *graph.Node, x tensor, out *tensor, op tape.Op) entr
 	if op != tape.Add {
 		l.requireShort(n, axes...)
 	}
-	kept, from := otherAxes(x, axes), make([]int, len(x.dims))
+	kept, from := otherAxes(len(x.dims), axes), make([]int, len(x.dims))
 	complete := l.overRows(n.Inputs()[0], axes, out)
 	return func(index []int) tape.Ref {
 		place(from, kept, index)
@@ -65,7 +59,7 @@ func (l *lowering) dot(n *graph.Node, in []tensor, out *tensor) entry {
 	c := settingsOf[contraction](n)
 	var own, from [2][]int
 	for side, x := range in {
-		own[side], from[side] = otherAxes(x, c.batch[side], c.contracting[side]), make([]int, len(x.dims))
+		own[side], from[side] = otherAxes(len(x.dims), c.batch[side], c.contracting[side]), make([]int, len(x.dims))
 	}
 	complete := l.overRows(n.Inputs()[0], c.contracting[0], out)
 	return func(index []int) tape.Ref {

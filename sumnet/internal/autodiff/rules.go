@@ -3,9 +3,11 @@ package autodiff
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 )
@@ -23,6 +25,7 @@ func init() {
 		graph.NodeTypePow:          powerRule,
 		graph.NodeTypeLogistic:     logisticRule,
 		graph.NodeTypeReduceWindow: windowRule,
+		graph.NodeTypeScatterSum:   scatterRule,
 
 		// It has none for these.
 		graph.NodeTypeIdentity:      identityRule,
@@ -80,13 +83,40 @@ func quotientRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 	return unbroadcast(in, byA, graph.Neg(graph.Mul(byA, n)))
 }
 
-// powerRule differs from GoMLX's where the base is 0, as in a power law fitted to data that start at 0.
-// There aᵇ·log a tends to 0, but would be computed as NaN.
+// powerRule takes the derivative of aᵇ by a as b·aᵇ/a, since GoMLX's b·aᵇ⁻¹ underflows too early, like its quotient.
+// The base 0, as in a power law fitted to data that start at 0, needs care: nothing may be divided by it,
+// and aᵇ·log a tends to 0 there.
 func powerRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
-	a, b := in[0], in[1]
-	byA := graph.Mul(b, graph.Pow(a, graph.AddScalar(b, -1)))
-	byB := graph.Mul(n, graph.Log(graph.Where(graph.IsZero(a), graph.OnesLike(a), a)))
-	return unbroadcast(in, graph.Mul(v, byA), graph.Mul(v, byB))
+	a, b := graph.BroadcastToShape(in[0], n.Shape()), in[1]
+	atZero, one := graph.IsZero(a), graph.OnesLike(n)
+	nonzero := graph.Where(atZero, one, a)
+	lowered := func(a *graph.Node) *graph.Node {
+		less := graph.AddScalar(b, -1)
+		if exponent, known := scalarConstant(b); known {
+			less = graph.Scalar(b.Graph(), b.DType(), exponent-1) // so that the next derivative knows it too
+		}
+		return graph.Mul(v, graph.Mul(b, graph.Pow(a, less)))
+	}
+	divided := func(a *graph.Node) *graph.Node { return graph.Mul(graph.Mul(graph.Mul(v, n), b), graph.Reciprocal(a)) }
+
+	var byA *graph.Node
+	switch exponent, known := scalarConstant(b); {
+	case known && exponent < 0: // 0 is a pole anyway
+		byA = divided(a)
+	case known && exponent == math.Trunc(exponent): // a polynomial
+		byA = lowered(a)
+	default:
+		byA = graph.Where(atZero, lowered(graph.Where(atZero, a, one)), divided(nonzero))
+	}
+	return unbroadcast(in, byA, graph.Mul(graph.Mul(v, n), graph.Log(nonzero)))
+}
+
+// scalarConstant returns the value of a node, and whether that is a constant number.
+func scalarConstant(n *graph.Node) (float64, bool) {
+	if n.Type() != graph.NodeTypeConstant || !n.IsScalar() || n.DType() != dtypes.Float64 {
+		return 0, false
+	}
+	return settingsOf[[]float64](n)[0], true
 }
 
 // logisticRule takes σ′ as σ(x)·σ(−x). GoMLX takes σ·(1 − σ), which is 0.1% off at x = 30 and zero at x = 40.
@@ -176,6 +206,15 @@ func padRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 
 func reverseRule(n, v *graph.Node, _ []*graph.Node) []*graph.Node {
 	return []*graph.Node{graph.Reverse(v, settingsOf[[]int](n)...)}
+}
+
+// scatterRule gathers from where the updates went. GoMLX's rule assumes that each update is a whole row,
+// which is not so in the derivative of GatherSlices.
+func scatterRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	k, sizes := settingsOf[lookup](n), slices.Repeat([]int{1}, n.Rank())
+	place(sizes, otherAxes(n.Rank(), k.collapsed), pick(in[2].Shape().Dimensions, k.windowAxes))
+	byUpdates := graph.BackendGather(v, in[1], k.vectorAxis, k.windowAxes, k.collapsed, k.indexed, sizes, false)
+	return []*graph.Node{v, nil, byUpdates}
 }
 
 // windowRule differentiates sums over a sliding window, such as CumSum, by the same sum with mirrored padding.

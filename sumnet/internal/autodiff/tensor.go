@@ -2,6 +2,7 @@ package autodiff
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/internal/tape"
 )
@@ -56,6 +57,12 @@ func indices(dims []int) iter.Seq[[]int] {
 			}
 		}
 	}
+}
+
+// otherAxes returns the axes of a tensor of the given rank that are not among the given ones.
+func otherAxes(rank int, axes ...[]int) []int {
+	taken := slices.Concat(axes...)
+	return slices.DeleteFunc(All(rank), func(axis int) bool { return slices.Contains(taken, axis) })
 }
 
 // pick returns the values at the given positions.
