@@ -50,7 +50,8 @@ type Band struct {
 func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, settings BandSettings) (Band, error) {
 	n, limit := cmp.Or(settings.Images, 48), cmp.Or(settings.Steps, 500)
 	if n < 3 || n > maxImages || limit < 0 {
-		return Band{}, fmt.Errorf("a band needs from 3 to %d images and a positive number of steps, not %d and %d", maxImages, n, limit)
+		return Band{}, fmt.Errorf("a band needs from 3 to %d images and a positive number of steps, not %d and %d",
+			maxImages, n, limit)
 	}
 	corners, quiet := slices.Concat([][]float64{from}, settings.Via, [][]float64{to}), progress.With(ctx, nil)
 	straight, err := brokenLine(quiet, s, [][]float64{from, to})
@@ -71,7 +72,8 @@ func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, sett
 	if band.Status != descent.Diverged && top > 0 && top < n-1 {
 		err = descent.Each(quiet, s, 1, func(_ int, p *descent.Probe) error {
 			reach := floats.Distance(places[top-1], places[top+1], 2)
-			if saddle := follow(p, places[top], 1, reach/10); saddle.Status == descent.Converged && floats.Distance(saddle.X, places[top], 2) < reach {
+			saddle := follow(p, places[top], goal{index: 1, symmetries: symmetriesNear(p, from)}, reach/10)
+			if saddle.Status == descent.Converged && floats.Distance(saddle.X, places[top], 2) < reach {
 				band.Top = saddle
 			}
 			return nil
@@ -90,7 +92,11 @@ func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, sett
 // settle relaxes the images and sets the band's status. If they do not come to
 // rest, it returns those of the lowest path that it saw on the way.
 func (b *Band) settle(ctx context.Context, s sumnet.Surface, places [][]float64, limit int) ([][]float64, error) {
-	c := chain{modes: newModes(len(places[0])), pace: slices.Repeat([]float64{0.5}, len(places)), last: make([][]float64, len(places))}
+	c := chain{
+		modes: newModes(len(places[0])),
+		pace:  slices.Repeat([]float64{0.5}, len(places)),
+		last:  make([][]float64, len(places)),
+	}
 	best, lowest := places, math.Inf(1)
 	for ; b.Steps < limit; b.Steps++ {
 		c.images = pointsAt(places)
@@ -133,7 +139,8 @@ func evenlySpaced(corners [][]float64, n int) [][]float64 {
 		for along[k] < at {
 			k++
 		}
-		points[i] = partWay(corners[k-1], corners[k], (at-along[k-1])/max(along[k]-along[k-1], math.SmallestNonzeroFloat64))
+		share := (at - along[k-1]) / max(along[k]-along[k-1], math.SmallestNonzeroFloat64)
+		points[i] = partWay(corners[k-1], corners[k], share)
 	}
 	points[0], points[n-1] = corners[0], corners[len(corners)-1]
 	return points
@@ -158,7 +165,8 @@ func (c *chain) relax() (places [][]float64, unrest float64) {
 		}
 	}
 	// At a kink, along the band may mean up the valley's wall, and a climber would never come back.
-	if !c.climbing || top == 0 || top == n-1 || floats.Dot(heading(places[top-1], places[top]), heading(places[top], places[top+1])) < 0.3 {
+	if !c.climbing || top == 0 || top == n-1 ||
+		floats.Dot(heading(places[top-1], places[top]), heading(places[top], places[top+1])) < 0.3 {
 		top = 0
 	}
 	along := Path{Points: places}.Distances()
@@ -176,7 +184,9 @@ func (c *chain) relax() (places [][]float64, unrest float64) {
 
 		// Moving an image turns its tangent, and that acts as a spring of stiffness slope/spacing.
 		turning := (math.Abs(slope) + floats.Norm(force, 2) + bandTolerance*steepest) / spacing
-		step := c.modes.filter(force, func(k int, f float64) float64 { return -f / (math.Abs(c.modes.values[k]) + turning) })
+		step := c.modes.filter(force, func(k int, f float64) float64 {
+			return -f / (math.Abs(c.modes.values[k]) + turning)
+		})
 		if i == top {
 			floats.AddScaled(step, slope/(math.Abs(curvature)+turning), tangent)
 			force = p.Gradient

@@ -24,25 +24,34 @@ const (
 
 // ExploreSettings say how hard to look. The zero value works.
 type ExploreSettings struct {
-	Starts   descent.Starts // of the descents that find the first minima; its seed serves the whole search
-	Searches int            // for saddles around each minimum; 0 means 40
-	Minima   int            // the most minima to search around, lowest first; 0 means 200
+	Starts descent.Starts // of the descents that find the first minima; its seed serves the whole search
+	Minima int            // the most minima to search around, lowest first; 0 means 200
+
+	// Searches is the number of searches for saddles around each minimum. 0 means 40. If the lowest minimum
+	// has zero modes, it stands for many that are not searched around, and 0 means 20 for each parameter.
+	Searches int
+
+	// Same, if not nil, says whether two points are copies of each other under a symmetry, in place of
+	// the rule that [Explore] would choose. It is asked only about stationary points of equal energy that
+	// are in different places, and never concurrently. To keep every copy, return false.
+	Same func(a, b []float64) bool
 }
 
 // A Terrain is a network of minima and the passes between them, each sorted by energy.
 // It holds what a search found: there may be more of both, and so lower routes.
 type Terrain struct {
 	Params []string
-	Minima []Stop // strict: every eigenvalue is positive
+	Minima []Stop // every eigenvalue is positive, but for the zero modes of a symmetry, which Flat counts
 	Passes []Pass
 
 	Searches   int // for saddles
-	Failed     int // of those, how many found no saddle with one negative eigenvalue and none zero
-	Unjoined   int // saddles left out because a path down from them reached no strict minimum
+	Failed     int // of those, how many found no saddle of index 1, or one with a zero mode that does not stay zero
+	Unjoined   int // saddles left out because a path down from them reached no such minimum
 	Unexplored int // minima around which no search was made
 }
 
 // A Pass is a saddle of index 1, with the minima that its two steepest-descent paths reach.
+// From and To are equal if the pass joins two copies of one minimum.
 type Pass struct {
 	Stop
 	From, To int // indices in Terrain.Minima; From ≤ To
@@ -51,7 +60,16 @@ type Pass struct {
 // Explore finds minima by descent, saddles around them by eigenvector following, and
 // the minima on both sides of each saddle by steepest descent. It goes on around each new minimum.
 //
-// It needs isolated stationary points. A network's energy has them only under weight decay.
+// A symmetry makes copies of every point, and the terrain holds one of each:
+//
+//   - A continuous symmetry gives zero modes, and a level valley of stationary points. A valley is one point.
+//   - On a [Neural] surface, points with the same energy and the same outputs on every example are one,
+//     as they are when hidden units are permuted or negated.
+//   - If the energy does not change when the parameters are read as the places of atoms and turned, points
+//     with the same energy and the same distances between atoms are one.
+//
+// [ExploreSettings.Same] replaces the last two rules. A point whose zero modes do not stay zero is left out.
+// So are minima at infinity, which is why most networks need weight decay.
 func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (Terrain, error) {
 	starts, err := settings.Starts.Filled()
 	if err != nil {
@@ -59,14 +77,18 @@ func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (T
 	}
 	searches, most := cmp.Or(settings.Searches, 40), cmp.Or(settings.Minima, 200)
 	if searches < 1 || searches > maxSearches || most < 1 || most > maxMinima {
-		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, not %d and %d", maxSearches, maxMinima, searches, most)
+		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, not %d and %d",
+			maxSearches, maxMinima, searches, most)
 	}
 	if s == nil {
 		return Terrain{}, errors.New("there is no surface")
 	}
 	e := explorer{Terrain: Terrain{Params: s.Params()}, surface: s, starts: starts}
-	if err := e.firstMinima(progress.Stage(ctx, 0, 4)); err != nil {
+	if err := e.firstMinima(progress.Stage(ctx, 0, 4), settings.Same); err != nil {
 		return Terrain{}, err
+	}
+	if settings.Searches == 0 && e.lowest.Flat > 0 {
+		searches = min(20*len(e.Params), maxSearches)
 	}
 	explored := map[int]bool{}
 	for round := 1; len(explored) < min(most, len(e.Minima)); round++ {
@@ -87,66 +109,97 @@ func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (T
 	return e.Terrain, nil
 }
 
+// An explorer is a terrain while it grows.
 type explorer struct {
 	Terrain
 	surface         sumnet.Surface
 	starts          descent.Starts
+	lowest          Stop // of the first minima
 	minima, saddles catalogue
 }
 
-func (s Stop) isolated(index int) bool {
-	return s.Status == descent.Converged && s.Index == index && s.Flat == 0
+// leftOut is the number, in a catalogue, of a point whose zero modes do not stay zero.
+const leftOut = -1
+
+func (s Stop) hasIndex(index int) bool { return s.Status == descent.Converged && s.Index == index }
+
+// inOrder runs a job alone. The catalogues are filled that way, since the first copy to arrive
+// stands for the rest, and that must not depend on the number of cores.
+func (e *explorer) inOrder(ctx context.Context, job func(p *descent.Probe) error) error {
+	return descent.Each(progress.With(ctx, nil), e.surface, 1, func(_ int, p *descent.Probe) error { return job(p) })
 }
 
-func (e *explorer) firstMinima(ctx context.Context) error {
+// firstMinima descends from the starts, and chooses the rule for copies by looking at the lowest end.
+func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bool) error {
 	ends := make([]Stop, e.starts.N)
 	err := descent.Each(ctx, e.surface, len(ends), func(i int, p *descent.Probe) error {
-		if end := p.Descend(e.starts.At(i, len(e.Params))); end.Status == descent.Converged {
-			ends[i] = follow(p, end.X, 0, 1e-3)
-		}
+		ends[i] = minimumBelow(p, e.starts.At(i, len(e.Params)))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	for _, end := range ends {
-		if end.isolated(0) {
-			e.addMinimum(end)
-		}
+	ends = slices.DeleteFunc(ends, func(end Stop) bool { return !end.hasIndex(0) })
+	if len(ends) > 0 {
+		e.lowest = slices.MinFunc(ends, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
+		err = e.inOrder(ctx, func(p *descent.Probe) error {
+			bottom := newSlider(p, e.lowest)
+			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
+			if same == nil {
+				rules.invariant = invariantOf(p, e.surface, e.lowest)
+			}
+			e.minima, e.saddles = rules, rules
+			for _, end := range ends {
+				if _, err := e.addMinimum(p, end); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
-	if len(e.Minima) == 0 {
-		return fmt.Errorf("none of %d descents ended at a strict minimum; a network's energy needs weight decay to have any", len(ends))
+	if err != nil || len(e.Minima) > 0 {
+		return err
 	}
-	return nil
+	cure := "try other scales for the starts"
+	if _, ok := sumnet.As[Neural](e.surface); ok {
+		cure = "a network's minima often lie at infinite weights, and a weight decay (sumnet.Decay) brings them in"
+	}
+	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction "+
+		"but those of a symmetry; %s", e.starts.N, cure)
 }
 
-func (e *explorer) addMinimum(m Stop) int {
-	i, isNew := e.minima.add(m.X)
-	if isNew {
-		e.Minima = append(e.Minima, m)
+// addMinimum returns the index of the minimum, or of its copy, among the terrain's minima, or else leftOut.
+func (e *explorer) addMinimum(p *descent.Probe, m Stop) (int, error) {
+	if !m.hasIndex(0) {
+		return leftOut, nil
 	}
-	return i
+	entry, isNew, err := e.minima.add(p, m)
+	if err != nil {
+		return leftOut, err
+	}
+	if isNew {
+		if entry.number = leftOut; staysFlat(p, m, e.lowest.X) {
+			entry.number, e.Minima = len(e.Minima), append(e.Minima, m)
+		}
+	}
+	return entry.number, nil
 }
 
 // searchAround looks for saddles around some minima, and joins the new ones to the terrain.
 func (e *explorer) searchAround(ctx context.Context, minima []int, searches int) error {
 	stops := make([]Stop, len(minima)*searches)
 	err := descent.Each(progress.Stage(ctx, 0, 2), e.surface, len(stops), func(i int, p *descent.Probe) error {
-		start, reach := e.setOut(minima[i/searches], i%searches)
-		stops[i] = follow(p, start, 1, reach/4)
+		minimum := minima[i/searches]
+		start, radius := e.setOut(p, minimum, i%searches)
+		stops[i] = follow(p, start, goal{index: 1, symmetries: e.Minima[minimum].Flat}, radius)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	e.Searches += len(stops)
-	var saddles []Stop
-	for _, stop := range stops {
-		if !stop.isolated(1) {
-			e.Failed++
-		} else if _, isNew := e.saddles.add(stop.X); isNew {
-			saddles = append(saddles, stop)
-		}
+	saddles, err := e.newSaddles(ctx, stops)
+	if err != nil {
+		return err
 	}
 	ends := make([][2]Stop, len(saddles))
 	err = descent.Each(progress.Stage(ctx, 1, 2), e.surface, len(saddles), func(i int, p *descent.Probe) error {
@@ -154,26 +207,61 @@ func (e *explorer) searchAround(ctx context.Context, minima []int, searches int)
 		ends[i] = [2]Stop{sides[0].End, sides[1].End}
 		return nil
 	})
-	for i, end := range ends {
-		if end[0].isolated(0) && end[1].isolated(0) {
-			e.Passes = append(e.Passes, Pass{saddles[i], e.addMinimum(end[0]), e.addMinimum(end[1])})
-		} else {
-			e.Unjoined++
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return e.inOrder(ctx, func(p *descent.Probe) error {
+		for i, end := range ends {
+			from, fromErr := e.addMinimum(p, end[0])
+			to, toErr := e.addMinimum(p, end[1])
+			if err := cmp.Or(fromErr, toErr); err != nil {
+				return err
+			}
+			if from == leftOut || to == leftOut {
+				e.Unjoined++
+			} else {
+				e.Passes = append(e.Passes, Pass{saddles[i], from, to})
+			}
+		}
+		return nil
+	})
 }
 
-// setOut returns the k-th start of a search around a minimum, and how far off it is.
+// newSaddles counts the searches, and returns the saddles among their ends that have not been seen before.
+func (e *explorer) newSaddles(ctx context.Context, stops []Stop) (saddles []Stop, err error) {
+	e.Searches += len(stops)
+	err = e.inOrder(ctx, func(p *descent.Probe) error {
+		for _, stop := range stops {
+			if !stop.hasIndex(1) {
+				e.Failed++
+				continue
+			}
+			entry, isNew, err := e.saddles.add(p, stop)
+			switch {
+			case err != nil:
+				return err
+			case isNew && staysFlat(p, stop, e.lowest.X):
+				saddles = append(saddles, stop)
+			case isNew || entry.number == leftOut:
+				entry.number = leftOut
+				e.Failed++
+			}
+		}
+		return nil
+	})
+	return saddles, err
+}
+
+// setOut returns the k-th start of a search around a minimum, and a trust radius for the search.
 // Starts alternate between a random direction and the way to another minimum, most often a near one.
-func (e *explorer) setOut(minimum, k int) (start []float64, reach float64) {
+func (e *explorer) setOut(p *descent.Probe, minimum, k int) (start []float64, radius float64) {
 	rng := rand.New(rand.NewPCG(e.starts.Seed, uint64(minimum*maxSearches+k)))
-	x := e.Minima[minimum].X
-	direction := make([]float64, len(x))
-	for i := range direction {
-		direction[i] = rng.NormFloat64()
+	if e.Minima[minimum].Flat > 0 {
+		return climbOut(p, e.Minima[minimum], k, rng)
 	}
-	other := displaced(x, slices.Max(e.starts.Scales), unitVector(direction))
+	x := e.Minima[minimum].X
+	direction := randomHeading(rng, len(x))
+	other := displaced(x, slices.Max(e.starts.Scales), direction)
 	for try, nearest := 0, math.Inf(1); try <= k/2%4 && len(e.Minima) > 1; try++ {
 		y := e.Minima[(minimum+1+rng.IntN(len(e.Minima)-1))%len(e.Minima)].X
 		if d := floats.Distance(x, y, 2); d < nearest {
@@ -181,11 +269,11 @@ func (e *explorer) setOut(minimum, k int) (start []float64, reach float64) {
 		}
 	}
 	share := 0.05 + 0.5*rng.Float64()
-	reach = share * floats.Distance(x, other, 2)
+	reach := share * floats.Distance(x, other, 2)
 	if k%2 == 0 {
-		return displaced(partWay(x, other, share), reach/10, direction), reach
+		return displaced(partWay(x, other, share), reach/10, direction), reach / 4
 	}
-	return displaced(x, reach, direction), reach
+	return displaced(x, reach, direction), reach / 4
 }
 
 func (e *explorer) byEnergy() []int {
@@ -207,30 +295,4 @@ func (e *explorer) sort() {
 		e.Passes[i].From, e.Passes[i].To = min(rank[p.From], rank[p.To]), max(rank[p.From], rank[p.To])
 	}
 	slices.SortStableFunc(e.Passes, func(a, b Pass) int { return cmp.Compare(a.Energy, b.Energy) })
-}
-
-// A catalogue numbers points, and takes those that differ only by rounding for one.
-// It keeps them in order of their distance from the origin, so that few need comparing.
-type catalogue []catalogued
-
-type catalogued struct {
-	x      []float64
-	norm   float64
-	number int
-}
-
-func (c *catalogue) add(x []float64) (number int, isNew bool) {
-	norm := floats.Norm(x, 2)
-	near := 1e-6 * (1 + norm)
-	from := func(norm float64) int {
-		i, _ := slices.BinarySearchFunc(*c, norm, func(p catalogued, norm float64) int { return cmp.Compare(p.norm, norm) })
-		return i
-	}
-	for _, p := range (*c)[from(norm-near):from(norm+near)] {
-		if floats.Distance(p.x, x, 2) < near {
-			return p.number, false
-		}
-	}
-	*c = slices.Insert(*c, from(norm), catalogued{x, norm, len(*c)})
-	return len(*c) - 1, true
 }

@@ -43,6 +43,7 @@ func SteepestDescent(ctx context.Context, s sumnet.Surface, starts ...[]float64)
 	return flows, nil
 }
 
+// flow follows the steepest slope from x. Its time step dt adapts to the error of the last step.
 func flow(p *descent.Probe, x []float64) (f Flow) {
 	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
 	end := func(status descent.Status) Flow {
@@ -68,11 +69,14 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 		if m.values[0] < 0 {
 			dt = min(dt, -1/m.values[0])
 		}
-		next.X = displaced(here.X, -dt, m.filter(here.Gradient, func(k int, c float64) float64 { return c * relaxed(dt*m.values[k]) }))
+		meanSlope := m.filter(here.Gradient, func(k int, c float64) float64 { return c * relaxed(dt*m.values[k]) })
+		next.X = displaced(here.X, -dt, meanSlope)
 		p.Evaluate(sumnet.Hessian, next)
 
 		// The model's error grows like t² through the step, and each mode forgets it at its own rate.
-		drift := m.filter(gradientError(here, next), func(k int, c float64) float64 { return c * dt / (3 + max(dt*m.values[k], -1)) })
+		drift := m.filter(gradientError(here, next), func(k int, c float64) float64 {
+			return c * dt / (3 + max(dt*m.values[k], -1))
+		})
 		allowed := flowTolerance*floats.Distance(here.X, next.X, 2) + 1e-9*(1+floats.Norm(here.X, 2))
 		excess := floats.Norm(drift, 2) / allowed
 		if !next.Finite() || math.IsNaN(excess) || next.Energy > here.Energy+1e-12*max(1, math.Abs(here.Energy)) {
@@ -86,7 +90,7 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 	return end(descent.OutOfBudget)
 }
 
-// relaxed returns (1 − e^−z)/z.
+// relaxed returns (1 − e^−z)/z, which is the mean of a slope that decays from 1 to e^−z during a step.
 func relaxed(z float64) float64 {
 	if z == 0 {
 		return 1

@@ -11,6 +11,7 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// followSteps limits a search. Most that succeed take fewer than half as many steps.
 const followSteps = 90
 
 // A Stop is where a search for a stationary point ended.
@@ -30,13 +31,14 @@ type Stop struct {
 //
 // The method is eigenvector following: a Newton step that goes up along the Hessian's
 // lowest eigenvector and down along the rest (Cerjan and Miller, 1981; Wales, 1994).
+// The zero modes of a symmetry lead nowhere, so it climbs the lowest of the other modes.
 func FindSaddles(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]Stop, error) {
 	if err := checkPlaces(s, starts...); err != nil {
 		return nil, err
 	}
 	stops := make([]Stop, len(starts))
 	err := descent.Each(ctx, s, len(starts), func(i int, p *descent.Probe) error {
-		stops[i] = follow(p, starts[i], 1, 0.1)
+		stops[i] = follow(p, starts[i], goal{index: 1, symmetries: symmetriesNear(p, starts[i])}, 0.1)
 		return nil
 	})
 	if err != nil {
@@ -45,13 +47,29 @@ func FindSaddles(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]
 	return stops, nil
 }
 
-// follow goes up along the index lowest modes and down along the others, with a
-// trust radius that follows how well the Hessian predicts the next gradient.
-func follow(p *descent.Probe, x []float64, index int, radius float64) Stop {
+// minimumBelow descends from x, and polishes the end until its gradient is rounding error.
+func minimumBelow(p *descent.Probe, x []float64) Stop {
+	end := p.Descend(x)
+	if end.Status != descent.Converged {
+		return Stop{X: end.X, Energy: end.Energy, Status: end.Status}
+	}
+	return follow(p, end.X, goal{index: 0}, 1e-3)
+}
+
+// A goal is the kind of stationary point that a search is after.
+type goal struct {
+	index      int // 0 for a minimum, and 1 for a saddle
+	symmetries int // how many zero modes to expect
+}
+
+// follow goes down along every mode but, if the goal is a saddle, one. No step is longer than the trust
+// radius, which grows while the Hessian predicts the next gradient well, and shrinks when it does not.
+func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
 	stop := func(status descent.Status) Stop { return Stop{X: here.X, Energy: here.Energy, Status: status} }
 	p.Evaluate(sumnet.Hessian, here)
 	leash := 2 * (1 + floats.Norm(x, 2)) // beyond it, the search is climbing a wall that has no top
+	var climbed []float64                // the eigenvector that the last step went up
 	for range followSteps {
 		if floats.Distance(here.X, x, 2) > leash {
 			break
@@ -61,15 +79,24 @@ func follow(p *descent.Probe, x []float64, index int, radius float64) Stop {
 		}
 		if atRest(here, m) {
 			end := stop(descent.Converged)
-			if end.Index, end.Flat = m.index(); end.Index != index {
+			if end.Index, end.Flat = m.index(); end.Index != want.index {
 				end.Status = descent.Stalled
 			}
 			return end
 		}
+		uphill, idle := -1, idleModes(m, here.Gradient, want.symmetries, radius)
+		if want.index == 1 {
+			uphill = modeToClimb(m, idle, climbed)
+			climbed = m.vector(uphill)
+		}
+		// Along each mode this is the Newton step while that is short, and tends to the radius when it is long.
 		step := m.filter(here.Gradient, func(k int, slope float64) float64 {
 			curvature := max(math.Abs(m.values[k]), 1e-9*m.stiffest(), math.SmallestNonzeroFloat64)
+			if slices.Contains(idle, k) { // A long step along it would gain nothing, and use up the radius.
+				curvature += floats.Norm(here.Gradient, 2) / radius
+			}
 			length := 2 * slope / (curvature + math.Hypot(curvature, 2*slope/radius))
-			if k >= index {
+			if k != uphill {
 				return -length
 			}
 			if m.values[k] > 0 { // no top is in sight along this mode
@@ -79,7 +106,10 @@ func follow(p *descent.Probe, x []float64, index int, radius float64) Stop {
 		})
 		next.X = displaced(here.X, min(1, radius/floats.Norm(step, 2)), step)
 		p.Evaluate(sumnet.Hessian, next)
-		miss := floats.Norm(gradientError(here, next), 2) / (m.stiffest() * floats.Distance(here.X, next.X, 2))
+		// The error is measured against the change that the curvature could make. Where only one mode is not
+		// zero that vanishes at its inflection, and the gradient itself must serve, or the radius would vanish too.
+		change := max(m.stiffest()*floats.Distance(here.X, next.X, 2), floats.Norm(here.Gradient, 2)/10)
+		miss := floats.Norm(gradientError(here, next), 2) / change
 		switch {
 		case !next.Finite():
 			radius /= 4
@@ -92,4 +122,24 @@ func follow(p *descent.Probe, x []float64, index int, radius float64) Stop {
 		here, next = next, here
 	}
 	return stop(descent.OutOfBudget)
+}
+
+// modeToClimb returns the lowest mode that is not idle. Where several modes curve down, their order may change
+// with every step, and a search that always took the lowest would go back and forth. So among those it keeps
+// to the one most like the eigenvector that it climbed last, if there was one.
+func modeToClimb(m *modes, idle []int, last []float64) int {
+	best := 0
+	for slices.Contains(idle, best) {
+		best++
+	}
+	if last == nil {
+		return best
+	}
+	overlaps := m.components(last)
+	for k := best + 1; k < len(overlaps) && m.values[k] < 0; k++ {
+		if !slices.Contains(idle, k) && math.Abs(overlaps[k]) > math.Abs(overlaps[best]) {
+			best = k
+		}
+	}
+	return best
 }

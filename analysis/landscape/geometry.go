@@ -3,6 +3,8 @@ package landscape
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,6 +67,18 @@ func unitVector(v []float64) []float64 {
 	return v
 }
 
+// randomHeading returns a unit vector, with every direction equally likely.
+func randomHeading(rng *rand.Rand, dim int) []float64 {
+	direction := make([]float64, dim)
+	for i := range direction {
+		direction[i] = rng.NormFloat64()
+	}
+	return unitVector(direction)
+}
+
+// samePlaceWithin returns the distance from x within which another stationary point is x itself, found again.
+func samePlaceWithin(x []float64) float64 { return 1e-6 * (1 + floats.Norm(x, 2)) }
+
 // signed returns the one of ±v whose largest entry is positive.
 func signed(v []float64) []float64 {
 	if -floats.Min(v) > floats.Max(v) {
@@ -98,13 +112,20 @@ func (m *modes) vector(k int) []float64 {
 	return signed(v)
 }
 
-// filter replaces each component c of v, along the eigenvector k, by f(k, c).
-func (m *modes) filter(v []float64, f func(k int, component float64) float64) []float64 {
+// components returns the component of v along each eigenvector.
+func (m *modes) components(v []float64) []float64 {
 	n := len(v)
-	out, components := make([]float64, n), make([]float64, n)
+	components := make([]float64, n)
 	for i, vi := range v {
 		floats.AddScaled(components, vi, m.vectors[i*n:i*n+n])
 	}
+	return components
+}
+
+// filter replaces each component c of v, along the eigenvector k, by f(k, c).
+func (m *modes) filter(v []float64, f func(k int, component float64) float64) []float64 {
+	n := len(v)
+	out, components := make([]float64, n), m.components(v)
 	for k, c := range components {
 		components[k] = f(k, c)
 	}
@@ -136,4 +157,10 @@ func gradientError(from, to *sumnet.Point) []float64 {
 // atRest says whether the gradient is so small that the stiffest mode would move the point by rounding alone.
 func atRest(p *sumnet.Point, m *modes) bool {
 	return floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(1+floats.Norm(p.X, 2))
+}
+
+// energyNoise returns the difference of energies that rounding may cause near a stationary point. An energy
+// of 0 may be the sum of large terms that cancel, and the curvature shows how large those are.
+func energyNoise(p *sumnet.Point, m *modes) float64 {
+	return 1e-12*math.Abs(p.Energy) + 1e-14*m.stiffest()*(1+floats.Dot(p.X, p.X))
 }

@@ -1,0 +1,77 @@
+package landscape
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// climbSteps limits a climb. Most reach the rim of their basin in under ten steps.
+const climbSteps = 40
+
+// climbOut returns the k-th start of a saddle search around a minimum that has zero modes, and a trust
+// radius for the search.
+//
+// Under a continuous symmetry, the way to another minimum and the distance to it depend on how the two
+// happen to be turned, so they are no guide. Instead the point is pushed along each of its normal modes
+// in turn, in both senses, while it relaxes in all other directions. That is the first stage of the
+// activation–relaxation technique (Barkema and Mousseau, 1996). Some pushes are along a random direction.
+func climbOut(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []float64, radius float64) {
+	s, dim := newSlider(p, minimum), len(minimum.X)
+	way := randomHeading(rng, dim)
+	way = unitVector(displaced(way, -1, s.along(way)))
+	if k%3 > 0 {
+		// A normal mode keeps some of the minimum's symmetry, and so would the search. A little noise frees it.
+		mode := s.modes.vector(minimum.Flat + k/3%(dim-minimum.Flat))
+		way = unitVector(displaced(floats.ScaleTo(way, 0.02, way), []float64{1, -1}[k%3-1], mode))
+	}
+	length := harmonicRange(s, way) * (1 + 3*rng.Float64())
+
+	// Where the curvature first turns negative, a search tends to slip to the lowest saddles.
+	// So most pushes go on for a few steps more.
+	here, m, beyond := &sumnet.Point{X: slices.Clone(minimum.X)}, s.modes, rng.IntN(6)
+	start = here.X
+	for range climbSteps {
+		if p.Evaluate(sumnet.Hessian, here); !here.Finite() || !m.decompose(here.Hessian) {
+			break
+		}
+		start = here.X
+		if m.values[modeToClimb(m, idleModes(m, here.Gradient, minimum.Flat, length), nil)] < 0 {
+			if beyond--; beyond < 0 {
+				break
+			}
+		}
+		here.X = displaced(displaced(here.X, length, way), 1, stepAcross(m, here.Gradient, way, length))
+	}
+	return start, length
+}
+
+// harmonicRange returns how far a minimum's basin is a parabola along the way: the distance at which the
+// gradient differs from the Hessian's prediction by half. It is the surface's own unit of length.
+func harmonicRange(s *slider, way []float64) float64 {
+	there, length := &sumnet.Point{}, s.stride()
+	for ; length > samePlaceWithin(s.here.X); length /= 1.5 {
+		there.X = displaced(s.here.X, length, way)
+		s.probe.Evaluate(sumnet.Gradient, there)
+		miss := gradientError(s.here, there)
+		if floats.Norm(miss, 2) < floats.Distance(there.Gradient, miss, 2)/2 {
+			break
+		}
+	}
+	return length
+}
+
+// stepAcross returns a damped Newton step downhill, at right angles to the way and no longer than length.
+func stepAcross(m *modes, gradient, way []float64, length float64) []float64 {
+	damping := floats.Norm(gradient, 2)/(4*length) + 1e-6*m.stiffest()
+	solve := func(k int, component float64) float64 { return component / (math.Abs(m.values[k]) + damping) }
+	free, held := m.filter(gradient, solve), m.filter(way, solve)
+	step := displaced(free, -floats.Dot(free, way)/floats.Dot(held, way), held)
+	floats.Scale(-min(1, length/floats.Norm(step, 2)), step)
+	return step
+}
