@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -37,5 +38,20 @@ func TestSolveShiftedAgreesWithCholesky(t *testing.T) {
 		if !floats.EqualApprox(product.RawVector().Data, g, 1e-9) {
 			t.Fatalf("the solution gives %v, want %v", product.RawVector().Data, g)
 		}
+	}
+}
+
+func BenchmarkSolveShifted(b *testing.B) {
+	for _, n := range []int{2, 9, 22, 41, 128} {
+		h, g := make([]float64, n*n), make([]float64, n)
+		for i := range h {
+			h[i] = rand.Float64()
+		}
+		x, work := make([]float64, n), make([]float64, n*n+n)
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				SolveShifted(x, h, g, work, float64(n))
+			}
+		})
 	}
 }
