@@ -4,7 +4,7 @@
 // vanishes. [Race] compares optimisers on the same [Starts] with the same budget;
 // [Optimisers] lists the ten that are built in, and any [Optimiser] can join them.
 //
-// GoMLX is fast only on batches, while searches are easiest to write one point at a
+// A surface is fastest on batches, while searches are easiest to write one point at a
 // time. [Each] reconciles the two, and everything here is built on it. Results depend
 // on the seed alone, not on the number of cores.
 package descent

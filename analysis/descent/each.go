@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,8 +15,12 @@ import (
 )
 
 const (
-	batchSize = 512 // points in one call of the surface
-	liveJobs  = 768 // on one core; more than a batch, because jobs wait for different orders
+	// sumnet's surfaces compute sixteen points at a time, so a batch is best a multiple of that.
+	lanes = 16
+
+	// liveJobs is how many jobs take turns on one core. They wait for different orders, so it takes several
+	// times the lanes to keep those full. Many more would push each other's matrices out of the cache.
+	liveJobs = 4 * lanes
 )
 
 // A Probe is one job's access to the surface. See [Each].
@@ -50,9 +55,11 @@ func (p *Probe) Evaluate(order sumnet.Order, points ...*sumnet.Point) {
 // Each runs job(0), …, job(n−1) on all cores, and returns the first error.
 //
 // A job is written as if it had the surface to itself. It is really a coroutine: it
-// pauses in [Probe.Evaluate] until hundreds of others have asked too, and one call
+// pauses in [Probe.Evaluate] until dozens of others have asked too, and one call
 // serves them all. A job that ends makes room for the next, so batches stay full.
 // Jobs run concurrently, so each should write only to its own slot of a result.
+//
+// A surface with more than [sumnet.MaxParams] parameters is refused.
 func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe) error) error {
 	if s == nil {
 		return errors.New("there is no surface")
@@ -86,8 +93,7 @@ func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe
 	cores := min(runtime.GOMAXPROCS(0), n)
 	var wg sync.WaitGroup
 	for range cores {
-		// Every live job holds a few Hessians, so there are fewer on large surfaces.
-		live := min((n+cores-1)/cores, liveJobs, 1<<19/(dim*dim))
+		live := min((n+cores-1)/cores, liveJobs)
 		wg.Go(func() {
 			if err := serve(ctx, s, dim, live, work); err != nil {
 				fail(err)
@@ -128,14 +134,16 @@ func serve(ctx context.Context, s sumnet.Surface, dim, live int, work func(*Prob
 		if len(queues[order]) == 0 {
 			break
 		}
-		points, served = points[:0], served[:0]
-		for _, p := range queues[order] {
-			if len(points) > 0 && len(points)+len(p.points) > batchSize {
-				break
-			}
-			points, served = append(points, p.points...), append(served, p)
+		// The last few jobs wait for the next turn rather than leave most lanes empty.
+		count := len(queues[order])
+		if count > lanes {
+			count -= count % lanes
 		}
-		queues[order] = queues[order][:copy(queues[order], queues[order][len(served):])]
+		points, served = points[:0], append(served[:0], queues[order][:count]...)
+		queues[order] = slices.Delete(queues[order], 0, count)
+		for _, p := range served {
+			points = append(points, p.points...)
+		}
 		if err := s.Evaluate(points, order); err != nil {
 			return err
 		}

@@ -2,11 +2,56 @@ package descent_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
+
+// A wideBowl is a reader's own surface, ½·Σx², of any number of parameters.
+type wideBowl int
+
+func (b wideBowl) Params() []string { return make([]string, b) }
+
+func (wideBowl) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
+	for _, p := range points {
+		p.Energy = floats.Dot(p.X, p.X) / 2
+	}
+	return nil
+}
+
+func TestEachRunsEveryJobOrRefusesTheSurface(t *testing.T) {
+	for _, dim := range []int{1, sumnet.MaxParams, sumnet.MaxParams + 1, 725, 5000} {
+		// Jobs ask for different orders and different numbers of points, so that queues are cut in all places.
+		totals := make([]float64, 203)
+		err := descent.Each(t.Context(), wideBowl(dim), len(totals), func(i int, p *descent.Probe) error {
+			for turn := range 3 {
+				points := make([]*sumnet.Point, 1+i%3)
+				for k := range points {
+					points[k] = &sumnet.Point{X: make([]float64, dim)}
+					points[k].X[dim-1] = float64(i)
+				}
+				p.Evaluate(sumnet.Order((i+turn*i/5)%3), points...)
+				totals[i] += points[len(points)-1].Energy
+			}
+			return nil
+		})
+		if dim > sumnet.MaxParams {
+			if err == nil || !strings.Contains(err.Error(), fmt.Sprint("128 parameters, not ", dim)) {
+				t.Errorf("%d parameters give the error %v", dim, err)
+			}
+			continue
+		}
+		for i, total := range totals {
+			if want := 1.5 * float64(i*i); err != nil || total != want {
+				t.Fatalf("with %d parameters job %d got %v, want %v; the error is %v", dim, i, total, want, err)
+			}
+		}
+	}
+}
 
 func BenchmarkDescend(b *testing.B) {
 	for _, c := range []struct{ bits, starts int }{{0, 1000}, {2, 200}, {3, 50}, {5, 4}} {
