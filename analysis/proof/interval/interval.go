@@ -31,8 +31,21 @@ func Rational(r *big.Rat) Interval {
 	return Point(x)
 }
 
-func down(x float64) float64 { return math.Nextafter(x, math.Inf(-1)) }
-func up(x float64) float64   { return math.Nextafter(x, math.Inf(1)) }
+// up returns the next float above x. It does what math.Nextafter does, and is small enough to be inlined.
+func up(x float64) float64 {
+	switch {
+	case x < 0:
+		return math.Float64frombits(math.Float64bits(x) - 1)
+	case x == 0:
+		return math.SmallestNonzeroFloat64
+	case x <= math.MaxFloat64:
+		return math.Float64frombits(math.Float64bits(x) + 1)
+	}
+	return x
+}
+
+// down returns the next float below x.
+func down(x float64) float64 { return -up(-x) }
 
 func everything() Interval { return Interval{math.Inf(-1), math.Inf(1)} }
 

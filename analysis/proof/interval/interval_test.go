@@ -3,6 +3,7 @@ package interval_test
 import (
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -59,7 +60,8 @@ func TestArithmeticHoldsTheExactResult(t *testing.T) {
 }
 
 func TestExpAndSigmoidHoldThePreciseValue(t *testing.T) {
-	floats := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64Range(-900, 900), rapid.Float64Range(700, 712), rapid.Float64Range(-750, -700))
+	floats := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64Range(-900, 900),
+		rapid.Float64Range(700, 712), rapid.Float64Range(-750, -700))
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
 			x, a := draw(t, floats)
@@ -73,11 +75,21 @@ func TestExpAndSigmoidHoldThePreciseValue(t *testing.T) {
 	})
 }
 
-func TestExpIsTight(t *testing.T) {
-	for x := -700.0; x <= 700; x += 0.37 {
-		e := interval.Point(x).Exp()
-		if relative := e.Width() / e.Lo; !(relative < 3e-15+2e-15*math.Abs(x)) {
-			t.Fatalf("exp(%v) has relative width %g", x, relative)
+// floatsBetween counts the steps from one end of a positive interval to the other.
+func floatsBetween(x interval.Interval) uint64 {
+	return math.Float64bits(x.Hi) - math.Float64bits(x.Lo)
+}
+
+// The error of the sum is largest where the reduced argument is, which is half way between multiples of ln 2.
+func TestExpIsRightAndAFewFloatsWide(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for k := -1080.0; k <= 1030; k++ {
+		for _, offset := range []float64{0, 0.5, 0.5 - rng.Float64()/50, rng.Float64()/50 - 0.5, rng.Float64()} {
+			x := (k + offset) * math.Ln2
+			e := interval.Point(x).Exp()
+			if !precise.Between(e.Lo, precise.Exp(precise.Float(x)), e.Hi) || floatsBetween(e) > 6 {
+				t.Fatalf("exp(%v) is put in %#v, which is %d floats wide", x, e, floatsBetween(e))
+			}
 		}
 	}
 }
