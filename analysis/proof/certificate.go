@@ -4,13 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 )
 
-// format is the version of the certificate's layout and meaning.
-const format = 1
+// The formats of a certificate differ in how they spell out the energy. A network's certificate keeps the first, so
+// that every version of sumlab can read it.
+const (
+	problemFormat = 1
+	formulaFormat = 2
+)
 
 // ErrNotProved is wrapped by the error of every proof that does not go through.
 // The statement may be true all the same.
@@ -43,8 +48,13 @@ type Certificate struct {
 	Solved []string `json:"solved,omitempty"` // of a flat minimum: the parameters that the rest determine
 	Depth  int      `json:"depth,omitempty"`  // of a minimum at infinity: the least |net input| of H1
 
-	Box     []Side  `json:"box"`
-	Problem Problem `json:"problem"`
+	Box []Side `json:"box"`
+
+	// Problem is the energy in format 1, which is for networks of sigmoid units that read two numbers.
+	Problem Problem `json:"problem,omitzero"`
+	// Formula is the energy in format 2, which is for any other surface. Each line is one operation, such as
+	// "v5 = mul v0 v4". The parameters v0, v1, … are the sides of the box, and the last line is the energy.
+	Formula []string `json:"formula,omitempty"`
 }
 
 // A Side is the range of one coordinate of a box.
@@ -78,46 +88,82 @@ func (t *Theorem) String() string {
 // Verify checks the certificate from scratch. The error wraps [ErrNotProved] if
 // a step of the proof fails; any other error means that the certificate is malformed.
 func (c *Certificate) Verify() (*Theorem, error) {
-	if err := checkFormat(c.Format); err != nil {
+	if err := c.checkFields(); err != nil {
 		return nil, err
 	}
-	var verify func(*model) (*Theorem, error)
-	switch c.Kind {
-	case StrictMinimum, Saddle:
-		verify = c.verifyIsolated
-	case FlatMinimum:
-		verify = c.verifyFlat
-	case MinimumAtInfinity:
-		verify = c.verifyAtInfinity
-	default:
-		return nil, fmt.Errorf("the kind must be %s, %s, %s or %s, not %.40q", StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, c.Kind)
+	theorem, err := c.prove()
+	if err != nil {
+		return nil, err
 	}
-	if c.Index != 0 && c.Kind != Saddle || c.Depth != 0 && c.Kind != MinimumAtInfinity || len(c.Zero)+len(c.Solved) > 0 && c.Kind != FlatMinimum {
-		return nil, notProved("the certificate offers a %s, but has the index, depth, zero or solved of another kind", c.Kind)
+	if !c.Energy.Contains(theorem.Energy) {
+		return nil, notProved("the certificate puts the energy in %v, but the check puts it in %v",
+			c.Energy, theorem.Energy)
 	}
-	if !c.Energy.Bounded() {
-		return nil, errors.New("the energy must be a finite interval with lo ≤ hi")
+	theorem.Kind = c.Kind
+	return theorem, nil
+}
+
+// checkFields refuses a field that the proof would not look at, since a reader might take it for proved.
+func (c *Certificate) checkFields() error {
+	if err := checkFormat(c.Format); err != nil {
+		return err
+	}
+	switch {
+	case !slices.Contains([]Kind{StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity}, c.Kind):
+		return fmt.Errorf("the kind must be %s, %s, %s or %s, not %.40q",
+			StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, c.Kind)
+	case c.Format == problemFormat && len(c.Formula) > 0:
+		return errors.New("a certificate of format 1 has a problem, and no formula")
+	case c.Format == formulaFormat && !reflect.ValueOf(c.Problem).IsZero():
+		return errors.New("a certificate of format 2 has a formula, and no problem")
+	case c.Format == formulaFormat && c.Kind != StrictMinimum && c.Kind != Saddle:
+		return fmt.Errorf("a certificate of format 2 is of a %s or a %s, not of a %s", StrictMinimum, Saddle, c.Kind)
+	case c.Index != 0 && c.Kind != Saddle,
+		c.Depth != 0 && c.Kind != MinimumAtInfinity,
+		len(c.Zero)+len(c.Solved) > 0 && c.Kind != FlatMinimum:
+		return notProved("the certificate offers a %s, but has the index, depth, zero or solved of another kind", c.Kind)
+	case !c.Energy.Bounded():
+		return errors.New("the energy must be a finite interval with lo ≤ hi")
+	}
+	return nil
+}
+
+func checkFormat(found int) error {
+	if found != problemFormat && found != formulaFormat {
+		return fmt.Errorf("the certificate has format %d, but this version of sumlab reads formats %d and %d",
+			found, problemFormat, formulaFormat)
+	}
+	return nil
+}
+
+// prove rebuilds the energy from the certificate, and runs the argument for its kind.
+func (c *Certificate) prove() (theorem *Theorem, err error) {
+	if c.Format == formulaFormat {
+		o, err := c.objective()
+		if err != nil {
+			return nil, err
+		}
+		if theorem, err = c.verifyIsolated(o); err == nil {
+			theorem.Subject = o.formulaSubject()
+		}
+		return theorem, err
 	}
 	m, err := c.Problem.model(nil)
 	if err != nil {
 		return nil, err
 	}
-	theorem, err := verify(m)
-	if err != nil {
-		return nil, err
+	switch c.Kind {
+	case FlatMinimum:
+		theorem, err = c.verifyFlat(m)
+	case MinimumAtInfinity:
+		theorem, err = c.verifyAtInfinity(m)
+	default:
+		theorem, err = c.verifyIsolated(&m.objective)
 	}
-	if !c.Energy.Contains(theorem.Energy) {
-		return nil, notProved("the certificate puts the energy in %v, but the check puts it in %v", c.Energy, theorem.Energy)
+	if err == nil {
+		theorem.Subject = m.subject()
 	}
-	theorem.Kind, theorem.Subject = c.Kind, m.subject()
-	return theorem, nil
-}
-
-func checkFormat(found int) error {
-	if found != format {
-		return fmt.Errorf("the certificate has format %d, but this version of sumlab reads format %d", found, format)
-	}
-	return nil
+	return theorem, err
 }
 
 // sides returns the box in the order of names. It must have those sides and no others.
@@ -156,9 +202,14 @@ func places(names, chosen []string) ([]int, error) {
 
 // certificate starts a certificate. It states the energy with room to spare,
 // since another machine's linear algebra may lead to a slightly different enclosure.
-func (m *model) certificate(kind Kind, names []string, box interval.Box, energy interval.Interval) *Certificate {
+func (o *objective) certificate(kind Kind, names []string, box interval.Box, energy interval.Interval) *Certificate {
 	room := energy.Width() + 1e-15*math.Abs(energy.Hi)
-	c := &Certificate{Format: format, Kind: kind, Energy: energy.Add(interval.Interval{Lo: -room, Hi: room}), Problem: m.problem}
+	c := &Certificate{Kind: kind, Energy: energy.Add(interval.Interval{Lo: -room, Hi: room})}
+	if o.problem != nil {
+		c.Format, c.Problem = problemFormat, *o.problem
+	} else {
+		c.Format, c.Formula = formulaFormat, o.energy.Lines()
+	}
 	for i, name := range names {
 		c.Box = append(c.Box, Side{name, box[i]})
 	}
@@ -172,7 +223,7 @@ func widest(attempt func(radius float64) (*Certificate, error)) (*Certificate, e
 	var reason error
 	for exponent := -3; exponent >= -11; exponent-- {
 		c, err := attempt(math.Pow10(exponent))
-		if err == nil && c.Energy.Width() > 1e-10*max(1, c.Energy.Hi) {
+		if err == nil && c.Energy.Width() > 1e-10*max(1, c.Energy.Abs().Hi) {
 			err = notProved("the energy cannot be enclosed to ten digits")
 		}
 		if err == nil {

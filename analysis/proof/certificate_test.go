@@ -43,7 +43,7 @@ var originals = sync.OnceValue(func() map[proof.Kind][]byte {
 	saved := map[proof.Kind][]byte{}
 	for _, c := range []*proof.Certificate{
 		must(proof.Isolated(decayed, descend(decayed, 5)[4].X)),
-		must(proof.Load("testdata/saddle.json")),
+		must(proof.Load("testdata/format1-saddle.json")),
 		must(proof.Flat(figure1(), levelLine(2))),
 		must(proof.AtInfinity(figure1(), must(descent.Descend(context.Background(), figure1(), nearLimit()))[0].X)),
 	} {
@@ -72,7 +72,8 @@ func shift(x *interval.Interval, by float64) { *x = x.Add(interval.Point(by)) }
 func TestReferencePointsAreProvedToBeWhatTheyAreOrNotAtAll(t *testing.T) {
 	var proved []float64
 	for _, r := range references(t, "points.json") {
-		for _, prove := range []func(*sumnet.Energy, []float64) (*proof.Certificate, error){proof.Isolated, proof.Flat, proof.AtInfinity} {
+		for _, prove := range []func(*sumnet.Energy, []float64) (*proof.Certificate, error){proof.Isolated, proof.Flat,
+			proof.AtInfinity} {
 			c, err := prove(figure1(r.Weighting), r.Weights)
 			if err != nil {
 				if !errors.Is(err, proof.ErrNotProved) {
@@ -93,7 +94,8 @@ func TestReferencePointsAreProvedToBeWhatTheyAreOrNotAtAll(t *testing.T) {
 }
 
 func TestIsolatedAgreesWithFloatingPoint(t *testing.T) {
-	for _, energy := range []*sumnet.Energy{figure1(sumnet.Decay(1e-3)), must(sumnet.NewEnergy(must(sumnet.Adder(2, sumnet.Tied)), sumnet.Decay(1e-2)))} {
+	for _, energy := range []*sumnet.Energy{figure1(sumnet.Decay(1e-3)),
+		must(sumnet.NewEnergy(must(sumnet.Adder(2, sumnet.Tied)), sumnet.Decay(1e-2)))} {
 		for _, end := range descend(energy, 20) {
 			c, err := proof.Isolated(energy, end.X)
 			if err != nil {
@@ -112,7 +114,8 @@ func TestIsolatedAgreesWithFloatingPoint(t *testing.T) {
 	energy := figure1(sumnet.Decay(1e-3))
 	var eigen mat.EigenSym
 	eigen.Factorize(mat.NewSymDense(9, must(sumnet.At(energy, x)).Hessian), false)
-	if c, values := must(proof.Isolated(energy, x)), eigen.Values(nil); c.Kind != proof.Saddle || c.Index != 1 || values[0] >= 0 || values[1] <= 0 {
+	if c, values := must(proof.Isolated(energy, x)), eigen.Values(nil); c.Kind != proof.Saddle || c.Index != 1 ||
+		values[0] >= 0 || values[1] <= 0 {
 		t.Errorf("got a %s of index %d at eigenvalues %v", c.Kind, c.Index, values)
 	}
 }
@@ -120,7 +123,8 @@ func TestIsolatedAgreesWithFloatingPoint(t *testing.T) {
 func TestFlatFollowsTheSignOfThePencilCriterion(t *testing.T) {
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	rapid.Check(t, func(t *rapid.T) {
-		w2, w4, h1 := rapid.Float64Range(-4, 4).Draw(t, "w2"), rapid.Float64Range(0.5, 2).Draw(t, "w4"), rapid.Float64Range(-1, 3).Draw(t, "h1")
+		w2, w4, h1 := rapid.Float64Range(-4, 4).Draw(t, "w2"), rapid.Float64Range(0.5, 2).Draw(t, "w4"),
+			rapid.Float64Range(-1, 3).Draw(t, "h1")
 		var bend, mean, spread float64
 		for b, m := range []float64{1, 2, 1} {
 			s := sigmoid(w4*float64(b) - h1)
@@ -188,7 +192,8 @@ func TestTheRegionAtInfinityStaysAboveItsLimitAndApproachesIt(t *testing.T) {
 				return s.Mid() + s.Width()*rapid.Float64Range(-0.4, 0.4).Draw(t, name)
 			}
 			deep := rapid.Float64Range(float64(c.Depth), 30)
-			x := weights(in("w1"), in("G0"), in("G2"), in("w2"), -deep.Draw(t, "u01"), deep.Draw(t, "u02"), deep.Draw(t, "u10"), 25)
+			x := weights(in("w1"), in("G0"), in("G2"), in("w2"), -deep.Draw(t, "u01"), deep.Draw(t, "u02"), deep.Draw(t, "u10"),
+				25)
 			if e := preciseEnergy(energy, x); e.Cmp(precise.Float(limit.Lo)) < 0 {
 				t.Fatalf("E = %.20g is below %v", e, limit)
 			}
@@ -309,7 +314,8 @@ func TestTheSubjectNamesOnlyWhatItRecognises(t *testing.T) {
 	}
 	c.Energy = interval.Interval{Hi: 1}
 	c.Problem.Units[2].Name = "T"
-	if got := must(c.Verify()).Subject; !strings.HasPrefix(got, "the certificate's own network of 3 units on the certificate's own 9 terms") {
+	if got := must(c.Verify()).Subject; !strings.HasPrefix(got,
+		"the certificate's own network of 3 units on the certificate's own 9 terms") {
 		t.Error(got)
 	}
 }
@@ -329,7 +335,7 @@ func TestFilesReadBackOrSayWhyNot(t *testing.T) {
 		"unexpected end":   good[:len(good)/2],
 		"after top-level":  good + good,
 		"no format number": `{"groups": []}`,
-		"has format 2":     `{"format": 2, "lemmas": []}`,
+		"has format 3":     `{"format": 3, "lemmas": []}`,
 		"unknown field":    strings.Replace(good, `"kind"`, `"global": true, "kind"`, 1),
 		"larger than":      good + strings.Repeat(" ", 5<<20),
 	} {
@@ -355,7 +361,8 @@ func BenchmarkVerify(b *testing.B) {
 
 // These edits would trip a later step as well, so the test asks which step refused them.
 func TestTheExactStepsRefuseLopsidedExamples(t *testing.T) {
-	for kind, cause := range map[proof.Kind]string{proof.FlatMinimum: "not balanced", proof.MinimumAtInfinity: "not proportional"} {
+	for kind, cause := range map[proof.Kind]string{proof.FlatMinimum: "not balanced",
+		proof.MinimumAtInfinity: "not proportional"} {
 		c := fresh(kind)
 		c.Problem.Terms[6].Count = "3" // class 20
 		if _, err := c.Verify(); !errors.Is(err, proof.ErrNotProved) || !strings.Contains(err.Error(), cause) {

@@ -11,10 +11,12 @@
 //   - [Flat], for a manifold of minima on which the network ignores some of its inputs, as in the paper's Figure 4;
 //   - [AtInfinity], for the commonest minimum of Figure 1's network, which no finite weights attain.
 //
+// [IsolatedOn] does the first for any surface, such as a function of your own. [FindAll] needs no descent: it finds
+// every stationary point in a box, and proves that there is no other.
+//
 // When a proof does not go through, the error wraps [ErrNotProved]. That never
 // means that the statement is false.
 //
-// [Enclose] gives the raw material, for proofs of your own: bounds on the energy,
-// gradient and Hessian over a box. Throughout, δ and λ are the decimals that they
-// print as, so δ = 0.1 is exactly one tenth. The arguments are written out in docs/proofs.md.
+// [Enclose] and [EncloseOn] give the raw material, for proofs of your own: bounds on the energy, gradient and Hessian
+// over a box. The arguments, and what they take on trust, are written out in docs/proofs.md.
 package proof

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
@@ -61,7 +60,8 @@ func preciseEnergy(e *sumnet.Energy, x []*big.Float) *big.Float {
 		f, _ := precise.Float(0).SetString(strconv.FormatFloat(v, 'g', -1, 64))
 		return f
 	}
-	arithmetic := sumnet.Arithmetic[*big.Float]{Add: precise.Add, Sub: precise.Sub, Mul: precise.Mul, Neg: precise.Neg, Activation: precise.Sigmoid}
+	arithmetic := sumnet.Arithmetic[*big.Float]{Add: precise.Add, Sub: precise.Sub, Mul: precise.Mul, Neg: precise.Neg,
+		Activation: precise.Sigmoid}
 	sum := precise.Float(0)
 	for _, w := range x {
 		sum = precise.Add(sum, precise.Mul(decimal(e.Decay()), precise.Mul(w, w)))
@@ -96,8 +96,10 @@ func TestEnclosuresOfPointsHoldTheReferenceValuesTightly(t *testing.T) {
 }
 
 func TestEnclosuresOfBoxesHoldPreciseDifferences(t *testing.T) {
-	deep := must(sumnet.Figure1().WithUnit(sumnet.Unit{Name: "H3", Threshold: "h1", Synapses: []sumnet.Synapse{{Weight: "w2", From: []string{"H2", "x1"}}}}, "H1", "v"))
-	networks := []*sumnet.Network{sumnet.Figure1(), must(sumnet.Adder(1, sumnet.Untied)), must(sumnet.Adder(2, sumnet.Tied)), deep}
+	deep := must(sumnet.Figure1().WithUnit(sumnet.Unit{Name: "H3", Threshold: "h1",
+		Synapses: []sumnet.Synapse{{Weight: "w2", From: []string{"H2", "x1"}}}}, "H1", "v"))
+	networks := []*sumnet.Network{sumnet.Figure1(), must(sumnet.Adder(1, sumnet.Untied)),
+		must(sumnet.Adder(2, sumnet.Tied)), deep}
 	rapid.Check(t, func(t *rapid.T) {
 		network := rapid.SampledFrom(networks).Draw(t, "network")
 		energy := must(sumnet.NewEnergy(network,
@@ -139,15 +141,12 @@ func TestEnclosuresOfBoxesHoldPreciseDifferences(t *testing.T) {
 func TestEncloseRefusesWhatItCannotBound(t *testing.T) {
 	origin := interval.Around(make([]float64, 9), 0)
 	large := must(sumnet.NewEnergy(must(sumnet.Adder(6, sumnet.Tied))))
-	absolute := func(output, target *graph.Node) *graph.Node { return graph.Abs(graph.Sub(output, target)) }
 	for _, c := range []struct {
 		energy *sumnet.Energy
 		box    interval.Box
 		cause  string
 	}{
 		{nil, origin, "no energy"},
-		{figure1(sumnet.Activation(graph.Tanh)), origin, "own activation or loss"},
-		{figure1(sumnet.Loss(absolute)), origin, "own activation or loss"},
 		{figure1(), origin[:8], "8 values"},
 		{figure1(), interval.Around(make([]float64, 9), math.NaN()), "finite ends"},
 		{large, make(interval.Box, len(large.Params())), "too many"},

@@ -96,7 +96,7 @@ func (c *Certificate) verifyFlat(m *model) (*Theorem, error) {
 		return nil, notProved("Krawczyk's test does not show that the manifold crosses the box")
 	}
 
-	hessian := pick(function(m.energy).over(box).Hessian, across)
+	hessian := pick(m.energy.Over(box, 2).Hessian(len(box)), across)
 	for i, row := range hessian {
 		hessian[i] = pick(row, across)
 	}
@@ -107,13 +107,15 @@ func (c *Certificate) verifyFlat(m *model) (*Theorem, error) {
 	level := pooled.level.RatString()
 	return &Theorem{
 		Energy: interval.Rational(pooled.level),
-		Statement: fmt.Sprintf("Throughout the box E ≥ %s, with equality exactly on a manifold of dimension %d. Each of its points inside the box is a local minimum.",
-			level, len(box)-len(across)),
+		Statement: fmt.Sprintf("Throughout the box E ≥ %s, with equality exactly on a manifold of dimension %d. "+
+			"Each of its points inside the box is a local minimum.", level, len(box)-len(across)),
 		Steps: []string{
-			fmt.Sprintf("Where %s = 0 and each pool of examples that then look alike is answered with its mean target, the gradient is 0 and E = %s, in exact arithmetic.",
-				strings.Join(c.Zero, " = "), level),
-			fmt.Sprintf("Krawczyk's test solves those conditions for %s inside the box, whatever the free parameters are.", strings.Join(c.Solved, ", ")),
-			fmt.Sprintf("Throughout the box the Hessian in %s is positive definite.", strings.Join(pick(m.params, across), ", ")),
+			fmt.Sprintf("Where %s = 0 and each pool of examples that then look alike is answered with its "+
+				"mean target, the gradient is 0 and E = %s, in exact arithmetic.", strings.Join(c.Zero, " = "), level),
+			fmt.Sprintf("Krawczyk's test solves those conditions for %s inside the box, whatever the free parameters are.",
+				strings.Join(c.Solved, ", ")),
+			fmt.Sprintf("Throughout the box the Hessian in %s is positive definite.",
+				strings.Join(pick(m.params, across), ", ")),
 		},
 	}, nil
 }
@@ -148,7 +150,8 @@ func (p *pooling) pivots(x []float64) ([]int, error) {
 	for range p.pools {
 		best, length := -1, 0.0
 		for j := range x {
-			if l := mat.Norm(jacobian.ColView(j), 2); l > length && !slices.Contains(p.zero, j) && !slices.Contains(solved, j) {
+			available := !slices.Contains(p.zero, j) && !slices.Contains(solved, j)
+			if l := mat.Norm(jacobian.ColView(j), 2); available && l > length {
 				best, length = j, l
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/proof/internal/jet"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -41,7 +42,7 @@ func AtInfinity(energy *sumnet.Energy, x []float64) (*Certificate, error) {
 	if err != nil {
 		return nil, err
 	}
-	centre, err := function(l.energy).polish(start)
+	centre, err := polish(l, start)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func AtInfinity(energy *sumnet.Energy, x []float64) (*Certificate, error) {
 	w2 := centre[1] - math.Log(target/(1-target))
 	return widest(func(radius float64) (*Certificate, error) {
 		box := interval.Around(centre, radius)
-		value, _, err := function(l.energy).stationary(box)
+		value, _, err := stationary(l, box)
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +105,7 @@ func (c *Certificate) verifyAtInfinity(m *model) (*Theorem, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, index, err := function(l.energy).stationary(box[:4])
+	value, index, err := stationary(l, box[:4])
 	if err != nil {
 		return nil, err
 	}
@@ -123,18 +124,24 @@ func (c *Certificate) verifyAtInfinity(m *model) (*Theorem, error) {
 		return nil, notProved("G0 and G1 must have the same interval")
 	}
 	target := interval.Rational(l.fitted)
-	if below, above := g0.Sub(interval.Point(w2.Hi)).Sigmoid(), g0.Sub(interval.Point(w2.Lo)).Sigmoid(); !(below.Hi < target.Lo && target.Hi < above.Lo) {
+	below, above := g0.Sub(interval.Point(w2.Hi)).Sigmoid(), g0.Sub(interval.Point(w2.Lo)).Sigmoid()
+	if !(below.Hi < target.Lo && target.Hi < above.Lo) {
 		return nil, notProved("no w2 in the box is shown to fit classes 00 and 01")
 	}
 	return &Theorem{
 		Energy: value,
-		Statement: fmt.Sprintf("Take all weights for which w1, w2 and G_b = w5·σ(w6·b − h2) − h0 + w2 lie in the box, and the net input of H1 is at most −%d on classes 00 and 01 and at least %[1]d on the others. "+
-			"Everywhere in this region E is above a limit E*, to which it tends along a path to infinity inside the region.", c.Depth),
+		Statement: fmt.Sprintf("Take all weights for which w1, w2 and G_b = w5·σ(w6·b − h2) − h0 + w2 lie in the box, "+
+			"and the net input of H1 is at most −%d on classes 00 and 01 and at least %[1]d on the others. "+
+			"Everywhere in this region E is above a limit E*, to which it tends along a path to infinity "+
+			"inside the region.", c.Depth),
 		Steps: []string{
-			"With H1 fully on, the other seven classes have an energy in w1, G0, G1, G2 that is strictly convex on the box. By Krawczyk's test it has its minimum E* inside.",
-			fmt.Sprintf("Easing H1 raises the energy at a rate in %s for class 02 and in %s for class 10, after allowing for the most that the five deeper classes can take back.",
+			"With H1 fully on, the other seven classes have an energy in w1, G0, G1, G2 that is strictly convex on " +
+				"the box. By Krawczyk's test it has its minimum E* inside.",
+			fmt.Sprintf("Easing H1 raises the energy at a rate in %s for class 02 and in %s for class 10, "+
+				"after allowing for the most that the five deeper classes can take back.",
 				leading[0].Text(3), leading[1].Text(3)),
-			"The columns b = 0 and b = 1 are proportional, in exact arithmetic, so G0 = G1 at the minimum, and a w2 inside the box fits classes 00 and 01 exactly in the limit.",
+			"The columns b = 0 and b = 1 are proportional, in exact arithmetic, so G0 = G1 at the minimum, " +
+				"and a w2 inside the box fits classes 00 and 01 exactly in the limit.",
 		},
 	}, nil
 }
@@ -147,7 +154,8 @@ type limit struct {
 
 // limit checks that the model has the form that the argument needs.
 func (m *model) limit() (*limit, error) {
-	if m.problem.Bits != 2 || !reflect.DeepEqual(m.problem.Units, describeUnits(sumnet.Figure1())) || m.decay.Sign() != 0 {
+	isFigure1 := m.problem.Bits == 2 && reflect.DeepEqual(m.problem.Units, describeUnits(sumnet.Figure1()))
+	if !isFigure1 || m.decay.Sign() != 0 {
 		return nil, notProved("the argument for minima at infinity covers only Figure 1's network without weight decay")
 	}
 	l := &limit{}
@@ -193,22 +201,28 @@ func (l *limit) shares(b int) map[string]string {
 }
 
 // class returns the energy of class ab, from w1, G0, G1, G2 and w2·ε.
-func (l *limit) class(a, b int, x []jet, easing jet) jet {
-	output := x[0].scale(interval.Point(float64(a))).add(x[1+b]).sub(easing).sigmoid()
-	var sum jet
+func (l *limit) class(a, b int, x []jet.Jet, easing jet.Jet) (sum jet.Jet) {
+	output := x[0].Scale(interval.Point(float64(a))).Add(x[1+b]).Sub(easing).Sigmoid()
 	for _, t := range l.terms[a][b] {
-		sum = sum.add(t.energy(output))
+		residual := output.Sub(jet.Constant(interval.Rational(t.target)))
+		sum = sum.Add(residual.Square().Scale(interval.Rational(t.count)))
 	}
 	return sum
 }
 
-// energy returns the energy of the seven classes at ε = 0.
-func (l *limit) energy(x []jet) jet {
-	var sum jet
+// Over encloses the energy of the seven classes at ε = 0, as a [function] of w1, G0, G1 and G2.
+func (l *limit) Over(box interval.Box, order int) (sum jet.Jet) {
+	x := jet.Variables(box, order)
 	for class := range 9 {
-		sum = sum.add(l.class(class/3, class%3, x, jet{}))
+		sum = sum.Add(l.class(class/3, class%3, x, jet.Jet{}))
 	}
 	return sum
+}
+
+// Precisely needs no more than float64, because the minimum of the seven classes is well conditioned.
+func (l *limit) Precisely(x []float64) (interval.Interval, []interval.Interval) {
+	at := l.Over(interval.Around(x, 0), 1)
+	return at.Value, at.Gradient(len(x))
 }
 
 // multipliers proves that easing H1 raises the energy of the seven classes,
@@ -220,9 +234,9 @@ func (l *limit) energy(x []jet) jet {
 // beyond 10 has u larger by 2Tn, and ε at most (1 + e^−T)·e^(−2Tn) times that of 10.
 func (l *limit) multipliers(box interval.Box, depth int) ([2]interval.Interval, error) {
 	t := interval.Point(-float64(depth))
-	easing := variables(interval.Box{{Hi: t.Sigmoid().Hi}})[0].scale(box[4])
+	easing := jet.Variables(interval.Box{{Hi: t.Sigmoid().Hi}}, 1)[0].Scale(box[4])
 	multiplier := func(a, b int) interval.Interval {
-		return l.class(a, b, constants(box[:4]), easing).enclosure(1).Gradient[0]
+		return l.class(a, b, jet.Constants(box[:4]), easing).Gradient(1)[0]
 	}
 	var beyond interval.Interval
 	for a := 1; a < 3; a++ {

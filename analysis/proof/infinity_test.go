@@ -41,7 +41,7 @@ func TestDeeperClassesCountAgainstTheLeadingMultiplier(t *testing.T) {
 
 func TestASaddleOfTheSevenClassesIsNoMinimumAtInfinity(t *testing.T) {
 	m, l := sevenClasses(t)
-	x, err := function(l.energy).polish([]float64{-1.79, 2.69, 2.69, 3.93})
+	x, err := polish(l, []float64{-1.79, 2.69, 2.69, 3.93})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,49 +7,85 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Isolated certifies the stationary point near x as a strict minimum, or as a
-// saddle with its number of negative eigenvalues. The Hessian must be regular
-// there, which in Figure 1's network takes weight decay.
-func Isolated(energy *sumnet.Energy, x []float64) (*Certificate, error) {
-	m, err := prepare(energy, interval.Around(x, 0))
+// Isolated is [IsolatedOn] for a network. In Figure 1's network a regular Hessian takes weight decay.
+func Isolated(energy *sumnet.Energy, x []float64) (*Certificate, error) { return IsolatedOn(energy, x) }
+
+// IsolatedOn certifies the stationary point near x as a strict minimum, or as a saddle with its number of negative
+// eigenvalues. The surface may be any that package sumnet has made. It must be smooth near the point, and its Hessian
+// must be regular there, which means that no eigenvalue is zero.
+func IsolatedOn(surface sumnet.Surface, x []float64) (*Certificate, error) {
+	o, err := objectiveOn(surface, interval.Around(x, 0))
 	if err != nil {
 		return nil, err
 	}
-	if x, err = function(m.energy).polish(x); err != nil {
-		return nil, err
-	}
-	return widest(func(radius float64) (*Certificate, error) {
-		box := interval.Around(x, radius)
-		value, index, err := function(m.energy).stationary(box)
-		if err != nil {
-			return nil, err
-		}
-		c := m.certificate(StrictMinimum, m.params, box, value)
-		if index > 0 {
-			c.Kind, c.Index = Saddle, index
-		}
-		return c, nil
-	})
+	_, c, err := o.isolate(x)
+	return c, err
 }
 
-func (c *Certificate) verifyIsolated(m *model) (*Theorem, error) {
-	box, err := c.sides(m.params)
+// isolate returns a narrow box that holds the stationary point near x and no other, and that point's certificate.
+func (o *objective) isolate(x []float64) (interval.Box, *Certificate, error) {
+	x, err := polish(o.energy, x)
+	if err != nil {
+		return nil, nil, err
+	}
+	narrow, err := inflate(o.energy, x)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A wider box says more, since it too holds no other stationary point.
+	c, err := widest(func(radius float64) (*Certificate, error) {
+		if box := interval.Around(x, radius); box.Surrounds(narrow) {
+			return o.certifyIsolated(box)
+		}
+		return nil, ErrNotProved
+	})
+	if err != nil {
+		c, err = o.certifyIsolated(narrow)
+	}
+	return narrow, c, err
+}
+
+func (o *objective) certifyIsolated(box interval.Box) (*Certificate, error) {
+	value, index, err := stationary(o.energy, box)
 	if err != nil {
 		return nil, err
 	}
-	value, index, err := function(m.energy).stationary(box)
-	if err != nil {
-		return nil, err
+	if !value.Bounded() {
+		return nil, notProved("the energy is too large for a float64")
 	}
-	statement := "The box holds exactly one stationary point, and it is a strict local minimum."
+	c := o.certificate(StrictMinimum, o.params, box, value)
 	if index > 0 {
-		statement = fmt.Sprintf("The box holds exactly one stationary point, and it is a saddle of index %d.", index)
+		c.Kind, c.Index = Saddle, index
+	}
+	return c, nil
+}
+
+func (c *Certificate) verifyIsolated(o *objective) (*Theorem, error) {
+	box, err := c.sides(o.params)
+	if err != nil {
+		return nil, err
+	}
+	value, index, err := stationary(o.energy, box)
+	if err != nil {
+		return nil, err
 	}
 	if index != c.Index || (index == 0) != (c.Kind == StrictMinimum) {
-		return nil, notProved("the certificate offers a %s of index %d, but the Hessian has %d negative of %d eigenvalues", c.Kind, c.Index, index, len(box))
+		return nil, notProved("the certificate offers a %s of index %d, but the Hessian has %d negative of %d eigenvalues",
+			c.Kind, c.Index, index, len(box))
 	}
-	return &Theorem{Energy: value, Statement: statement, Steps: []string{
-		"Krawczyk's test on the gradient maps the box into its interior.",
-		fmt.Sprintf("Throughout the box the Hessian has %d negative and %d positive eigenvalues.", index, len(box)-index),
-	}}, nil
+	nature := fmt.Sprintf("a saddle of index %d", index)
+	switch index {
+	case 0:
+		nature = "a strict local minimum"
+	case len(box):
+		nature += ", which is a strict local maximum"
+	}
+	return &Theorem{
+		Energy:    value,
+		Statement: "The box holds exactly one stationary point, and it is " + nature + ".",
+		Steps: []string{
+			"Krawczyk's test on the gradient maps the box into its interior.",
+			fmt.Sprintf("Throughout the box the Hessian has %d negative and %d positive eigenvalues.", index, len(box)-index),
+		},
+	}, nil
 }

@@ -7,10 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
+	"github.com/sumlab-go/sumlab/analysis/proof/internal/formula"
+	"github.com/sumlab-go/sumlab/analysis/proof/internal/jet"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -21,28 +22,10 @@ const (
 	maxWork        = 5e7
 )
 
-// An Enclosure holds the energy, gradient and Hessian of every point of a box.
-type Enclosure struct {
-	Energy   interval.Interval
-	Gradient []interval.Interval
-	Hessian  interval.Matrix
-}
-
-// Enclose bounds an energy and its derivatives over a box of weights. The energy
-// may be of any network, task and examples, but not have its own activation or loss.
-func Enclose(energy *sumnet.Energy, box interval.Box) (Enclosure, error) {
-	m, err := prepare(energy, box)
-	if err != nil {
-		return Enclosure{}, err
-	}
-	return function(m.energy).over(box), nil
-}
-
 // A model is a Problem that has been checked, and is ready to be evaluated.
 type model struct {
-	problem  Problem
+	objective
 	network  *sumnet.Network
-	params   []string
 	order    []int // where each of the network's parameters is in params
 	synapses []synapse
 	terms    []term
@@ -54,10 +37,6 @@ type term struct {
 	example       sumnet.Example
 	unit          int
 	count, target *big.Rat
-}
-
-func (t term) energy(output jet) jet {
-	return output.sub(constant(interval.Rational(t.target))).square().scale(interval.Rational(t.count))
 }
 
 // A synapse is known by the places of its weight and of the input bits that it reads.
@@ -77,26 +56,19 @@ func (s synapse) input(t term) int {
 
 // prepare returns the model of an energy, and checks that the box belongs to it.
 func prepare(energy *sumnet.Energy, box interval.Box) (*model, error) {
+	m, err := modelOf(energy)
+	if err != nil {
+		return nil, err
+	}
+	return m, checkBox(m.params, box)
+}
+
+func modelOf(energy *sumnet.Energy) (*model, error) {
 	problem, err := describe(energy)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkBox(energy.Params(), box); err != nil {
-		return nil, err
-	}
 	return problem.model(energy.Params())
-}
-
-func checkBox(names []string, box interval.Box) error {
-	if len(box) != len(names) {
-		return fmt.Errorf("got %d values for the %d parameters %s", len(box), len(names), strings.Join(names, " "))
-	}
-	for i, side := range box {
-		if !side.Bounded() {
-			return fmt.Errorf("%s must lie between finite ends with lo ≤ hi, not in %v", names[i], side)
-		}
-	}
-	return nil
 }
 
 // model checks the problem. The parameters come in the given order, or in the network's if that is nil.
@@ -108,7 +80,7 @@ func (p Problem) model(params []string) (*model, error) {
 	if params == nil {
 		params = network.Params()
 	}
-	m := &model{problem: p, network: network, params: params}
+	m := &model{objective: objective{params: params, problem: &p}, network: network}
 	if m.order, err = places(params, network.Params()); err != nil {
 		return nil, err
 	}
@@ -130,8 +102,11 @@ func (p Problem) model(params []string) (*model, error) {
 	if m.decay.Sign() < 0 {
 		return nil, fmt.Errorf("the decay must not be negative, and is %s", p.Decay)
 	}
-	m.terms, err = p.terms(network.Outputs())
-	return m, err
+	if m.terms, err = p.terms(network.Outputs()); err != nil {
+		return nil, err
+	}
+	m.energy = m.formula()
+	return m, nil
 }
 
 // network builds the network, if the problem is small enough to check.
@@ -153,21 +128,21 @@ func (p Problem) network() (*sumnet.Network, error) {
 		units = append(units, unit)
 	}
 	if connections > maxConnections {
-		return nil, fmt.Errorf("the network has %d units and connections, and a proof takes at most %d", connections, maxConnections)
+		return nil, fmt.Errorf("the network has %d units and connections, and a proof takes at most %d",
+			connections, maxConnections)
 	}
-	// Names end up in the theorem, where they must not pass for lines of it.
-	for _, name := range names {
-		if len(name) > 64 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			return nil, fmt.Errorf("a parameter's name must be printable and at most 64 bytes long, and %.64q is not", name)
-		}
+	if err := checkNames(names); err != nil {
+		return nil, err
 	}
 	network, err := sumnet.NewNetwork(p.Bits, units...)
 	if err != nil {
 		return nil, err
 	}
 	n := len(network.Params())
-	if len(p.Terms) > sumnet.MaxTerms || n > sumnet.MaxParams || float64(len(p.Terms))*float64(connections*n*n) > maxWork {
-		return nil, fmt.Errorf("%d terms, %d connections and %d parameters are too many for a proof: the limits are %d terms, %d parameters, and %g for terms × connections × parameters²",
+	work := float64(len(p.Terms)) * float64(connections*n*n)
+	if len(p.Terms) > sumnet.MaxTerms || n > sumnet.MaxParams || work > maxWork {
+		return nil, fmt.Errorf("%d terms, %d connections and %d parameters are too many for a proof: "+
+			"the limits are %d terms, %d parameters, and %g for terms × connections × parameters²",
 			len(p.Terms), connections, n, sumnet.MaxTerms, sumnet.MaxParams, maxWork)
 	}
 	return network, nil
@@ -197,7 +172,8 @@ func (p Problem) terms(outputs []int) ([]term, error) {
 			return nil, fmt.Errorf("the term %v has %d targets for %d outputs", example, len(t.On), len(outputs))
 		}
 		if !countPattern.MatchString(t.Count) {
-			return nil, fmt.Errorf("the count of the term %v must be a positive whole number or fraction, not %.40q", example, t.Count)
+			return nil, fmt.Errorf("the count of the term %v must be a positive whole number or fraction, not %.40q",
+				example, t.Count)
 		}
 		count, _ := new(big.Rat).SetString(t.Count) // it matches the pattern
 		for k, unit := range outputs {
@@ -221,27 +197,47 @@ func parseDecimal(name, text string) (*big.Rat, error) {
 	return nil, fmt.Errorf("the %s must be a number in its shortest form, such as 0.1 or 1e-05, not %.40q", name, text)
 }
 
-var jetArithmetic = sumnet.Arithmetic[jet]{Add: jet.add, Sub: jet.sub, Mul: jet.mul, Neg: jet.neg, Activation: jet.sigmoid}
+var jetArithmetic = sumnet.Arithmetic[jet.Jet]{
+	Add: jet.Jet.Add, Sub: jet.Jet.Sub, Mul: jet.Jet.Mul, Neg: jet.Jet.Neg, Activation: jet.Jet.Sigmoid,
+}
 
 // activities returns the activity of every unit on one example.
-func (m *model) activities(weights []jet, example sumnet.Example) []jet {
+func (m *model) activities(weights []jet.Jet, example sumnet.Example) []jet.Jet {
 	// Forward fails only on wrong lengths, and both were checked with the problem.
-	_, activity, _ := sumnet.Forward(m.network, jetArithmetic, pick(weights, m.order), constants(interval.Around(example.Inputs(), 0)))
+	inputs := jet.Constants(interval.Around(example.Inputs(), 0))
+	_, activity, _ := sumnet.Forward(m.network, jetArithmetic, pick(weights, m.order), inputs)
 	return activity
 }
 
-func (m *model) energy(weights []jet) jet {
-	var sum jet
-	for _, w := range weights {
-		sum = sum.add(w.square())
+// formula writes the energy down from the network's description. It does not go through GoMLX.
+func (m *model) formula() *formula.Formula {
+	b, weights := formula.NewBuilder(len(m.params))
+	arithmetic := sumnet.Arithmetic[tape.Ref]{
+		Add:        func(x, y tape.Ref) tape.Ref { return b.Apply(tape.Add, x, y) },
+		Sub:        func(x, y tape.Ref) tape.Ref { return b.Apply(tape.Sub, x, y) },
+		Mul:        func(x, y tape.Ref) tape.Ref { return b.Apply(tape.Mul, x, y) },
+		Neg:        func(x tape.Ref) tape.Ref { return b.Apply(tape.Neg, x) },
+		Activation: func(x tape.Ref) tape.Ref { return b.Apply(tape.Logistic, x) },
 	}
-	sum = sum.scale(interval.Rational(m.decay))
-	var activity []jet
+	add, sub, mul := arithmetic.Add, arithmetic.Sub, arithmetic.Mul
+	bits := []tape.Ref{b.Rational(big.NewRat(0, 1)), b.Rational(big.NewRat(1, 1))}
+
+	sum := bits[0]
+	for _, w := range weights {
+		sum = add(sum, mul(w, w))
+	}
+	sum = mul(sum, b.Rational(m.decay))
+	var activity []tape.Ref
 	for i, t := range m.terms {
 		if i == 0 || t.example != m.terms[i-1].example {
-			activity = m.activities(weights, t.example)
+			var inputs []tape.Ref
+			for _, bit := range t.example.Inputs() {
+				inputs = append(inputs, bits[int(bit)])
+			}
+			_, activity, _ = sumnet.Forward(m.network, arithmetic, pick(weights, m.order), inputs) // as in activities
 		}
-		sum = sum.add(t.energy(activity[t.unit]))
+		residual := sub(activity[t.unit], b.Rational(t.target))
+		sum = add(sum, mul(mul(residual, residual), b.Rational(t.count)))
 	}
-	return sum
+	return &b.Formula
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/proof/internal/jet"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 )
 
@@ -61,9 +62,12 @@ func (m *model) pool(zero []int) (*pooling, error) {
 			if !slices.Contains(zero, s.weight) {
 				continue
 			}
-			moment := group.sum(func(t term) *big.Rat { return new(big.Rat).Mul(residual(t), big.NewRat(int64(s.input(t)), 1)) })
+			moment := group.sum(func(t term) *big.Rat {
+				return new(big.Rat).Mul(residual(t), big.NewRat(int64(s.input(t)), 1))
+			})
 			if moment.Sign() != 0 {
-				return nil, notProved("the pooled examples are not balanced, so the derivative by %s need not vanish", m.params[s.weight])
+				return nil, notProved("the pooled examples are not balanced, so the derivative by %s need not vanish",
+					m.params[s.weight])
 			}
 		}
 		p.level.Add(p.level, group.sum(func(t term) *big.Rat { return new(big.Rat).Mul(residual(t), residual(t)) }))
@@ -83,13 +87,13 @@ func (p *pool) sum(f func(term) *big.Rat) *big.Rat {
 // equations encloses each pool's output less its mean, and the derivatives by the
 // chosen parameters, over a box in which the zero weights are zero.
 func (p *pooling) equations(box interval.Box, by []int) (values []interval.Interval, jacobian interval.Matrix) {
-	weights := constants(box)
-	put(weights, by, variables(pick(box, by)))
+	weights := jet.Constants(box)
+	put(weights, by, jet.Variables(pick(box, by), 1))
 	for _, group := range p.pools {
 		t := group.terms[0]
-		output := p.model.activities(weights, t.example)[t.unit].enclosure(len(by))
-		values = append(values, output.Energy.Sub(interval.Rational(group.mean)))
-		jacobian = append(jacobian, output.Gradient)
+		output := p.model.activities(weights, t.example)[t.unit]
+		values = append(values, output.Value.Sub(interval.Rational(group.mean)))
+		jacobian = append(jacobian, output.Gradient(len(by)))
 	}
 	return values, jacobian
 }

@@ -47,14 +47,21 @@ type Term struct {
 	On    []bool `json:"on"`    // for each output, least significant first
 }
 
+// describable reports whether a [Problem] can spell the energy out.
+func describable(energy *sumnet.Energy) bool { return energy.Standard() && energy.Network().Bits() > 0 }
+
 func describe(energy *sumnet.Energy) (Problem, error) {
 	if energy == nil || energy.Network() == nil {
 		return Problem{}, errors.New("there is no energy")
 	}
-	if !energy.Standard() {
-		return Problem{}, errors.New("proofs need sigmoid units and the squared error, and this energy has its own activation or loss")
+	if !describable(energy) {
+		return Problem{}, errors.New("this proof needs sigmoid units, the bits of two numbers as inputs and the " +
+			"squared error, and this energy has its own data, activation or loss; Isolated takes any energy")
 	}
-	p := Problem{Bits: energy.Network().Bits(), Delta: decimal(energy.Delta()), Decay: decimal(energy.Decay()), Units: describeUnits(energy.Network())}
+	p := Problem{
+		Bits: energy.Network().Bits(), Units: describeUnits(energy.Network()),
+		Delta: decimal(energy.Delta()), Decay: decimal(energy.Decay()),
+	}
 	for _, t := range energy.Terms() {
 		p.Terms = append(p.Terms, Term{A: t.Example.A, B: t.Example.B, Count: fraction(t.Count), On: t.On})
 	}

@@ -33,15 +33,12 @@ func Rational(r *big.Rat) Interval {
 
 // up returns the next float above x. It does what math.Nextafter does, and is small enough to be inlined.
 func up(x float64) float64 {
-	switch {
-	case x < 0:
-		return math.Float64frombits(math.Float64bits(x) - 1)
-	case x == 0:
-		return math.SmallestNonzeroFloat64
-	case x <= math.MaxFloat64:
-		return math.Float64frombits(math.Float64bits(x) + 1)
+	if !(x <= math.MaxFloat64) {
+		return x
 	}
-	return x
+	// The next float has the next bit pattern: one more if x is positive, and one less if it is negative.
+	bits := int64(math.Float64bits(x + 0)) // adding 0 turns −0 into 0
+	return math.Float64frombits(uint64(bits + (bits>>63 | 1)))
 }
 
 // down returns the next float below x.
@@ -106,7 +103,7 @@ func (x Interval) Square() Interval {
 
 // Mid returns a float in x, as near to its middle as rounding allows. Both ends must be finite.
 func (x Interval) Mid() float64 {
-	return min(max(float64(x.Lo/2)+float64(x.Hi/2), x.Lo), x.Hi)
+	return min(max(float64(x.Lo/2)+float64(x.Hi/2), x.Lo), x.Hi) + 0 // adding 0 turns −0 into 0
 }
 
 // Width returns Hi − Lo, rounded to nearest.
@@ -122,6 +119,15 @@ func (x Interval) Contains(y Interval) bool { return x.Lo <= y.Lo && y.Lo <= y.H
 
 // Surrounds reports whether all of y lies in x and touches neither end.
 func (x Interval) Surrounds(y Interval) bool { return x.Lo < y.Lo && y.Lo <= y.Hi && y.Hi < x.Hi }
+
+// Hull returns the narrowest interval that holds both x and y.
+func (x Interval) Hull(y Interval) Interval { return Interval{min(x.Lo, y.Lo), max(x.Hi, y.Hi)} }
+
+// Intersect returns what x and y have in common, and whether they have anything in common.
+func (x Interval) Intersect(y Interval) (common Interval, ok bool) {
+	common = Interval{max(x.Lo, y.Lo), min(x.Hi, y.Hi)}
+	return common, !(common.Lo > common.Hi)
+}
 
 // A Box is an interval for each coordinate.
 type Box []Interval

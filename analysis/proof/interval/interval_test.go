@@ -94,6 +94,17 @@ func TestExpIsRightAndAFewFloatsWide(t *testing.T) {
 	}
 }
 
+func TestASumMovesEachEndOneFloatOutwards(t *testing.T) {
+	const tiny = math.SmallestNonzeroFloat64
+	for _, c := range [][2]float64{{1, -1}, {1, 1}, {-3, 1}, {2 * tiny, -tiny}, {tiny, -2 * tiny}, {math.MaxFloat64, 1}} {
+		sum := c[0] + c[1]
+		want := interval.Interval{Lo: math.Nextafter(sum, math.Inf(-1)), Hi: math.Nextafter(sum, math.Inf(1))}
+		if got := interval.Point(c[0]).Add(interval.Point(c[1])); got != want {
+			t.Errorf("%v: got %#v, want %#v", c, got, want)
+		}
+	}
+}
+
 func TestUndefinedResultsAreTheWholeLine(t *testing.T) {
 	line := interval.Interval{Lo: math.Inf(-1), Hi: math.Inf(1)}
 	for name, got := range map[string]interval.Interval{
@@ -164,7 +175,8 @@ func TestKrawczykKeepsEveryZeroAndInventsNone(t *testing.T) {
 func TestInertiaOfMatricesWithKnownEigenvalues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 8).Draw(t, "n")
-		values := rapid.SliceOfN(rapid.SampledFrom([]float64{-50, -1, -1e-6, 0, 1e-6, 0.3, 2, 100}), n, n).Draw(t, "eigenvalues")
+		values := rapid.SliceOfN(rapid.SampledFrom([]float64{-50, -1, -1e-6, 0, 1e-6, 0.3, 2, 100}), n, n).Draw(t,
+			"eigenvalues")
 		var qr mat.QR
 		qr.Factorize(mat.NewDense(n, n, rapid.SliceOfN(rapid.Float64Range(0.01, 1), n*n, n*n).Draw(t, "entries")))
 		var q, a mat.Dense

@@ -3,7 +3,9 @@ package interval
 import (
 	"errors"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -11,9 +13,9 @@ import (
 type Matrix [][]Interval
 
 func newMatrix(n int, entry func(i, j int) Interval) Matrix {
-	m := make(Matrix, n)
+	m, entries := make(Matrix, n), make([]Interval, n*n)
 	for i := range m {
-		m[i] = make([]Interval, n)
+		m[i] = entries[i*n : (i+1)*n]
 		for j := range m[i] {
 			m[i][j] = entry(i, j)
 		}
@@ -84,8 +86,10 @@ func Krawczyk(box Box, atMid []Interval, jacobian Matrix) (Box, error) {
 	if err != nil {
 		return nil, err
 	}
+	// gonum warns of a large condition number, which may only mean that the variables have very different
+	// scales. The inverse is good all the same, so only a matrix that has none is refused.
 	var inverse mat.Dense
-	if err := inverse.Inverse(mid); err != nil {
+	if err := inverse.Inverse(mid); errors.Is(err, mat.Condition(math.Inf(1))) {
 		return nil, errors.New("the Jacobian is singular to working precision")
 	}
 	y, centre := thin(&inverse), box.Mid()
@@ -117,14 +121,40 @@ func Inertia(m Matrix) (negative int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	if negative, err = m.inertia(mid, slices.Repeat([]float64{1}, len(m))); err == nil {
+		return negative, nil
+	}
+	// Small eigenvalues drown in the rounding of large ones, unless the variables are first put on one scale.
+	return m.inertia(mid, equilibrate(mid))
+}
+
+// equilibrate scales a symmetric matrix A to D·A·D, in which the largest entry of each row is near 1, by Ruiz's
+// iteration. It returns the diagonal of D.
+func equilibrate(a *mat.Dense) []float64 {
+	n, _ := a.Dims()
+	scales, step := slices.Repeat([]float64{1}, n), make([]float64, n)
+	for range 20 {
+		for i := range step {
+			if step[i] = 1 / math.Sqrt(floats.Norm(a.RawRowView(i), math.Inf(1))); math.IsInf(step[i], 0) {
+				step[i] = 1
+			}
+		}
+		a.Apply(func(i, j int, x float64) float64 { return x * step[i] * step[j] }, a)
+		floats.Mul(scales, step)
+	}
+	return scales
+}
+
+// inertia takes V from the eigenvectors of scaled, which is near D·m·D for the diagonal D in scales.
+func (m Matrix) inertia(scaled *mat.Dense, scales []float64) (negative int, err error) {
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(len(m), mid.RawMatrix().Data), true) {
+	if !eigen.Factorize(mat.NewSymDense(len(m), scaled.RawMatrix().Data), true) {
 		return 0, errors.New("the eigenvalues could not be estimated")
 	}
 	var v mat.Dense
 	eigen.VectorsTo(&v)
 	values := eigen.Values(nil)
-	v.Apply(func(_, j int, x float64) float64 { return x / math.Sqrt(math.Abs(values[j])) }, &v)
+	v.Apply(func(i, j int, x float64) float64 { return scales[i] * x / math.Sqrt(math.Abs(values[j])) }, &v)
 
 	for i, row := range thin(v.T()).mul(m.mul(thin(&v))) {
 		var radius Interval

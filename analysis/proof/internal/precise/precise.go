@@ -2,7 +2,10 @@
 // that shares no code and no method with package interval.
 package precise
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
 const bits = 600
 
@@ -43,6 +46,51 @@ func Exp(x *big.Float) *big.Float {
 
 // Sigmoid returns 1/(1 + e⁻ˣ).
 func Sigmoid(x *big.Float) *big.Float { return Div(Float(1), Add(Float(1), Exp(Neg(x)))) }
+
+// Sqrt returns √x.
+func Sqrt(x *big.Float) *big.Float { return number().Sqrt(x) }
+
+// Log returns ln x, by Newton's method on [Exp].
+func Log(x *big.Float) *big.Float {
+	y := Float(float64(x.MantExp(nil)-1) * math.Ln2)
+	for range 12 {
+		y = Add(y, Sub(Div(x, Exp(y)), Float(1)))
+	}
+	return y
+}
+
+// SinCos returns sin x and cos x for |x| < 50, from their series.
+func SinCos(x *big.Float) (sin, cos *big.Float) {
+	sums, term := [2]*big.Float{Float(0), Float(0)}, Float(1)
+	for n := range 400 {
+		sums[n%2] = Add(sums[n%2], term)
+		if term = Div(Mul(term, x), Float(float64(n+1))); n%2 == 1 {
+			term = Neg(term)
+		}
+	}
+	return sums[1], sums[0]
+}
+
+// Atan returns arctan x, by Newton's method on sin y = x·cos y.
+func Atan(x *big.Float) *big.Float {
+	rough, _ := x.Float64()
+	y := Float(math.Atan(rough))
+	for range 3 {
+		sin, cos := SinCos(y)
+		y = Sub(y, Div(Sub(sin, Mul(x, cos)), Add(cos, Mul(x, sin))))
+	}
+	return y
+}
+
+// Erf returns the error function for |x| < 8, from its alternating series.
+func Erf(x *big.Float) *big.Float {
+	sum, term := Float(0), x
+	for n := 0.0; n < 500; n++ {
+		sum = Add(sum, Div(term, Float(2*n+1)))
+		term = Neg(Div(Mul(term, Mul(x, x)), Float(n+1)))
+	}
+	return Div(sum, Sqrt(Atan(Float(1))))
+}
 
 // Between reports whether lo ≤ x ≤ hi.
 func Between(lo float64, x *big.Float, hi float64) bool {
