@@ -110,7 +110,8 @@ func Figure1() *Network {
 			u.Synapses[j] = Synapse{Weight: paper[s.Weight], From: rename(s.From)}
 		}
 	}
-	frame := Network{inputs: rename(cut.Inputs()), params: []string{"w1", "w2", "w3", "w4", "w5", "w6", "h0", "h1", "h2"}}
+	params := []string{"w1", "w2", "w3", "w4", "w5", "w6", "h0", "h1", "h2"}
+	frame := Network{bits: 2, inputs: rename(cut.Inputs()), params: params}
 	n := must(frame.with(units))
 	n.designed = map[string]float64{}
 	for _, p := range cut.params {
@@ -136,7 +137,8 @@ func (n *Network) Designed() ([]float64, error) {
 // by hidden, and those of every output unit by output. Positive factors leave
 // binary neurons as they are, and bring sigmoid neurons closer to them.
 func (n *Network) Sharpen(weights []float64, hidden, output float64) ([]float64, error) {
-	if err := errors.Join(checkPoint(n.params, weights), checkPoint([]string{"hidden", "output"}, []float64{hidden, output})); err != nil {
+	factors := checkPoint([]string{"hidden", "output"}, []float64{hidden, output})
+	if err := errors.Join(checkPoint(n.params, weights), factors); err != nil {
 		return nil, err
 	}
 	sharp := make([]float64, len(weights))

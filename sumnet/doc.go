@@ -9,6 +9,9 @@
 // column sums, so the patterns fall into 3^N classes, written most significant column
 // first: 6+2 is in class "120".
 //
+// [Dense] makes an ordinary layered network on real inputs, and a [Dataset] holds its examples,
+// which [LoadData] reads from a CSV file. [Network.Split] and [Network.Grow] widen a trained network.
+//
 // An [Energy] is a network's error on some examples, and is one kind of [Surface]: something
 // that gives energies and derivatives for a batch of points. [NewSurface] makes another from
 // any GoMLX function. All derivatives come from GoMLX's automatic differentiation, in float64.

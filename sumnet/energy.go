@@ -2,7 +2,6 @@ package sumnet
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -13,7 +12,8 @@ import (
 
 // Limits on the training set of an energy.
 const (
-	// MaxTerms is the largest number of terms: a tied adder has 3^N, an untied one 4^N.
+	// MaxTerms is the largest number of terms that examples of bits may make: a tied adder has 3^N, an untied
+	// one 4^N. The limit for a [Dataset] is [MaxRows].
 	MaxTerms        = 2500
 	maxTrainingBits = 7 // when the training set is every pattern
 )
@@ -25,32 +25,51 @@ const (
 // The first sum runs over the terms and the outputs, with S the output and O its
 // target. There is no factor ½, as in the paper's Eq. 1.
 type Energy struct {
-	network    *Network
-	examples   []Example
-	weighting  Weighting
-	delta      float64
-	decay      float64
-	task       func(a, b int) int
-	activation func(*graph.Node) *graph.Node                // nil for the sigmoid
-	loss       func(output, target *graph.Node) *graph.Node // nil for the squared error
+	definition
 
 	terms     []Term
+	span      float64            // between the lowest and the highest target of an output
 	total     *autodiff.Function // laid out for speed
 	byTerm    *autodiff.Function // one residual for each output and term
 	units     *autodiff.Function // the state of every unit on every term
 	steepness func() (float64, error)
 }
 
-// NewEnergy returns the network's energy. With no options it is the paper's:
-// addition, on every pattern, with δ = 0.1 and no decay. Graphs are compiled when first used.
+// A definition is what the options set. The rest of an energy follows from it.
+type definition struct {
+	network    *Network
+	decay      float64
+	activation func(*graph.Node) *graph.Node                // nil for the sigmoid
+	loss       func(output, target *graph.Node) *graph.Node // nil for the squared error
+
+	data *Dataset // If it is not nil, the fields below it are not used.
+
+	examples  []Example
+	weighting Weighting
+	delta     float64
+	task      func(a, b int) int
+	taskKnown func(Example) bool // nil unless the task comes from a [Recipe], which holds only some answers
+}
+
+// NewEnergy returns the network's energy. With no options it is the paper's: addition, on every pattern,
+// with δ = 0.1 and no decay. A [Dense] network needs a [Dataset] among the options.
+// Graphs are compiled when first used.
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {
+	return definition{weighting: Patterns}.build(network, options)
+}
+
+// WithNetwork returns the same energy for another network on the same inputs, such as [Network.Split] returns.
+func (e *Energy) WithNetwork(network *Network) (*Energy, error) { return e.build(network, nil) }
+
+func (d definition) build(network *Network, options []Option) (*Energy, error) {
 	if network == nil || len(network.units) == 0 {
 		return nil, errors.New("there is no network")
 	}
 	if err := checkDimension(len(network.params)); err != nil {
 		return nil, err
 	}
-	e := &Energy{network: network, weighting: Patterns, delta: 0.1, task: func(a, b int) int { return a + b }}
+	e := &Energy{definition: d}
+	e.network = network
 	for _, o := range options {
 		if o == nil {
 			return nil, errors.New("an option is nil")
@@ -59,19 +78,15 @@ func NewEnergy(network *Network, options ...Option) (*Energy, error) {
 			return nil, err
 		}
 	}
-	if e.loss != nil {
-		if err := e.checkLoss(); err != nil {
-			return nil, err
-		}
+	setTerms := e.setExampleTerms
+	if e.data != nil {
+		setTerms = e.setRowTerms
 	}
-	if e.examples == nil {
-		if network.Bits() > maxTrainingBits {
-			return nil, fmt.Errorf("an energy over every pattern takes at most %d bits, not %d; choose some examples", maxTrainingBits, network.Bits())
-		}
-		e.examples, _ = AllPatterns(network.Bits()) // the size was just checked
+	if err := setTerms(); err != nil {
+		return nil, err
 	}
-	if e.terms = e.groupExamples(); len(e.terms) > MaxTerms {
-		return nil, fmt.Errorf("the training set has %d different examples, and the limit is %d", len(e.terms), MaxTerms)
+	if err := errors.Join(e.checkActivation(), e.checkLoss()); err != nil {
+		return nil, err
 	}
 	e.steepness = sync.OnceValues(e.measureSteepness)
 	return e, e.layOut()
@@ -86,32 +101,35 @@ func (e *Energy) Params() []string { return e.network.Params() }
 // Weighting returns how the examples count.
 func (e *Energy) Weighting() Weighting { return e.weighting }
 
-// Delta returns δ.
+// Delta returns δ, or 0 if the targets come from a [Dataset].
 func (e *Energy) Delta() float64 { return e.delta }
 
 // Decay returns λ.
 func (e *Energy) Decay() float64 { return e.decay }
 
 // Tolerance returns the energy below which the task counts as learnt, since E = 0 itself
-// may be out of reach of finite weights. It is 1e-8, and shrinks with (1 − 2δ)² as δ rises
-// above 0.1 and the targets draw together. With a decay it is 0.
+// may be out of reach of finite weights. It is 1e-8 while the targets span 0.8 or more, as the paper's do.
+// It shrinks with the square of that span, which is 1 − 2δ for bits. With a decay it is 0.
 func (e *Energy) Tolerance() float64 {
 	if e.decay > 0 {
 		return 0
 	}
-	gap := min(1, (1-2*e.delta)/0.8)
+	gap := min(1, e.span/0.8)
 	return 1e-8 * gap * gap
 }
 
-// Standard reports whether all units are sigmoid and the loss is the squared error.
-func (e *Energy) Standard() bool { return e.activation == nil && e.loss == nil }
+// Standard reports whether the energy is of the paper's kind: the examples are bits and not a [Dataset],
+// all units are sigmoid, and the loss is the squared error.
+func (e *Energy) Standard() bool {
+	return e.data == nil && e.activation == nil && e.loss == nil && e.network.allLogistic()
+}
 
 // HasResiduals reports whether the loss is the squared error. The residuals are
 // √count·(S − O) for every term of the first output, then of the second, and so
 // on; then, if there is a decay, √λ·p for every parameter.
 func (e *Energy) HasResiduals() bool { return e.loss == nil }
 
-// Terms returns the summands of the energy, sorted by class.
+// Terms returns the summands of the energy, sorted by class, or in the order of the rows of a [Dataset].
 func (e *Energy) Terms() []Term {
 	terms := slices.Clone(e.terms)
 	for i, t := range terms {

@@ -45,6 +45,9 @@ func AllClasses(bits int) ([]Example, error) {
 }
 
 func (e Example) check(bits int) error {
+	if bits == 0 {
+		return fmt.Errorf("the network's inputs are real numbers, so it takes rows of data and not the addition %v", e)
+	}
 	if e.Bits != bits {
 		return fmt.Errorf("example %v has %d bits, but the network takes %d", e, e.Bits, bits)
 	}

@@ -1,8 +1,10 @@
 package sumnet
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +13,8 @@ import (
 type Arithmetic[T any] struct {
 	Add, Sub, Mul func(a, b T) T
 	Neg           func(a T) T
-	Activation    func(a T) T
+	Activation    func(a T) T // of a [Logistic] unit
+	Tanh          func(a T) T // may be nil if the network has no [Tanh] unit
 }
 
 // Forward runs the network in any arithmetic. It returns each unit's net input
@@ -21,6 +24,23 @@ func Forward[T any](n *Network, ar Arithmetic[T], weights, inputs []T) (net, act
 		return nil, nil, fmt.Errorf("the network takes %d weights and %d inputs, not %d and %d",
 			len(n.params), len(n.inputs), len(weights), len(inputs))
 	}
+	if ar.Tanh == nil && slices.ContainsFunc(n.units, func(u Unit) bool { return u.Transfer == Tanh }) {
+		return nil, nil, errors.New("the network has tanh units, but the arithmetic has no Tanh")
+	}
+	net, activity = propagate(n, ar, weights, inputs, func(unit int, x T) T {
+		switch n.units[unit].Transfer {
+		case Logistic:
+			return ar.Activation(x)
+		case Tanh:
+			return ar.Tanh(x)
+		}
+		return x
+	})
+	return net, activity, nil
+}
+
+// propagate is [Forward] with a function that gives the activity of each unit, by its index.
+func propagate[T any](n *Network, ar Arithmetic[T], weights, inputs []T, transfer func(int, T) T) (net, activity []T) {
 	values := append(make([]T, 0, len(inputs)+len(n.wiring)), inputs...)
 	net = make([]T, len(n.wiring))
 	for i, u := range n.wiring {
@@ -40,9 +60,9 @@ func Forward[T any](n *Network, ar Arithmetic[T], weights, inputs []T) (net, act
 		} else {
 			net[i] = ar.Sub(net[i], weights[u.threshold])
 		}
-		values = append(values, ar.Activation(net[i]))
+		values = append(values, transfer(i, net[i]))
 	}
-	return net, values[len(inputs):], nil
+	return net, values[len(inputs):]
 }
 
 func floatArithmetic(activation func(float64) float64) Arithmetic[float64] {
@@ -52,6 +72,7 @@ func floatArithmetic(activation func(float64) float64) Arithmetic[float64] {
 		Mul:        func(a, b float64) float64 { return float64(a * b) },
 		Neg:        func(a float64) float64 { return -a },
 		Activation: activation,
+		Tanh:       math.Tanh,
 	}
 }
 
@@ -64,26 +85,27 @@ func step(x float64) float64 {
 	return 0
 }
 
-func (n *Network) run(activation func(float64) float64, weights []float64, e Example) ([]float64, error) {
+// run returns the activity of every unit, with the given activation for the logistic ones.
+func (n *Network) run(activation func(float64) float64, weights, inputs []float64) ([]float64, error) {
 	if err := checkPoint(n.params, weights); err != nil {
 		return nil, err
 	}
-	if err := e.check(n.Bits()); err != nil {
-		return nil, err
-	}
-	net, activity, err := Forward(n, floatArithmetic(activation), weights, e.Inputs())
+	net, activity, err := Forward(n, floatArithmetic(activation), weights, inputs)
 	for i, v := range net {
-		if math.IsNaN(v) {
+		if math.IsNaN(v) || math.IsInf(activity[i], 0) {
 			return nil, fmt.Errorf("the weights are so large that the input of unit %s overflows", n.units[i].Name)
 		}
 	}
 	return activity, err
 }
 
-// Sigmoid returns what the output units answer to an example when all neurons
-// are sigmoid, least significant bit first.
-func (n *Network) Sigmoid(weights []float64, e Example) ([]float64, error) {
-	activity, err := n.run(logistic, weights, e)
+// Predict returns what the output units answer to one value for each of [Network.Inputs].
+// An [Activation] belongs to an energy and not to its network, so it plays no part here.
+func (n *Network) Predict(weights, inputs []float64) ([]float64, error) {
+	if slices.ContainsFunc(inputs, notFinite) {
+		return nil, fmt.Errorf("the inputs %v must be finite numbers", inputs)
+	}
+	activity, err := n.run(logistic, weights, inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +116,26 @@ func (n *Network) Sigmoid(weights []float64, e Example) ([]float64, error) {
 	return outputs, nil
 }
 
+// Sigmoid returns what the output units answer to an example when the neurons
+// are sigmoid and not binary, least significant bit first.
+func (n *Network) Sigmoid(weights []float64, e Example) ([]float64, error) {
+	if err := e.check(n.bits); err != nil {
+		return nil, err
+	}
+	return n.Predict(weights, e.Inputs())
+}
+
 // Binary returns the number that the output units spell when all neurons are
 // binary: on if the net input is above zero. Bits that have no unit are 0.
 // Integer weights are evaluated exactly while all sums stay below 2^53.
 func (n *Network) Binary(weights []float64, e Example) (int, error) {
-	activity, err := n.run(step, weights, e)
+	if err := e.check(n.bits); err != nil {
+		return 0, err
+	}
+	if !n.allLogistic() {
+		return 0, errors.New("only sigmoid units have a binary form, and the network has tanh or linear ones")
+	}
+	activity, err := n.run(step, weights, e.Inputs())
 	if err != nil {
 		return 0, err
 	}
@@ -111,13 +148,15 @@ func (n *Network) Binary(weights []float64, e Example) (int, error) {
 	return answer, nil
 }
 
+func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+
 // checkPoint refuses the wrong number of values, and values that are not finite.
 func checkPoint(params []string, x []float64) error {
 	if len(x) != len(params) {
 		return fmt.Errorf("got %d values for the %d parameters %s", len(x), len(params), strings.Join(params, " "))
 	}
 	for i, v := range x {
-		if math.IsNaN(v) || math.IsInf(v, 0) {
+		if notFinite(v) {
 			return fmt.Errorf("%s is %v, but must be a finite number", params[i], v)
 		}
 	}

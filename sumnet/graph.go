@@ -33,6 +33,11 @@ func Sigmoid(x *graph.Node) *graph.Node {
 	return on
 }
 
+// tanh is built from the sigmoid, because GoMLX takes its slope as 1 − tanh², which cancels in saturation.
+func tanh(x *graph.Node) *graph.Node {
+	return graph.AddScalar(graph.MulScalar(Sigmoid(graph.MulScalar(x, 2)), 2), -1)
+}
+
 // layOut describes the energy's graphs. Each output is a part of its own, over
 // just the parameters that feed it and the cases that it can tell apart.
 func (e *Energy) layOut() error {
@@ -46,7 +51,7 @@ func (e *Energy) layOut() error {
 		for i, t := range terms {
 			terms[i].On, terms[i].Targets = t.On[k:k+1], t.Targets[k:k+1]
 		}
-		cases := merge(terms, func(t Term) string { return seenBy(cut, t.Example) })
+		cases := merge(terms, func(t Term) string { return seenBy(cut, t.Inputs) })
 		total = append(total, e.outputPart(cut, cases))
 		byTerm = append(byTerm, e.outputPart(cut, terms))
 	}
@@ -148,21 +153,22 @@ func (b *builder) forward(n *Network, group []Term) (net, activity []*graph.Node
 	for i := range inputs {
 		inputs[i] = b.constant(group, func(t Term) float64 { return t.Inputs[i] })
 	}
-	unit := 0
-	activate := b.once("activate", func(x, _ *graph.Node) *graph.Node {
-		if b.energy.activation == nil || n.units[unit].Output {
-			return Sigmoid(x)
-		}
-		return b.energy.activation(x)
-	})
-	net, activity, _ = Forward(n, Arithmetic[*graph.Node]{ // the lengths are the network's own
+	ar := Arithmetic[*graph.Node]{
 		Add: b.once("add", graph.Add), Sub: b.once("sub", graph.Sub), Mul: b.once("mul", graph.Mul), Neg: graph.Neg,
-		Activation: func(x *graph.Node) *graph.Node {
-			defer func() { unit++ }()
-			return activate(x, nil)
-		},
-	}, b.weights, inputs)
-	return net, activity
+	}
+	return propagate(n, ar, b.weights, inputs, func(unit int, x *graph.Node) *graph.Node {
+		u := n.units[unit]
+		name, f := u.Transfer.String(), Sigmoid
+		switch {
+		case u.Transfer == Linear:
+			return x
+		case u.Transfer == Tanh:
+			f = tanh
+		case !u.Output && b.energy.activation != nil:
+			name, f = "activation", b.energy.activation
+		}
+		return b.once(name, func(x, _ *graph.Node) *graph.Node { return f(x) })(x, nil)
+	})
 }
 
 func (b *builder) scalar(v float64) *graph.Node {

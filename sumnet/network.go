@@ -9,6 +9,9 @@ import (
 // MaxBits is the length of the longest addends that a network or an example may have.
 const MaxBits = 16
 
+// maxBit is the highest bit that an output may stand for. It leaves room for the product of two addends.
+const maxBit = 2 * MaxBits
+
 // A Synapse multiplies the sum of its sources by one named weight. Two input
 // bits in one synapse are what the paper calls symmetric weights.
 type Synapse struct {
@@ -17,21 +20,25 @@ type Synapse struct {
 }
 
 // A Unit is a neuron: it adds up its synapses, subtracts its threshold and
-// applies the activation function.
+// applies its transfer function.
 type Unit struct {
 	Name      string
 	Synapses  []Synapse
 	Threshold string
 
 	// Output says that the unit is compared with a target, and Bit with which
-	// bit of the answer. Other units are hidden.
+	// bit of the answer. Other units are hidden. With a [Dataset], the outputs
+	// take its targets in the order of their bits.
 	Output bool
 	Bit    int
+
+	Transfer Transfer `json:",omitzero"`
 }
 
-// A Network describes a feed-forward network whose inputs are the bits of two
-// numbers. It holds no weights, and never changes: edits return a new network.
+// A Network describes a feed-forward network whose inputs are the bits of two numbers or, if
+// [Dense] made it, real numbers. It holds no weights, and never changes: edits return a new network.
 type Network struct {
+	bits   int // 0 if the inputs are real numbers
 	inputs []string
 	units  []Unit // every unit after its sources
 	params []string
@@ -62,7 +69,7 @@ func NewNetwork(bits int, units ...Unit) (*Network, error) {
 	for j := range bits {
 		inputs = append(inputs, fmt.Sprint("x", j), fmt.Sprint("y", j))
 	}
-	return (&Network{inputs: inputs}).with(units)
+	return (&Network{bits: bits, inputs: inputs}).with(units)
 }
 
 func checkBits(bits, limit int) error {
@@ -90,7 +97,7 @@ func (n *Network) with(units []Unit) (*Network, error) {
 	if slices.Contains(used, "") {
 		return nil, errors.New("every weight and threshold needs a name")
 	}
-	out := &Network{inputs: n.inputs, units: units}
+	out := &Network{bits: n.bits, inputs: n.inputs, units: units}
 	for _, p := range slices.Concat(n.params, used) {
 		if slices.Contains(used, p) && !slices.Contains(out.params, p) {
 			out.params = append(out.params, p)
@@ -141,9 +148,12 @@ func checkUnits(inputs []string, units []Unit) error {
 			return fmt.Errorf("every unit needs a name of its own, and %q is not one", u.Name)
 		}
 		names = append(names, u.Name)
+		if !u.Transfer.valid() {
+			return fmt.Errorf("unit %q must be Logistic, Tanh or Linear, not %v", u.Name, u.Transfer)
+		}
 		if u.Output {
-			if u.Bit < 0 || u.Bit > 2*MaxBits || slices.Contains(bits, u.Bit) {
-				return fmt.Errorf("output %q needs a bit of its own from 0 to %d, not %d", u.Name, 2*MaxBits, u.Bit)
+			if u.Bit < 0 || u.Bit > maxBit || slices.Contains(bits, u.Bit) {
+				return fmt.Errorf("output %q needs a bit of its own from 0 to %d, not %d", u.Name, maxBit, u.Bit)
 			}
 			bits = append(bits, u.Bit)
 		}
@@ -178,10 +188,10 @@ func cloneUnits(units []Unit) []Unit {
 	return units
 }
 
-// Bits returns the length N of the two numbers.
-func (n *Network) Bits() int { return len(n.inputs) / 2 }
+// Bits returns the length N of the two numbers, or 0 if the inputs are real numbers.
+func (n *Network) Bits() int { return n.bits }
 
-// Inputs returns the names of the 2N inputs. Inputs 2j and 2j+1 are bit j of the two numbers.
+// Inputs returns the names of the inputs. If they are bits, inputs 2j and 2j+1 are bit j of the two numbers.
 func (n *Network) Inputs() []string { return slices.Clone(n.inputs) }
 
 // Units returns the units, each after those that it reads.
@@ -211,4 +221,9 @@ func (n *Network) Synapses() int {
 		}
 	}
 	return len(weights)
+}
+
+// allLogistic reports whether every unit is of the paper's kind.
+func (n *Network) allLogistic() bool {
+	return !slices.ContainsFunc(n.units, func(u Unit) bool { return u.Transfer != Logistic })
 }

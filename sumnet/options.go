@@ -66,10 +66,8 @@ func Examples(examples ...Example) Option {
 		if len(examples) == 0 {
 			return errors.New("the training set is empty")
 		}
-		for _, example := range examples {
-			if err := example.check(e.network.Bits()); err != nil {
-				return err
-			}
+		if e.network.bits == 0 {
+			return examples[0].check(0)
 		}
 		e.examples = slices.Clone(examples)
 		return nil
@@ -83,13 +81,14 @@ func Task(answer func(a, b int) int) Option {
 		if answer == nil {
 			return errors.New("the task is nil")
 		}
-		e.task = answer
+		e.task, e.taskKnown = answer, nil
 		return nil
 	})
 }
 
 // Activation replaces the sigmoid of the hidden units by an element-wise GoMLX
 // function, such as graph.Tanh. Outputs stay sigmoid, so that the targets keep their meaning.
+// Units that are [Tanh] or [Linear] stay so too.
 func Activation(f func(x *graph.Node) *graph.Node) Option {
 	return option(func(e *Energy) error {
 		if f == nil {
@@ -118,21 +117,41 @@ func Loss(f func(output, target *graph.Node) *graph.Node) Option {
 	})
 }
 
-// checkLoss tries the loss at both targets, because "E is nearly 0" has to mean "solved".
+// checkActivation refuses an activation that would silently have no effect.
+func (e *Energy) checkActivation() error {
+	replaced := func(u Unit) bool { return !u.Output && u.Transfer == Logistic }
+	if e.activation != nil && !e.network.allLogistic() && !slices.ContainsFunc(e.network.units, replaced) {
+		return errors.New("an activation replaces the sigmoid of hidden units, and the network has no such unit")
+	}
+	return nil
+}
+
+// checkLoss tries the loss at each output's extreme targets, because "E is nearly 0" has to mean "solved".
 func (e *Energy) checkLoss() error {
+	if e.loss == nil {
+		return nil
+	}
 	s, err := NewSurface([]string{"output", "target"}, func(p []*graph.Node) *graph.Node { return e.loss(p[0], p[1]) })
 	if err != nil {
 		return fmt.Errorf("the loss: %w", err)
 	}
-	off, on := e.delta, 1-e.delta
-	points := []*Point{{X: []float64{off, off}}, {X: []float64{on, on}}, {X: []float64{off, on}}, {X: []float64{on, off}}}
-	if err := s.Evaluate(points, Value); err != nil {
-		return fmt.Errorf("the loss: %w", err)
-	}
-	for i, p := range points {
-		if fitted := i < 2; fitted && !(math.Abs(p.Energy) < 1e-12) || !fitted && !(p.Energy > 0) {
-			return fmt.Errorf("the loss must be 0 where output and target agree and positive elsewhere, but is %.3g at output %g and target %g; subtract its least value",
-				p.Energy, p.X[0], p.X[1])
+	for k, unit := range e.network.Outputs() {
+		off, on := e.delta, 1-e.delta
+		if e.data != nil {
+			targets := column(e.data.Targets, k)
+			off, on = slices.Min(targets), slices.Max(targets)
+		}
+		// An output never reaches its bounds, and a loss such as the cross-entropy is not defined there.
+		low, high := e.network.units[unit].Transfer.bounds()
+		for _, pair := range [][2]float64{{off, off}, {on, on}, {off, on}, {on, off}} {
+			p := &Point{X: []float64{min(max(pair[0], low+1e-15), high-1e-15), pair[1]}}
+			if err := s.Evaluate([]*Point{p}, Value); err != nil {
+				return fmt.Errorf("the loss: %w", err)
+			}
+			if fitted := pair[0] == pair[1]; fitted && !(math.Abs(p.Energy) < 1e-12) || !fitted && !(p.Energy > 0) {
+				return fmt.Errorf("the loss must be 0 where output and target agree and positive elsewhere, "+
+					"but is %.3g at output %g and target %g; subtract its least value", p.Energy, pair[0], pair[1])
+			}
 		}
 	}
 	return nil

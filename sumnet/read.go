@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -103,9 +102,7 @@ type sheet struct {
 func (s *sheet) read(line int, row []string) error {
 	var filled, cells []string
 	for i := range row {
-		// A spreadsheet guards leading zeros as '012 or ="012".
-		row[i] = strings.TrimFunc(row[i], func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'=`, r) })
-		if row[i] == "" {
+		if row[i] = trimCell(row[i]); row[i] == "" {
 			continue
 		}
 		if filled = append(filled, row[i]); i >= len(s.skip) || !s.skip[i] {

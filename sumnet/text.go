@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -24,7 +25,7 @@ func readText(file io.Reader) (string, error) {
 	if file == nil {
 		return "", errors.New("there is no file")
 	}
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	decoded := transform.NewReader(file, encoding.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	switch {
 	case err != nil:
@@ -44,4 +45,9 @@ func readText(file io.Reader) (string, error) {
 		}
 	}
 	return text, nil
+}
+
+// trimCell removes the spaces around a cell, and the marks with which a spreadsheet guards text: '012 or ="012".
+func trimCell(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'=`, r) })
 }

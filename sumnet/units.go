@@ -18,6 +18,7 @@ type UnitState struct {
 
 	// Steepness is the rate r at which the activity saturates, like exp(−r·|net|):
 	// 1 for the sigmoid, 2 for tanh, and 0 for an activation that does not do so on both sides.
+	// A [Linear] unit has 0 too. Its [Unit.Transfer] tells it from an activation that saturates slowly.
 	Steepness float64
 }
 
@@ -34,7 +35,12 @@ func (e *Energy) States(weights []float64) ([]UnitState, error) {
 	states := make([]UnitState, len(e.network.units))
 	for i, u := range e.network.units {
 		states[i] = UnitState{Net: rows[1+3*i], Activity: rows[2+3*i], Pull: rows[3+3*i], Steepness: hidden}
-		if u.Output {
+		switch {
+		case u.Transfer == Linear:
+			states[i].Steepness = 0
+		case u.Transfer == Tanh:
+			states[i].Steepness = 2
+		case u.Output:
 			states[i].Steepness = 1
 		}
 	}

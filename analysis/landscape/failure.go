@@ -3,6 +3,7 @@ package landscape
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -13,7 +14,8 @@ type Failures struct {
 	Terms []sumnet.Term
 
 	// Wrong has a row for each such end, which says for each term whether some output
-	// is on the wrong side of ½. An output within 1e-6 of ½ is on neither side.
+	// is on the wrong side of the middle of its range: ½ for a sigmoid, and 0 for tanh.
+	// An output within 1e-6 of ½ is on neither side.
 	Wrong [][]bool
 }
 
@@ -24,6 +26,13 @@ func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, er
 		return Failures{}, errors.New("the surface has no examples: it is not a network's energy")
 	}
 	f, outputs := Failures{Terms: n.Terms()}, n.Network().Outputs()
+	units := n.Network().Units()
+	for _, unit := range outputs {
+		if units[unit].Transfer == sumnet.Linear {
+			return Failures{}, fmt.Errorf("the output %s is linear, so it has no right and wrong side; "+
+				"the energy's PerExample gives the error of each example", units[unit].Name)
+		}
+	}
 	for _, end := range c.Ends {
 		if end.Group < 0 || c.Groups[end.Group].Kind == Solution {
 			continue
@@ -35,8 +44,8 @@ func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, er
 		wrong := make([]bool, len(f.Terms))
 		for t, term := range f.Terms {
 			for k, unit := range outputs {
-				output := states[unit].Activity[t]
-				wrong[t] = wrong[t] || term.On[k] && output < 0.5-1e-6 || !term.On[k] && output > 0.5+1e-6
+				net := states[unit].Net[t] // A sigmoid moves a quarter as far.
+				wrong[t] = wrong[t] || term.On[k] && net < -4e-6 || !term.On[k] && net > 4e-6
 			}
 		}
 		f.Wrong = append(f.Wrong, wrong)

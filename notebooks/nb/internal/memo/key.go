@@ -113,7 +113,7 @@ func identify(e *encoder, cell *cell, v reflect.Value) (done bool, err error) {
 		cell.noteNames(v.Elem().Type().String()) // the source of these types leads to all others, up to the next interface
 		e.text(v.Elem().Type().PkgPath() + " " + v.Elem().Type().String())
 		return true, e.encode(addressable(v.Elem()))
-	case energy != nil && !energy.Standard():
+	case energy != nil && (energy.Recipe().OwnActivation || energy.Recipe().OwnLoss):
 		return false, errors.New("an energy with its own activation or loss")
 	case energy != nil:
 		description := []any{energy.Network(), energy.Terms(), energy.Weighting(), energy.Delta(), energy.Decay()}

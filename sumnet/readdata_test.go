@@ -1,0 +1,97 @@
+package sumnet_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+func readXY(file string) (sumnet.Dataset, error) {
+	return sumnet.ReadData(strings.NewReader(file), []string{"x"}, []string{"y"})
+}
+
+func TestReadDataAsPeopleSaveThem(t *testing.T) {
+	want := must(readXY("x,y\n1234.5,0\n-0.25,1\n"))
+	if fmt.Sprint(want.Inputs, want.Targets) != "[[1234.5] [-0.25]] [[0] [1]]" {
+		t.Fatalf("the clean file gives %v", want)
+	}
+	for name, file := range map[string]string{
+		"Windows":            "\ufeffx,y\r\n1234.5,0\r\n-0.25,1",
+		"German":             "x;y\n1.234,5;0\n-0,25;1,000\n",
+		"French":             "x;y\n1\u202f234,5;0\n−0,25;1\n",
+		"quoted commas":      "x,y\n\"1234,5\",0\n\"-0,25\",1\n",
+		"thousands":          "x,y\n\"1,234.5\",0\n-.25,+1\n",
+		"tabs":               "note\tx\t\ty\n\t1234.5\t\t0\na, b\t-0.25\t\t1\n",
+		"aligned":            "      x  y\n 1234.5  0 \n  -0.25  1\n",
+		"NumPy":              "# x y\n1.2345e+03 0.0e+00\n# halfway there\n-2.5E-01 1.0e+00\n",
+		"pandas":             ",x,y\n0,1234.5,False\n1,-0.25,True\n",
+		"case and order":     "id, Y , X \n#1, 0, 1234.5\n#2, 1, -0.25\n",
+		"title":              "sep=,\nRun 3,,\n,,\nx,y,\n1234.5,0,\n,,\n\n-0.25,1,\n",
+		"title of names":     "y against x\nx y\n1234.5 0\n-0.25 1\n",
+		"two files joined":   "x,y\n1234.5,0\nx,y\n-0.25,1\n",
+		"a comment":          "x,y\n1234.5,0\n# again, later\n-0.25,1\n",
+		"notes":              "x,y,note\n1234.5,0,\"two\nlines\"\n-0.25,1,5\" disk\n",
+		"the case that fits": "X,x,y\n9,1234.5,0\n9,-0.25,1\n",
+	} {
+		if data, err := readXY(file); err != nil || !reflect.DeepEqual(data, want) {
+			t.Errorf("%s: got %v, %v", name, data, err)
+		}
+	}
+}
+
+func TestReadDataNamesTheLineAndTheCause(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                           "empty",
+		"x,y\n":                      "no rows below",
+		"1,2\n3,4\n":                 `no row names the columns ["x" "y"]`,
+		"Title\nx;z\n1;2\n":          `["y"]; the nearest to a header is line 2, with ["x" "z"]`,
+		"x,y,x\n1,2,3\n":             `columns 1 and 3 are both named "x"`,
+		"Title\n\nx,y\n1,2\n\n3,\n":  `line 6, column "y": the value is missing`,
+		"x,y\n1,NaN\n":               `"NaN" is not a finite number`,
+		"x,y\n1,1e999\n":             `"1e999" is not a finite number`,
+		"x,y\n#N/A,#N/A\n1,2\n":      `line 2, column "x": "#N/A"`,
+		"x,y\nOO2,1\n":               `"OO2"`,
+		"x,y\n1,5%\n":                `"5%"`,
+		"x,y\n1.2.3,1\n":             `"1.2.3"`,
+		"x,y\n1,5,2,5\n":             "line 2: the row has 4 cells",
+		"n x y z\n1 2 3 4\n1 2 3\n":  "line 3: the row has 3 cells",
+		"x;y\n1.234;2\n":             `"1.234" may have decimals or a mark`,
+		"x,y\n\"1,234\",2\n":         `"1,234" may have decimals or a mark`,
+		"x;y\n1.5;2\n1;2,5\n":        `"1.5" on line 2 has a decimal point, but "2,5" on line 3`,
+		"id,x,y\na,1,2\nTotal,1,2\n": "line 3: the row \"Total\" looks like a summary",
+		"x,y,note\n1,2,\"a\n3,4,b\n": "line 2: a quoted cell runs on",
+		"x,y\n" + strings.Repeat("1,2\n", sumnet.MaxRows+1): "more than 50000 rows",
+	} {
+		if _, err := readXY(file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestReadDataReadsWhatWasWritten(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		separator := rapid.SampledFrom([]string{",", ", ", ";", "\t", " ", "|"}).Draw(t, "separator")
+		values := append(rapid.SliceOf(rapid.Float64()).Draw(t, "values"), 0.5) // The last shows the decimal sign.
+		file := "y" + separator + "x\n"
+		for i, v := range values {
+			file += fmt.Sprintf("%d%s%v\n", i, separator, v)
+		}
+		if separator[0] != ',' && rapid.Bool().Draw(t, "decimal commas") {
+			file = strings.ReplaceAll(file, ".", ",")
+		}
+		data, err := readXY(file)
+		if err != nil || len(data.Inputs) != len(values) {
+			t.Fatalf("%q: got %v, %v", file, data, err)
+		}
+		for i, v := range values {
+			if data.Inputs[i][0] != v || data.Targets[i][0] != float64(i) {
+				t.Fatalf("%q: got %v", file, data)
+			}
+		}
+	})
+}
