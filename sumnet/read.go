@@ -92,6 +92,7 @@ type sheet struct {
 	comma    rune
 	header   []string
 	skip     []bool // the columns that the header rules out
+	reversed bool   // the header names the second addend first
 	doubted  int    // the line of the header, if it may be a spoilt example instead
 	examples []Example
 
@@ -136,7 +137,12 @@ func (s *sheet) takeHeader(line int, row, cells []string) {
 	if s.doubted = 0; belowHeader || slices.ContainsFunc(cells, isValue) {
 		s.doubted = line
 	}
-	s.header, s.skip, s.pairs = cells, columnsToSkip(row), len(namedColumns(cells)) == 2
+	names := namedColumns(cells)
+	place := func(name string) int {
+		return slices.IndexFunc(cells, func(heading string) bool { return strings.EqualFold(heading, name) })
+	}
+	s.header, s.skip, s.pairs = cells, columnsToSkip(row), len(names) == 2
+	s.reversed = s.pairs && place(names[1]) < place(names[0])
 }
 
 func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
@@ -157,7 +163,9 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 		}
 		return ParseExample(s.bits, cells[0])
 	case 2:
-		s.pairs = true
+		if s.pairs = true; s.reversed {
+			slices.Reverse(cells)
+		}
 		return parseAddends(s.bits, cells[0], cells[1])
 	}
 	return Example{}, fmt.Errorf("%.40q has %d values, and an example has one or two; "+

@@ -93,6 +93,12 @@ func TestReadExamplesNamesTheLineAndTheCause(t *testing.T) {
 	}
 }
 
+func TestReadExamplesTakesAddendsByName(t *testing.T) {
+	if examples, err := sumnet.ReadExamples(3, strings.NewReader("B,a\n2,6\n")); fmt.Sprint(examples) != "[6+2]" {
+		t.Errorf("got %v, %v", examples, err)
+	}
+}
+
 func TestReadExamplesRefusesHugeFiles(t *testing.T) {
 	for want, file := range map[string]string{
 		"larger than 16 MB":       strings.Repeat("120\n", 5<<20),
