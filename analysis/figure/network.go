@@ -41,6 +41,7 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 	w := wire(net)
 	w.values, f.diagram = values, w.draw
 	f.width, f.height = min(max(520, 170*float64(max(net.Bits(), len(net.Outputs())))), 2400), min(150+105*w.depth, 2400)
+	f.width = min(max(f.width, 60*float64(w.widest)), 2400)
 	var reads []string
 	for _, u := range net.Units() {
 		var from []string
@@ -81,10 +82,12 @@ type wiring struct {
 	nodes  []*node
 	edges  []edge
 	depth  float64
+	widest int // the most nodes in one layer of a network with real inputs
 	values map[string]float64
 }
 
 // wire lays a network out in layers, the most significant column on the left.
+// Real inputs, and the units that read them, run from left to right in their own order.
 func wire(net *sumnet.Network) *wiring {
 	w, named := &wiring{}, map[string]*node{}
 	add := func(key string, n node) *node {
@@ -92,8 +95,13 @@ func wire(net *sumnet.Network) *wiring {
 		return &n
 	}
 	columns := float64(max(net.Bits(), len(net.Outputs())))
-	for i, name := range net.Inputs() {
-		add(name, node{kind: inputNode, name: name, x: 1 - (float64(i/2)+0.7-0.4*float64(i%2))/columns})
+	inputs, ofBits := net.Inputs(), net.Bits() > 0
+	for i, name := range inputs {
+		x := 1 - (float64(i/2)+0.7-0.4*float64(i%2))/columns
+		if !ofBits {
+			x, w.widest = (float64(i)+0.5)/float64(len(inputs)), len(inputs)
+		}
+		add(name, node{kind: inputNode, name: name, x: x})
 	}
 	layers := map[float64][]*node{}
 	for _, u := range net.Units() {
@@ -113,16 +121,21 @@ func wire(net *sumnet.Network) *wiring {
 			unit.x, unit.y = unit.x+named[key].x/float64(len(u.Synapses)), max(unit.y, named[key].y+1)
 			w.edges = append(w.edges, edge{named[key], unit, s.Weight})
 		}
-		if u.Output {
+		if !ofBits {
+			unit.x = float64(len(w.nodes))
+		} else if u.Output {
 			unit.x = -float64(u.Bit) // only the order counts
 		}
 		layers[unit.y], w.depth = append(layers[unit.y], unit), max(w.depth, unit.y)
 	}
 	for _, layer := range layers {
 		slices.SortStableFunc(layer, func(a, b *node) int { return cmp.Compare(a.x, b.x) })
+		if !ofBits {
+			w.widest = max(w.widest, len(layer))
+		}
 		for i, n := range layer {
 			n.x = (float64(i) + 0.5) / float64(len(layer))
-			if float64(len(layer)) == columns-1 && len(net.Outputs()) > 1 {
+			if ofBits && float64(len(layer)) == columns-1 && len(net.Outputs()) > 1 {
 				n.x = float64(i+1) / columns // carries, between the columns
 			}
 		}
@@ -156,10 +169,10 @@ func (w *wiring) crowding(room float64) (sum float64) {
 	return sum
 }
 
-var indexed = regexp.MustCompile(`^(\pL)(\d+)$`)
+var indexed = regexp.MustCompile(`^(\pL)(\d+)(′*)$`)
 
 // subscript sets a name such as w1 as w₁.
-func subscript(name string) string { return indexed.ReplaceAllString(name, "${1}_{$2}") }
+func subscript(name string) string { return indexed.ReplaceAllString(name, "${1}_{$2}$3") }
 
 func (w *wiring) label(param string, typeset bool) string {
 	if v, ok := w.values[param]; ok {
@@ -174,6 +187,9 @@ func (w *wiring) label(param string, typeset bool) string {
 func (w *wiring) draw(c draw.Canvas) {
 	area := draw.Crop(c, 0, 0, 14, -20)
 	at := func(n *node) vg.Point { return vg.Point{X: area.X(n.x), Y: area.Y(n.y / w.depth)} }
+	if w.widest > 0 {
+		area = draw.Crop(area, 0, 0, 18, 0) // room for names under the inputs
+	}
 	taken := newOccupancy(c.Rectangle)
 	strongest := 1.0
 	for _, e := range w.edges {
@@ -210,7 +226,11 @@ func (w *wiring) draw(c draw.Canvas) {
 		fill := [...]Colour{inputNode: white, sumNode: white, hiddenNode: faint, outputNode: Grey.Pale()}[n.kind]
 		Dot.draw(c, at(n), muted, n.radius())
 		Dot.draw(c, at(n), fill, n.radius()-1.1)
-		c.FillText(aligned(labelText, draw.XCenter, draw.YCenter), at(n), subscript(n.name))
+		style, place := aligned(labelText, draw.XCenter, draw.YCenter), at(n)
+		if n.kind == inputNode && style.Width(n.name) > 2*n.radius() { // The heading of a column may be a long word.
+			place.Y -= n.radius() + 9
+		}
+		c.FillText(style, place, subscript(n.name))
 		taken.fill(around(at(n), 0.85*n.radius(), 0.85*n.radius()), textWeight)
 	}
 	if len(synapses) > maxLabelled {
