@@ -2,13 +2,16 @@ package landscape
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/jsonfile"
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
 // censusFormat is the version of a census in JSON. It rises whenever an older reader would misread a file.
+// A new key does not raise it, because an older reader passes over the keys that it does not know.
 const censusFormat = 1
 
 // maxCensusFile is above the size in bytes of the largest census that can be taken, even when it is indented.
@@ -64,6 +67,9 @@ func LoadCensus(path string) (Census, error) {
 // check makes sure that the parts of a census agree.
 func (c Census) check() error {
 	starts, dim, total := c.Settings.Starts.N, len(c.Settings.Params), c.Diverged
+	if r := c.Settings.Energy; r != nil && (r.Network == nil || !slices.Equal(r.Network.Params(), c.Settings.Params)) {
+		return errors.New("its network does not have its parameters")
+	}
 	for i, g := range c.Groups {
 		if total += g.Count; len(g.X) != dim {
 			return fmt.Errorf("group %d has %d weights for %d parameters", i, len(g.X), dim)

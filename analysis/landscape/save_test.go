@@ -4,10 +4,16 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // firstCensus was written by the first release, with
@@ -62,5 +68,37 @@ func TestACensusThatAnEditorSaved(t *testing.T) {
 	_, err := load(strings.Replace(text, `"h2"`, `"h2",`, 1))
 	if err == nil || !strings.Contains(err.Error(), "line 13, column 11: there is a stray comma") {
 		t.Errorf("with a stray comma: %v", err)
+	}
+}
+
+func TestASavedCensusCanBeTakenAgain(t *testing.T) {
+	c := got(landscape.TakeCensus(t.Context(), curveFit(2, sumnet.Decay(0.01)), descent.Starts{N: 10, Seed: 4}))
+	path := filepath.Join(t.TempDir(), "census.json")
+	if err := c.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	settings := got(landscape.LoadCensus(path)).Settings
+	again := got(landscape.TakeCensus(t.Context(), got(settings.Rebuild()), settings.Starts))
+	if !reflect.DeepEqual(again, c) {
+		t.Error("the census differs when it is taken again from its file")
+	}
+	if settings.Version != sumnet.Version() || settings.Unrecorded != nil {
+		t.Errorf("the version is %q, and %v is unrecorded", settings.Version, settings.Unrecorded)
+	}
+}
+
+func TestACensusSaysWhatItCouldNotRecord(t *testing.T) {
+	tanh := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(graph.Tanh)))
+	starts := descent.Starts{N: 1, Transform: func(int, []float64) {}}
+	for part, s := range map[string]sumnet.Surface{"surface": brownSurface(), "activation": tanh} {
+		settings := got(landscape.TakeCensus(t.Context(), s, starts)).Settings
+		_, err := settings.Rebuild()
+		if !slices.Equal(settings.Unrecorded, []string{part, "transform"}) ||
+			err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("%s: %v is unrecorded, and rebuilding gives %v", part, settings.Unrecorded, err)
+		}
+	}
+	if _, err := got(landscape.LoadCensus(firstCensus)).Settings.Rebuild(); err == nil {
+		t.Error("a census of the first release was rebuilt from a guess")
 	}
 }
