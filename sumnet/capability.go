@@ -22,7 +22,7 @@ type Solvable interface {
 // into saturation, where descent stalls. Its parameters are also taken to share one scale.
 type StepLimited interface {
 	Surface
-	// MaxStep returns the most that one step of a descent may change any parameter.
+	// MaxStep returns the most that one step of a descent may change any parameter, or 0 if there is no such limit.
 	MaxStep() float64
 }
 
@@ -61,6 +61,3 @@ func As[T any](s Surface) (capability T, ok bool) {
 	}
 	return capability, ok
 }
-
-// MaxStep implements [StepLimited]. A change of 2 takes a sigmoid from ½ to 0.88, still short of saturation.
-func (e *Energy) MaxStep() float64 { return 2 }

@@ -32,6 +32,7 @@ type Energy struct {
 	total     *autodiff.Function // laid out for speed
 	byTerm    *autodiff.Function // one residual for each output and term
 	units     *autodiff.Function // the state of every unit on every term
+	example   *autodiff.Function // the loss of any one example
 	steepness func() (float64, error)
 }
 

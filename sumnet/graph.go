@@ -64,6 +64,7 @@ func (e *Energy) layOut() error {
 	}
 	e.total, e.byTerm = autodiff.New(dim, total...), autodiff.New(dim, byTerm...)
 	e.units = autodiff.New(dim, autodiff.Part{Params: autodiff.All(dim), Build: e.buildUnits})
+	e.example = e.exampleLoss()
 	return nil
 }
 
@@ -153,6 +154,11 @@ func (b *builder) forward(n *Network, group []Term) (net, activity []*graph.Node
 	for i := range inputs {
 		inputs[i] = b.constant(group, func(t Term) float64 { return t.Inputs[i] })
 	}
+	return b.feed(n, inputs)
+}
+
+// feed runs the network on the given inputs.
+func (b *builder) feed(n *Network, inputs []*graph.Node) (net, activity []*graph.Node) {
 	ar := Arithmetic[*graph.Node]{
 		Add: b.once("add", graph.Add), Sub: b.once("sub", graph.Sub), Mul: b.once("mul", graph.Mul), Neg: graph.Neg,
 	}

@@ -16,7 +16,7 @@ type Iterate struct {
 	// flow, it is the rate times the iteration. Other optimisers have no time, and leave it 0.
 	Time float64
 
-	// Accuracy is [sumnet.Energy.Accuracy], or 0 on a surface that is no network's energy.
+	// Accuracy is [sumnet.Energy.Accuracy], or 0 unless the history is [History.Labelled].
 	Accuracy float64
 
 	// TestEnergy and TestAccuracy are those of [Training.Test], or 0 if there is none.
@@ -37,6 +37,10 @@ type History struct {
 	// Tested reports whether there was a [Training.Test].
 	Tested bool
 
+	// Labelled reports whether the surface is a network's energy whose targets are labels, such as on and
+	// off, and not measurements. Only then is an answer right or wrong, and the accuracy recorded.
+	Labelled bool
+
 	// Examples and TestExamples say how many examples each energy adds up, so that the
 	// two can be compared. They are 0 for a surface that is not made of examples.
 	Examples, TestExamples float64
@@ -49,6 +53,26 @@ func countExamples(s sumnet.Surface) (count float64) {
 		}
 	}
 	return count
+}
+
+// hasLabels reports whether each output of a network has only a few different targets.
+func hasLabels(s sumnet.Surface) bool {
+	e, ok := sumnet.As[*sumnet.Energy](s)
+	if !ok {
+		return false
+	}
+	terms := e.Terms()
+	most := min(10, max(2, len(terms)/2)) // In a small table even measurements take few values, but they seldom repeat.
+	for k := range terms[0].Targets {
+		targets := map[float64]bool{}
+		for _, t := range terms {
+			targets[t.Targets[k]] = true
+		}
+		if len(targets) > most {
+			return false
+		}
+	}
+	return true
 }
 
 // A recorder writes the history of one run.
@@ -95,7 +119,7 @@ func (r *recorder) keep() (stop bool, err error) {
 	}
 	at := r.last
 	at.X = slices.Clone(at.X)
-	if at.Accuracy, err = accuracy(r.surface, at.X); err != nil {
+	if at.Accuracy, err = r.accuracy(r.surface, at.X); err != nil {
 		return false, err
 	}
 	if r.Test != nil {
@@ -104,7 +128,7 @@ func (r *recorder) keep() (stop bool, err error) {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 		at.TestEnergy = test.Energy
-		if at.TestAccuracy, err = accuracy(r.Test, at.X); err != nil {
+		if at.TestAccuracy, err = r.accuracy(r.Test, at.X); err != nil {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 	}
@@ -130,8 +154,8 @@ func (r *recorder) finish(trial Trial) (err error) {
 	return err
 }
 
-func accuracy(s sumnet.Surface, x []float64) (float64, error) {
-	if e, ok := sumnet.As[*sumnet.Energy](s); ok {
+func (r *recorder) accuracy(s sumnet.Surface, x []float64) (float64, error) {
+	if e, ok := sumnet.As[*sumnet.Energy](s); ok && r.history.Labelled {
 		return e.Accuracy(x)
 	}
 	return 0, nil

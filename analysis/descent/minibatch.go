@@ -10,7 +10,7 @@ import (
 )
 
 // Online is online backpropagation: [GradientDescent] with minibatches of one term.
-// An epoch costs as much as one gradient. It needs a surface with examples and residuals.
+// An epoch costs as much as one gradient. It needs a surface with examples.
 type Online struct {
 	Rate float64 // 0.25 by default
 }
@@ -35,16 +35,21 @@ func (o Online) Minimise(r *Run) (err error) {
 // to the energy. A rate therefore means the same at every size: an epoch of small steps is one full step.
 type minibatches struct {
 	size, terms int
-	errorRows   int // The residuals are laid out as [sumnet.Energy] has them, and those of the decay follow these.
+
+	// A network's energy gives the gradient of a few terms directly. Any other surface must have residuals,
+	// laid out as [sumnet.Energy] has them: so many rows for the errors, and then those of any decay.
+	energy    *sumnet.Energy
+	errorRows int
 }
 
 func newMinibatches(s sumnet.Surface, size int) (*minibatches, error) {
+	energy, _ := sumnet.As[*sumnet.Energy](s)
 	set, ok := sumnet.As[sumnet.Itemised](s)
-	if !ok || !hasResiduals(s) {
-		return nil, errors.New("the surface has no examples with squared errors to take a few at a time")
+	if !ok || energy == nil && !hasResiduals(s) || len(set.Terms()) == 0 {
+		return nil, errors.New("the surface has no examples to take a few at a time")
 	}
 	terms := set.Terms()
-	return &minibatches{size: size, terms: len(terms), errorRows: len(terms) * len(terms[0].On)}, nil
+	return &minibatches{size: size, terms: len(terms), energy: energy, errorRows: len(terms) * len(terms[0].On)}, nil
 }
 
 // follow applies the update to the gradient of one minibatch after another, until the run ends.
@@ -53,7 +58,11 @@ func (m *minibatches) follow(r *Run, update func(x, gradient []float64), epochTi
 	for {
 		r.charge(price(sumnet.Gradient, len(p.X)))
 		for batch := range slices.Chunk(r.Rand.Perm(m.terms), m.size) {
-			m.gradient(r, gradient, p, batch)
+			if m.energy == nil {
+				m.gradientFromRows(r, gradient, p, batch)
+			} else if err := m.energy.BatchGradient(gradient, p.X, batch); err != nil {
+				return err
+			}
 			update(p.X, gradient)
 		}
 		r.time += epochTime
@@ -62,8 +71,8 @@ func (m *minibatches) follow(r *Run, update func(x, gradient []float64), epochTi
 	}
 }
 
-// gradient computes the gradient of one minibatch at p.
-func (m *minibatches) gradient(r *Run, gradient []float64, p *sumnet.Point, batch []int) {
+// gradientFromRows picks the gradient of one minibatch out of the whole Jacobian at p.
+func (m *minibatches) gradientFromRows(r *Run, gradient []float64, p *sumnet.Point, batch []int) {
 	r.probe.Evaluate(sumnet.Jacobian, p)
 	dim := len(gradient)
 	add := func(row int, share float64) {

@@ -112,7 +112,7 @@ func newTrainer(s sumnet.Surface, settings Training) (t *trainer, err error) {
 	if t.Target == 0 {
 		t.Target = math.Inf(-1)
 	}
-	t.blank = History{Optimiser: t.Optimiser.Name(), Examples: countExamples(s)}
+	t.blank = History{Optimiser: t.Optimiser.Name(), Labelled: hasLabels(s), Examples: countExamples(s)}
 	if t.Test != nil {
 		t.blank.Tested, t.blank.TestExamples = true, countExamples(t.Test)
 	}

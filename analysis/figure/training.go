@@ -14,8 +14,8 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/descent"
 )
 
-// Training draws the learning curves of some runs of [descent.Train]: the energy and, on a network,
-// the accuracy, each beside that of the test examples if there were any. See [Figure.Runs] for the bands.
+// Training draws the learning curves of some runs of [descent.Train]: the energy and, if the targets are labels,
+// the accuracy. Any test examples get curves of their own. See [Figure.Runs] for the bands.
 // The curves go against time if the optimiser has one, and otherwise against cost.
 func Training(runs ...descent.History) *Figure {
 	if len(runs) == 0 {
@@ -62,7 +62,7 @@ func Training(runs ...descent.History) *Figure {
 	panel(energy,
 		func(at descent.Iterate) float64 { return at.Energy / cmp.Or(first.Examples, 1) },
 		func(at descent.Iterate) float64 { return at.TestEnergy / cmp.Or(first.TestExamples, 1) })
-	if first.Examples == 0 {
+	if !first.Labelled {
 		return energy
 	}
 	return Row(energy, panel(New("Examples that are right", clock, "accuracy (%)").YRange(0, 100),
@@ -74,7 +74,7 @@ func Training(runs ...descent.History) *Figure {
 // The band shows how runs differ, and is not a confidence interval.
 //
 // The value x must grow along a run, as the cost and the time do. A run that has ended keeps its last
-// value, so that the runs which finish early still count. Call [Figure.LogX] first for a logarithmic axis.
+// value, so that the runs which finish early still count. Call any [Figure.LogX] or [Figure.XRange] first.
 func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Iterate) float64, style ...Style) *Figure {
 	if x == nil || y == nil {
 		return f.fail(fmt.Errorf("the runs %q need a function for each of x and y", name))
@@ -96,6 +96,9 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 		if len(c.xs) > 0 {
 			curves = append(curves, c)
 		}
+	}
+	if f.x.fixed {
+		from, to = max(from, f.x.min), min(to, f.x.max)
 	}
 	if !(from <= to) {
 		return f.fail(fmt.Errorf("the runs %q took no steps that could be drawn", name))
