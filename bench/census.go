@@ -49,7 +49,7 @@ func (b *bench) census() error {
 			return err
 		}
 		line(fmt.Sprintf("SciPy lm, tolerances %g", tolerances[i]), "%.0f starts/s, %d of %d converged", rate(scipy), theirs, sharedStarts)
-		aim := "25×"
+		aim := "60×"
 		if ours < theirs {
 			aim += "; void, since fewer of ours converged"
 		}

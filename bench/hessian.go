@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -36,25 +37,58 @@ func (b *bench) bestBatch(s side, j job, sizes ...int) (job, error) {
 }
 
 func (b *bench) hessian() error {
-	ours, jax := b.hessianSides()
-	var jobs [2]job
-	for i, s := range []side{ours, jax} {
-		var err error
-		if jobs[i], err = b.bestBatch(s, job{Points: thePoints(64, 9), Seconds: 0.7}, 64, 128, 256, 512, 1024, 4096); err != nil {
-			return err
-		}
-	}
-	results, err := inTurns(7, b.each, ours(jobs[0]), jax(jobs[1]))
+	return b.againstJAX(0, "2×", 7, 64, 128, 256, 512, 1024, 4096)
+}
+
+func (b *bench) adders() error {
+	return errors.Join(b.againstJAX(3, "1×", 3, 16, 64, 256), b.againstJAX(5, "1×", 3, 16, 64, 256))
+}
+
+// againstJAX compares the Hessians of one network, with each side at the batch size that suits it best.
+func (b *bench) againstJAX(bits int, aim string, rounds int, sizes ...int) error {
+	energy, err := energyOf(bits)
 	if err != nil {
 		return err
 	}
+	ours, jax := b.hessianSides()
+	j := job{Bits: bits, Points: thePoints(sizes[0], len(energy.Params())), Seconds: 0.7}
+	var jobs [2]job
+	for i, s := range []side{ours, jax} {
+		if jobs[i], err = b.bestBatch(s, j, sizes...); err != nil {
+			return err
+		}
+	}
+	results, err := inTurns(rounds, b.each, ours(jobs[0]), jax(jobs[1]))
+	if err != nil {
+		return err
+	}
+	network := "Figure 1"
+	if bits > 0 {
+		network = fmt.Sprint("whole adder, N = ", bits)
+	}
 	for i, r := range results {
-		line(sideNames[i]+", energy, gradient and Hessian", "%.2f µs a point, in batches of %d", 1e6*b.each(r), jobs[i].Batch)
+		line(sideNames[i]+", "+network, "%.2f µs a Hessian, in batches of %d", 1e6*b.each(r), jobs[i].Batch)
 	}
 	if err := checkDerivatives(results[0].Points, results[1].Points); err != nil {
 		return err
 	}
-	ratio("speed against JAX", b.each(results[1])/b.each(results[0]), "1×")
+	ratio("speed against JAX", b.each(results[1])/b.each(results[0]), aim)
+	return nil
+}
+
+// alone compares one Hessian, with no batch to share its costs, with the least that the energy can cost.
+func (b *bench) alone() error {
+	j := job{Points: thePoints(1, 9), Batch: 1, Seconds: 0.5}
+	results, err := inTurns(7, b.each, b.ours("hessian", 1, j), b.ours("plain", 1, j))
+	if err != nil {
+		return err
+	}
+	line("sumlab, energy, gradient and Hessian of one point", "%.2f µs", 1e6*b.each(results[0]))
+	line("plain Go, the energy alone", "%.2f µs", 1e6*b.each(results[1]))
+	if err := checkDerivatives([]sumnet.Point{{Energy: results[0].Points[0].Energy}}, results[1].Points); err != nil {
+		return err
+	}
+	ratio("time against plain Go", b.each(results[0])/b.each(results[1]), "at most 15×")
 	return nil
 }
 
@@ -72,7 +106,7 @@ func (b *bench) firstHessian() error {
 	if err := checkDerivatives(results[0].Points, results[1].Points); err != nil {
 		return err
 	}
-	ratio("sooner than JAX", whole(results[1])/whole(results[0]), "20×")
+	ratio("sooner than JAX", whole(results[1])/whole(results[0]), "40×")
 	return nil
 }
 
@@ -109,8 +143,8 @@ func (b *bench) hessianGrowth() error {
 		if err != nil {
 			return err
 		}
-		line(fmt.Sprintf("whole adder, N = %d: %d parameters, %d classes", bits, len(energy.Params()), len(energy.Terms())),
-			"%.1f µs a point, the first after %.0f ms", 1e6*b.each(results[0]), 1e3*b.seconds(first.process))
+		label := fmt.Sprintf("whole adder, N = %d: %d parameters", bits, len(energy.Params()))
+		line(label, "%.1f µs a point, the first after %.0f ms", 1e6*b.each(results[0]), 1e3*b.seconds(first.process))
 	}
 	return nil
 }

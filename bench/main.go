@@ -29,6 +29,8 @@ var rows = []row{
 	{"census", (*bench).census},
 	{"cores", (*bench).cores},
 	{"hessian", (*bench).hessian},
+	{"alone", (*bench).alone},
+	{"adders", (*bench).adders},
 	{"first", (*bench).firstHessian},
 	{"teaches", (*bench).teaches},
 	{"scale", (*bench).scale},

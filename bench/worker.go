@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"syscall"
 	"time"
@@ -21,6 +22,7 @@ var workers = map[string]func(context.Context, job) (result, error){
 	"descend": descend,
 	"census":  takeCensus,
 	"hessian": differentiate,
+	"plain":   plainEnergy,
 	"teaches": decide,
 }
 
@@ -114,15 +116,48 @@ func differentiate(_ context.Context, j job) (r result, err error) {
 		batch[i] = &sumnet.Point{X: j.Points[i%len(j.Points)]}
 	}
 	err = energy.Evaluate(batch, sumnet.Hessian) // compiles the graph
-	elapsed := stopwatch()
-	for ; err == nil && elapsed().Wall < j.Seconds; r.Count += j.Batch {
-		err = energy.Evaluate(batch, sumnet.Hessian)
+	if err != nil {
+		return r, err
 	}
-	r.times = elapsed()
+	r = repeat(j, func() { err = energy.Evaluate(batch, sumnet.Hessian) })
 	for _, p := range batch[:min(j.Batch, len(j.Points))] {
 		r.Points = append(r.Points, *p)
 	}
 	return r, err
+}
+
+// repeat times a call, which handles one batch, for as long as the job asks. Reading
+// the clocks can cost more than the call, so that is done less and less often.
+func repeat(j job, call func()) (r result) {
+	elapsed := stopwatch()
+	for calls := 1; r.Wall < j.Seconds; calls += calls/4 + 1 {
+		for range calls {
+			call()
+		}
+		r.times, r.Count = elapsed(), r.Count+calls*j.Batch
+	}
+	return r
+}
+
+func plainEnergy(_ context.Context, j job) (result, error) {
+	var energy float64
+	r := repeat(j, func() { energy = figure1(j.Points[0]) })
+	r.Points = []sumnet.Point{{Energy: energy}}
+	return r, nil
+}
+
+// figure1 is the energy of Figure 1 as one would write it by hand, over the nine classes of column sums a and b.
+func figure1(p []float64) (energy float64) {
+	w1, w2, w3, w4, w5, w6, h0, h1, h2 := p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8]
+	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+	for class := range 9 {
+		i, j := class/3, class%3
+		a, b := float64(i), float64(j)
+		output := sigmoid(w1*a + w2*sigmoid(w3*a+w4*b-h1) + w5*sigmoid(w6*b-h2) - h0)
+		miss := output - (0.1 + 0.8*float64((2*i+j)>>1&1))
+		energy += float64((1+i%2)*(1+j%2)) * miss * miss
+	}
+	return energy
 }
 
 // decide times one call in a new process, so that no table is left from an earlier one.
