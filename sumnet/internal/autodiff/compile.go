@@ -2,7 +2,6 @@ package autodiff
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -15,17 +14,26 @@ import (
 const shortAxis = 32
 
 // compile finds the fastest way to compute a mode. A long axis is best run as a loop over its rows, since the tape then
-// does not grow with it. That is impossible where rows read each other, as in a vector of the parameters, so longer
-// and longer axes are spelt out. The last resort is GoMLX's backend.
+// does not grow with it. That is impossible where the rows read each other, as in a vector of the parameters. An attempt
+// that meets such an axis tells its size, and the next spells it out. The last resort is GoMLX's backend.
 func (f *Function) compile(mode Mode) (evaluator, error) {
-	for _, longest := range slices.Compact([]int{shortAxis, max(shortAxis, f.dim), math.MaxInt}) {
-		if c, err := f.lower(mode, longest); err == nil {
+	const patience = 6 // after so many sizes, all are spelt out
+	var spelt []int
+	isLong := func(size int) bool { return size > shortAxis && len(spelt) < patience && !slices.Contains(spelt, size) }
+	for {
+		c, err := f.lower(mode, isLong)
+		var axis tangledAxis
+		switch {
+		case err == nil:
 			return c, nil
-		} else if !errors.Is(err, errUnlowerable) {
+		case errors.As(err, &axis):
+			spelt = append(spelt, int(axis))
+		case errors.Is(err, errUnlowerable):
+			return newFallback(f, mode)
+		default:
 			return nil, err
 		}
 	}
-	return newFallback(f, mode)
 }
 
 // Exact returns the program of the function's value, with everything spelt out and nothing rounded.
@@ -34,8 +42,8 @@ func (f *Function) Exact() (p *tape.Program, err error) {
 	b := &tape.Builder{Exact: true}
 	value := b.Const(0)
 	for _, part := range f.parts {
-		t := newTrace(part)
-		value = b.Apply(tape.Add, value, newLowering(b, t, math.MaxInt).scalars(t.value)[0])
+		l := newLowering(b, part, func(int) bool { return false })
+		value = b.Apply(tape.Add, value, l.scalars(l.trace.value)[0])
 	}
 	return b.Program(f.dim, []tape.Ref{value}), nil
 }
@@ -51,13 +59,13 @@ type compiler struct {
 	jacobian  []machine.Table
 }
 
-// lower compiles a mode for the machine, and spells out the axes up to the given length.
-func (f *Function) lower(mode Mode, longest int) (e *compiled, err error) {
+// lower compiles a mode for the machine, with a loop for each axis whose size is long.
+func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, err error) {
 	defer catch(&err)
 	c := &compiler{dim: f.dim}
 	c.value, c.gradient, c.hessian = c.Const(0), c.zeros(f.dim), c.zeros(f.dim*f.dim)
 	for _, part := range f.parts {
-		c.addPart(mode, newLowering(&c.Builder, newTrace(part), longest))
+		c.addPart(mode, newLowering(&c.Builder, part, isLong))
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.
@@ -83,13 +91,15 @@ func (c *compiler) add(sum *tape.Ref, term tape.Ref) { *sum = c.Apply(tape.Add, 
 func (c *compiler) addPart(mode Mode, l *lowering) {
 	t := l.trace
 	c.add(&c.value, l.scalars(t.value)[0])
-	var gradient []*graph.Node
-	var hessian [][]*graph.Node
 	switch mode {
-	case Gradient:
-		gradient = t.gradient()
-	case Hessian:
-		gradient, hessian = t.hessian()
+	case Gradient, Hessian:
+		gradient := t.gradient()
+		for i, d := range l.scalars(gradient...) {
+			c.add(&c.gradient[t.Params[i]], d)
+		}
+		if mode == Hessian {
+			c.addHessian(l, gradient)
+		}
 	case GaussNewton, Jacobian:
 		for _, r := range l.linearise() {
 			c.addResidual(mode, l, r)
@@ -100,12 +110,21 @@ func (c *compiler) addPart(mode Mode, l *lowering) {
 			c.residuals = append(c.residuals, machine.Table{Rows: rows, Values: l.lower(r).refs})
 		}
 	}
-	for i, d := range l.scalars(gradient...) {
-		c.add(&c.gradient[t.indices[i]], d)
-	}
-	for j, column := range hessian {
-		for i, d := range l.scalars(column...) {
-			c.add(&c.hessian[t.indices[j+i]*c.dim+t.indices[j]], d)
+}
+
+// addHessian adds a part's share to the lower triangle of the Hessian.
+func (c *compiler) addHessian(l *lowering, gradient []*graph.Node) {
+	// Each column makes the graph longer, and GoMLX reads all of the graph for each column. So the graph is begun afresh
+	// now and then. What is built again is not repeated on the tape, which writes no instruction twice.
+	const columnsPerGraph = 12
+	at := l.trace.Params
+	for j := range at {
+		if j > 0 && j%columnsPerGraph == 0 {
+			l = newLowering(l.Builder, l.trace.Part, l.isLong)
+			gradient = l.trace.gradient()
+		}
+		for i, d := range l.scalars(l.trace.hessianColumn(gradient, j)...) {
+			c.add(&c.hessian[at[j+i]*c.dim+at[j]], d)
 		}
 	}
 }
@@ -119,7 +138,7 @@ func (c *compiler) addResidual(mode Mode, l *lowering, r residual) {
 		}
 		return c.Apply(tape.Mul, a, b)
 	}
-	at, row := l.trace.indices, c.zeros(c.dim)
+	at, row := l.trace.Params, c.zeros(c.dim)
 	for i, slope := range r.slopes {
 		row[at[i]] = slope
 		c.add(&c.gradient[at[i]], product(slope, r.value))
@@ -134,57 +153,4 @@ func (c *compiler) addResidual(mode Mode, l *lowering, r residual) {
 		c.residuals = append(c.residuals, machine.Table{Rows: r.rows, Values: []tape.Ref{r.value}})
 		c.jacobian = append(c.jacobian, machine.Table{Rows: r.rows, Values: row})
 	}
-}
-
-// A residual is one row of a part with its derivatives by the part's parameters, or a long vector of such rows.
-type residual struct {
-	rows   int
-	value  tape.Ref
-	slopes []tape.Ref
-}
-
-// linearise lowers the rows of the trace with their Jacobian. There are three ways to it, which differ only in cost.
-func (l *lowering) linearise() []residual {
-	t := l.trace
-	entries := 0
-	for _, r := range t.rows {
-		entries += len(l.lower(r).refs)
-	}
-	var residuals []residual
-	var byColumn []*graph.Node
-	var firsts []int // where the entries of each of those are among the residuals
-	for _, r := range t.rows {
-		axis, rows := l.longAxis(r)
-		lowered := l.lower(r)
-		switch {
-		case axis >= 0 && !lowered.pooled:
-			// No row depends on another, so the gradient of their sum, left unsummed, is the gradient of each.
-			l.byRow = true
-			slopes := l.scalars(graph.Gradient(graph.ReduceAllSum(r), t.params...)...)
-			l.byRow = false
-			residuals = append(residuals, residual{rows, lowered.refs[0], slopes})
-		case axis < 0 && entries <= max(shortAxis, len(t.params)):
-			// A pass for each entry gives the shortest tape, and there are few enough.
-			for i, value := range lowered.refs {
-				residuals = append(residuals, residual{rows, value, l.scalars(t.jacobianRow(r, i)...)})
-			}
-		default:
-			byColumn, firsts = append(byColumn, r), append(firsts, len(residuals))
-			for _, value := range lowered.refs {
-				residuals = append(residuals, residual{rows: rows, value: value})
-			}
-		}
-	}
-	if byColumn == nil {
-		return residuals
-	}
-	for _, column := range t.jacobianColumns(byColumn) {
-		for k, derivative := range column {
-			for i, slope := range l.lower(derivative).refs {
-				r := &residuals[firsts[k]+i]
-				r.slopes = append(r.slopes, slope)
-			}
-		}
-	}
-	return residuals
 }

@@ -149,8 +149,10 @@ func TestDataAreNotSpeltOut(t *testing.T) {
 		return graph.L2NormSquare(r), []*node{r}
 	}})
 	for _, mode := range []Mode{Hessian, GaussNewton} {
-		if _, err := f.lower(mode, dim); err != nil {
-			t.Errorf("mode %d: %v", mode, err)
+		// Spelt out, it would be far past the limit of a tape.
+		e, err := f.compile(mode)
+		if _, lowered := e.(*compiled); !lowered {
+			t.Errorf("mode %d was not lowered: %v", mode, err)
 		}
 	}
 }

@@ -26,8 +26,11 @@ func newFallback(f *Function, mode Mode) (e evaluator, err error) {
 		case Gradient:
 			nodes = append(nodes, t.gradient()...)
 		case Hessian:
-			gradient, columns := t.hessian()
-			nodes = slices.Concat(nodes, gradient, slices.Concat(columns...))
+			gradient := t.gradient()
+			nodes = append(nodes, gradient...)
+			for j := range gradient {
+				nodes = append(nodes, t.hessianColumn(gradient, j)...)
+			}
 		case GaussNewton, Jacobian:
 			nodes = slices.Concat(nodes, t.rows, slices.Concat(t.jacobianColumns(t.rows)...))
 		case Rows:
@@ -81,7 +84,7 @@ func (b *fallback) evaluateAt(r *Result) {
 // addPart runs one graph, and adds what it lists to the sum.
 func (b *fallback) addPart(sum *Result, t *trace) {
 	var inputs []any
-	for _, index := range t.indices {
+	for _, index := range t.Params {
 		inputs = append(inputs, sum.X[index])
 	}
 	flat := tensors.MustCopyFlatData[float64](t.graph.Run(inputs...)[0])
@@ -92,23 +95,23 @@ func (b *fallback) addPart(sum *Result, t *trace) {
 	sum.Energy += next()
 	switch b.mode {
 	case Gradient, Hessian:
-		for _, i := range t.indices {
+		for _, i := range t.Params {
 			sum.Gradient[i] += next()
 		}
 		for k := 0; len(flat) > 0; k++ {
-			j := t.indices[k]
-			for _, i := range t.indices[k:] {
+			j := t.Params[k]
+			for _, i := range t.Params[k:] {
 				sum.Hessian[i*b.dim+j] += next()
 				sum.Hessian[j*b.dim+i] = sum.Hessian[i*b.dim+j]
 			}
 		}
 	case GaussNewton, Jacobian:
-		rows := len(flat) / (1 + len(t.indices))
+		rows := len(flat) / (1 + len(t.Params))
 		for range rows {
 			sum.Residuals = append(sum.Residuals, next())
 		}
 		block := make([]float64, rows*b.dim)
-		for _, j := range t.indices {
+		for _, j := range t.Params {
 			for row := range rows {
 				block[row*b.dim+j] = next()
 			}

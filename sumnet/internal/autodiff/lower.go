@@ -24,11 +24,21 @@ func refuse(format string, args ...any) {
 	panic(Mistake{fmt.Errorf("%w: %s", errUnlowerable, fmt.Sprintf(format, args...))})
 }
 
+// A tangledAxis is the size of a long axis that cannot be run as a loop, because its rows are not all treated alike.
+type tangledAxis int
+
+func (a tangledAxis) Error() string {
+	return fmt.Sprintf("an axis of size %d must be spelt out", int(a))
+}
+
+// spellOut gives up a lowering in favour of one that spells out the axes of the given size.
+func spellOut(size int) { panic(Mistake{tangledAxis(size)}) }
+
 // A lowering writes nodes of a trace onto a tape, as they are asked for.
 type lowering struct {
 	*tape.Builder
 	trace   *trace
-	longest int // the longest axis that is spelt out
+	isLong  func(size int) bool // whether an axis of this size is run as a loop
 	done    map[*graph.Node]tensor
 	entries int
 
@@ -36,8 +46,8 @@ type lowering struct {
 	byRow bool
 }
 
-func newLowering(b *tape.Builder, t *trace, longest int) *lowering {
-	return &lowering{Builder: b, trace: t, longest: longest, done: map[*graph.Node]tensor{}}
+func newLowering(b *tape.Builder, part Part, isLong func(size int) bool) *lowering {
+	return &lowering{Builder: b, trace: newTrace(part), isLong: isLong, done: map[*graph.Node]tensor{}}
 }
 
 // scalars lowers nodes that have one entry each.
@@ -93,8 +103,6 @@ func (l *lowering) checkType(n *graph.Node) {
 	}
 }
 
-func (l *lowering) isLong(size int) bool { return size > l.longest }
-
 // longAxis returns the position and the size of a node's long axis, or −1 and 1 if it has none.
 func (l *lowering) longAxis(n *graph.Node) (axis, rows int) {
 	dims := n.Shape().Dimensions
@@ -107,10 +115,11 @@ func (l *lowering) longAxis(n *graph.Node) (axis, rows int) {
 // stored returns the dimensions of a node's tensor.
 func (l *lowering) stored(n *graph.Node) []int {
 	dims := n.Shape().Dimensions
-	if axis, _ := l.longAxis(n); axis >= 0 {
+	if axis, rows := l.longAxis(n); axis >= 0 {
 		dims = slices.Clone(dims)
-		if dims[axis] = 1; slices.ContainsFunc(dims, l.isLong) {
-			refuse("%s has two long axes", n.Type())
+		dims[axis] = 1
+		if second := slices.IndexFunc(dims, l.isLong); second >= 0 {
+			spellOut(min(rows, dims[second]))
 		}
 	}
 	return dims
@@ -132,7 +141,7 @@ func (l *lowering) entryOf(n *graph.Node, in []tensor, out *tensor) entry {
 	}
 	switch n.Type() {
 	case graph.NodeTypeParameter:
-		return func([]int) tape.Ref { return l.Input(l.trace.indices[slices.Index(l.trace.params, n)]) }
+		return func([]int) tape.Ref { return l.Input(l.trace.Params[slices.Index(l.trace.params, n)]) }
 	case graph.NodeTypeConstant:
 		values, whole := settingsOf[[]float64](n), tensor{dims: n.Shape().Dimensions}
 		return l.constant(n, func(index []int) float64 { return values[whole.offset(index)] })

@@ -9,18 +9,18 @@ import (
 
 // A trace is the GoMLX graph of one part. Its methods add derivatives to the graph.
 type trace struct {
-	graph   *graph.Graph
-	indices []int // of the parameters, among those of the whole function
-	params  []*graph.Node
-	value   *graph.Node
-	rows    []*graph.Node
+	Part
+	graph  *graph.Graph
+	params []*graph.Node
+	value  *graph.Node
+	rows   []*graph.Node
 
 	// derived is the number of the first node that belongs to a derivative, and not to the part itself.
 	derived graph.NodeId
 }
 
 func newTrace(part Part) *trace {
-	t := &trace{indices: part.Params}
+	t := &trace{Part: part}
 	t.graph, t.params = newGraph(len(part.Params))
 	switch t.value, t.rows = part.Build(t.params); {
 	case t.value == nil:
@@ -37,13 +37,9 @@ func newTrace(part Part) *trace {
 // gradient returns the derivatives of the value.
 func (t *trace) gradient() []*graph.Node { return graph.Gradient(t.value, t.params...) }
 
-// hessian returns the gradient and the lower triangle of the Hessian. Column j starts at the diagonal.
-func (t *trace) hessian() (gradient []*graph.Node, columns [][]*graph.Node) {
-	gradient = t.gradient()
-	for j, entry := range gradient {
-		columns = append(columns, graph.Gradient(entry, t.params[j:]...))
-	}
-	return gradient, columns
+// hessianColumn returns column j of the Hessian, from the diagonal down.
+func (t *trace) hessianColumn(gradient []*graph.Node, j int) []*graph.Node {
+	return graph.Gradient(gradient[j], t.params[j:]...)
 }
 
 // jacobianRow returns the derivatives of one entry of a scalar or a vector.
