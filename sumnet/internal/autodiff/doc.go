@@ -5,8 +5,8 @@
 //
 //  1. A trace (trace.go) is the GoMLX graph of a function. GoMLX adds the derivatives to it, by its own rules and
 //     by those of rules.go.
-//  2. A lowering (lower.go, index.go) rewrites the graph's tensors as scalars on a tape.
-//  3. The compiler (compile.go) lists the results that a [Mode] asks for.
+//  2. A lowering (lower.go, index.go, reduce.go) rewrites the graph's tensors as scalars on a tape.
+//  3. The compiler (compile.go, jacobian.go) lists the results that a [Mode] asks for.
 //  4. Package machine runs the tape.
 //
 // The few graphs that cannot be lowered run on the backend after all (fallback.go).

@@ -24,7 +24,8 @@ func (v *vector) sum() float64 {
 var signs = [4][2]float64{plus: {1, 1}, minus: {1, -1}, minusProduct: {-1, 1}}
 
 // On some processors, arm64 among them, Go fuses x*y + z into one operation that rounds only once. A conversion to
-// float64 forbids that, so every product in this package that could round has one.
+// float64 forbids that, so every product in this package that could round has one. Multiplying by ±1
+// is exact, and needs none.
 
 // runOne executes instructions on registers of one lane.
 func runOne(code []instruction, r []float64) {
