@@ -35,8 +35,8 @@ func (c class) with(j, s int) class {
 // sumBit returns bit i of the sum.
 func (c class) sumBit(i int) bool { return (int(c.a)+int(c.b))>>i&1 == 1 }
 
-// lessonOf checks a question, and returns the distinct classes of its examples in the order given.
-func lessonOf(r Reading, bits int, examples []sumnet.Example) ([]class, error) {
+// classesOf checks a question, and returns the distinct classes of its examples in the order given.
+func classesOf(r Reading, bits int, examples []sumnet.Example) ([]class, error) {
 	if err := r.check(bits); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,8 @@
 //   - [Teaches] decides a set. A "no" comes with a [Counterexample], an integer network that
 //     is right on the set and wrong elsewhere. A "yes" rests on checked Farkas vectors.
 //   - [Core], [Construction] and [AtBound] write sets down by rule, for any N.
-//   - [Fewest] finds a least teaching set, and proves that none is smaller.
+//   - [Fewest] finds a least teaching set, and proves that none is smaller. For the whole
+//     network it has N + 5 examples, by a theorem whose condition [MissingCases] tests.
 //   - [Essential] says which examples of a set are needed, and what each rules out.
 //
 // Package [github.com/sumlab-go/sumlab/analysis/teach/learn] asks the practical question

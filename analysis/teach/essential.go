@@ -20,31 +20,34 @@ type Need struct {
 // with a wrong network that it alone rules out. Given all 3^N classes, it returns the examples
 // that every teaching set must hold. A set that does not teach is an error.
 func Essential(ctx context.Context, r Reading, bits int, examples []sumnet.Example) ([]Need, error) {
-	lesson, err := lessonOf(r, bits, examples)
+	shown, err := classesOf(r, bits, examples)
 	if err != nil {
 		return nil, err
 	}
-	v, enough, err := decide(ctx, r, bits, lesson)
+	v, enough, err := decide(ctx, r, bits, shown)
 	if err != nil {
 		return nil, err
 	}
 	if !v.Teaches {
-		return nil, fmt.Errorf("the examples do not teach (%v): a network that fits them gets %s wrong", r, v.Counterexample.Input.Class())
+		return nil, fmt.Errorf("the examples do not teach (%v): a network that fits them gets %s wrong", r,
+			v.Counterexample.Input.Class())
 	}
 	enough = union(enough)
 	var needs []Need
-	for i, c := range lesson {
+	tried := 0
+	for i, c := range shown {
 		if !slices.Contains(enough, c) {
 			continue
 		}
-		v, _, err := decide(ctx, r, bits, slices.Concat(lesson[:i], lesson[i+1:]))
+		v, _, err := decide(ctx, r, bits, slices.Concat(shown[:i], shown[i+1:]))
 		if err != nil {
 			return nil, err
 		}
 		if !v.Teaches {
 			needs = append(needs, Need{c.example(bits), v.Counterexample})
 		}
-		progress.Report(ctx, i+1, len(lesson))
+		tried++
+		progress.Report(ctx, tried, len(enough))
 	}
 	return needs, nil
 }

@@ -1,9 +1,9 @@
 package teach
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -13,13 +13,13 @@ import (
 )
 
 const (
-	maxFewestBits = 12
+	maxSearchBits = 12
 	// effort bounds the search by the number of times that it runs a network on an input or
 	// takes a branch. Counting work, not seconds, gives every machine the same answer.
 	effort = 30_000_000
 )
 
-// Least is the smallest teaching set that a search found.
+// Least is the smallest teaching set that [Fewest] found.
 type Least struct {
 	Examples []sumnet.Example // they teach
 	// LowerBound is proved: no smaller set teaches.
@@ -28,28 +28,45 @@ type Least struct {
 	Exact bool
 	// Networks counts the wrong networks behind the lower bound.
 	Networks int
+	// Witnesses are those networks, if the answer comes from the theorem for the whole network and not from a search.
+	// No two of them make the same mistake, so a teaching set needs a different example for each.
+	Witnesses []Witness
 }
 
-// Fewest searches for a least teaching set, for N up to 12. The result is exact under every
-// reading up to N = 5. Beyond, the search may run out of effort before its bounds meet.
+// Fewest returns a least teaching set.
 //
-// A set teaches if it holds a mistake of every wrong network. So Fewest keeps a list of wrong
-// networks, finds a least set that catches them all, and asks [Teaches] for one that the set
-// misses, until there is none or nothing smaller than the [Construction] is left.
+// For the whole network, which is the zero [Reading], a theorem gives the exact answer at once for N from 3 to 16.
+// Every other case takes a search, for N up to 12. Its result is exact up to N = 5. Beyond that, it may run out of
+// effort before its bounds meet.
 func Fewest(ctx context.Context, r Reading, bits int) (Least, error) {
-	if err := cmp.Or(checkBits(bits, maxFewestBits), r.check(bits)); err != nil {
+	if err := r.check(bits); err != nil {
 		return Least{}, err
 	}
-	h, err := newHunt(r, bits)
+	if r == (Reading{}) && bits >= theoremBits {
+		return leastByTheorem(ctx, bits)
+	}
+	if bits > maxSearchBits {
+		return Least{}, fmt.Errorf("under the reading (%v) the number of bits must be from 1 to %d, not %d",
+			r, maxSearchBits, bits)
+	}
+	return leastBySearch(ctx, r, bits)
+}
+
+// leastBySearch rests on the fact that a set teaches if it holds a mistake of every wrong network. It keeps a list of
+// wrong networks, finds a least set that catches them all, and asks [Teaches] for one that the set misses. It stops
+// when there is none, or when nothing smaller than the [Construction] is left.
+func leastBySearch(ctx context.Context, r Reading, bits int) (Least, error) {
+	defer progress.Report(ctx, effort, effort)
+	c, err := newCatalogue(r, bits)
 	if err != nil {
 		return Least{}, err
 	}
 	best, necessary := construction(r, bits), core(bits)
 	least := Least{LowerBound: len(necessary), Networks: len(necessary)}
-	stop := func() bool { h.work += len(h.mistakes); return h.work > effort || ctx.Err() != nil }
+	stop := func() bool { c.work += len(c.mistakes); return c.work > effort || ctx.Err() != nil }
 	for least.LowerBound < len(best) && !stop() {
-		progress.Report(ctx, least.LowerBound, len(best))
-		more, ok := h.catchAll(least.LowerBound-len(necessary), stop)
+		progress.Report(ctx, c.work, effort)
+		more, ok := c.catchAll(least.LowerBound-len(necessary), stop)
 		if !ok {
 			if !stop() {
 				least.LowerBound++
@@ -57,7 +74,7 @@ func Fewest(ctx context.Context, r Reading, bits int) (Least, error) {
 			continue
 		}
 		candidate := union(necessary, more)
-		found, err := h.addNetwork(ctx, candidate)
+		found, err := c.addNetwork(ctx, candidate)
 		if err != nil {
 			return Least{}, err
 		}
@@ -73,12 +90,12 @@ func Fewest(ctx context.Context, r Reading, bits int) (Least, error) {
 		return Least{}, errors.New("internal error: the best set found does not teach")
 	}
 	least.Examples, least.Exact = examplesOf(bits, best), least.LowerBound == len(best)
-	least.Networks += len(h.mistakes)
+	least.Networks += len(c.mistakes)
 	return least, nil
 }
 
-// A hunt collects wrong networks that are right on the core.
-type hunt struct {
+// A catalogue collects wrong networks that are right on the core.
+type catalogue struct {
 	reading  Reading
 	bits     int
 	all      []class  // in a fixed, shuffled order
@@ -87,28 +104,28 @@ type hunt struct {
 	work     int
 }
 
-func newHunt(r Reading, bits int) (*hunt, error) {
+func newCatalogue(r Reading, bits int) (*catalogue, error) {
 	examples, err := sumnet.AllClasses(bits)
 	if err != nil {
 		return nil, err
 	}
-	h := &hunt{reading: r, bits: bits, groups: [][]int{nil}}
+	c := &catalogue{reading: r, bits: bits, groups: [][]int{nil}}
 	for place, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(examples)) {
-		h.all, h.groups[0] = append(h.all, classOf(examples[i])), append(h.groups[0], place)
+		c.all, c.groups[0] = append(c.all, classOf(examples[i])), append(c.groups[0], place)
 	}
-	return h, nil
+	return c, nil
 }
 
 // catchAll looks for at most size classes among which every network so far has a mistake.
-func (h *hunt) catchAll(size int, stop func() bool) ([]class, bool) {
-	allowed := newBitset(len(h.groups))
-	sets := make([]bitset, len(h.mistakes))
+func (c *catalogue) catchAll(size int, stop func() bool) ([]class, bool) {
+	allowed := newBitset(len(c.groups))
+	sets := make([]bitset, len(c.mistakes))
 	for i := range sets {
-		sets[i] = newBitset(len(h.groups))
+		sets[i] = newBitset(len(c.groups))
 	}
-	for g, group := range h.groups {
+	for g, group := range c.groups {
 		allowed.add(g)
-		for i, mistakes := range h.mistakes {
+		for i, mistakes := range c.mistakes {
 			if mistakes.has(group[0]) {
 				sets[i].add(g)
 			}
@@ -117,24 +134,24 @@ func (h *hunt) catchAll(size int, stop func() bool) ([]class, bool) {
 	chosen, ok := hit(sets, allowed, size, stop)
 	var classes []class
 	for _, g := range chosen {
-		classes = append(classes, h.all[h.groups[g][0]])
+		classes = append(classes, c.all[c.groups[g][0]])
 	}
 	return classes, ok
 }
 
-// addNetwork finds a wrong network that the lesson does not catch, if there is one.
-func (h *hunt) addNetwork(ctx context.Context, lesson []class) (found bool, err error) {
-	s := newSearch(h.reading, h.bits, lesson)
+// addNetwork finds a wrong network that the shown classes do not catch, if there is one.
+func (c *catalogue) addNetwork(ctx context.Context, shown []class) (found bool, err error) {
+	s := newSearch(c.reading, c.bits, shown)
 	if _, found, err = s.refute(ctx); !found {
 		return false, err
 	}
-	mistakes, err := h.mend(ctx, s)
+	mistakes, err := c.mend(ctx, s)
 	if err != nil {
 		return false, err
 	}
-	h.mistakes = append(h.mistakes, mistakes)
+	c.mistakes = append(c.mistakes, mistakes)
 	var groups [][]int
-	for _, group := range h.groups {
+	for _, group := range c.groups {
 		var parts [2][]int
 		for _, i := range group {
 			if mistakes.has(i) {
@@ -145,15 +162,15 @@ func (h *hunt) addNetwork(ctx context.Context, lesson []class) (found bool, err 
 		}
 		groups = append(groups, slices.DeleteFunc(parts[:], func(part []int) bool { return part == nil })...)
 	}
-	h.groups = groups
+	c.groups = groups
 	return true, nil
 }
 
 // mend takes the wrong network that a search has found, and puts its mistakes right one by one
 // for as long as it stays wrong. The fewer mistakes remain, the more sets the network refutes.
-func (h *hunt) mend(ctx context.Context, s *search) (bitset, error) {
+func (c *catalogue) mend(ctx context.Context, s *search) (bitset, error) {
 	const patience = 30 // mistakes in a row that cannot be put right
-	mistakes := h.mark(s)
+	mistakes := c.mark(s)
 	var wrong []threshold.Lit
 	for i := s.first; i <= s.last; i++ {
 		for _, p := range probes(i, s.bits) {
@@ -161,38 +178,38 @@ func (h *hunt) mend(ctx context.Context, s *search) (bitset, error) {
 		}
 	}
 	s.solver.Add(wrong...)
-	for at, failures := 0, 0; at < len(h.all) && failures < patience && h.work+s.runs <= effort; at++ {
+	for at, failures := 0, 0; at < len(c.all) && failures < patience && c.work+s.runs <= effort; at++ {
 		if !mistakes.has(at) {
 			continue
 		}
 		mended := s.solver.NewVariable()
 		for i := s.first; i <= s.last; i++ {
-			s.solver.Add(mended.Not(), s.right(i, h.all[at]))
+			s.solver.Add(mended.Not(), s.right(i, c.all[at]))
 		}
 		found, err := s.find(ctx, mended)
 		if err != nil {
 			return nil, err
 		}
 		if failures++; found {
-			mistakes, failures = h.mark(s), 0
+			mistakes, failures = c.mark(s), 0
 		}
 	}
-	h.work += s.runs
+	c.work += s.runs
 	return mistakes, nil
 }
 
-// mark returns the mistakes of a search's network, and makes everything else its lesson.
-func (h *hunt) mark(s *search) bitset {
-	mistakes := newBitset(len(h.all))
-	s.lesson = make([]class, 0, len(h.all))
-	for i, c := range h.all {
-		if s.slip(c) >= 0 {
+// mark returns the mistakes of a search's network, and requires it to stay right on everything else.
+func (c *catalogue) mark(s *search) bitset {
+	mistakes := newBitset(len(c.all))
+	s.shown = make([]class, 0, len(c.all))
+	for i, input := range c.all {
+		if s.firstWrong(input) >= 0 {
 			mistakes.add(i)
 		} else {
-			s.lesson = append(s.lesson, c)
+			s.shown = append(s.shown, input)
 		}
 	}
-	s.runs += len(h.all)
+	s.runs += len(c.all)
 	s.requireProbes()
 	return mistakes
 }

@@ -15,22 +15,22 @@ type site struct {
 // A search ranges over all the networks that a reading allows. Its unknowns are what
 // each hidden unit answers on each input, and the truth table of each output unit.
 type search struct {
-	pupil  // the solver's current weights
-	solver threshold.Solver
-	units  []*threshold.Unit            // hidden
-	tables []map[[3]int64]threshold.Lit // by centred column sum, hidden i and hidden i−1
-	never  threshold.Lit                // stands for a hidden unit that does not exist
-	labels map[site]threshold.Lit
-	rights map[site]threshold.Lit
-	lesson []class // every network must be right on these
-	used   []class // those of the lesson that the solver has heard of
-	runs   int     // how often a network has been run on an example
+	network // the solver's current weights
+	solver  threshold.Solver
+	units   []*threshold.Unit            // hidden
+	tables  []map[[3]int64]threshold.Lit // by centred column sum, hidden i and hidden i−1
+	never   threshold.Lit                // stands for a hidden unit that does not exist
+	labels  map[site]threshold.Lit
+	rights  map[site]threshold.Lit
+	shown   []class // every network must be right on these
+	used    []class // those of the shown classes that the solver has heard of
+	runs    int     // how often a network has been run on an example
 }
 
-// newSearch returns a search among the networks that are right on the lesson.
-func newSearch(r Reading, bits int, lesson []class) *search {
+// newSearch returns a search among the networks that are right on the shown classes.
+func newSearch(r Reading, bits int, shown []class) *search {
 	s := &search{
-		pupil: designedPupil(r, bits), lesson: lesson,
+		network: designedNetwork(r, bits), shown: shown,
 		labels: map[site]threshold.Lit{}, rights: map[site]threshold.Lit{},
 		tables: make([]map[[3]int64]threshold.Lit, bits+1),
 	}
@@ -112,8 +112,8 @@ func (s *search) implies(l threshold.Lit, i int, c class, answer bool) {
 	}
 }
 
-// find looks for a network that is right on the lesson and makes goal true. The solver
-// hears of an example only once a network has got it wrong, so a large lesson costs little.
+// find looks for a network that is right on the shown classes and makes goal true. The solver
+// hears of an example only once a network has got it wrong, so a large set costs little.
 func (s *search) find(ctx context.Context, goal threshold.Lit) (bool, error) {
 	for {
 		if found, err := s.solver.Solve(ctx, goal); !found {
@@ -128,11 +128,11 @@ func (s *search) find(ctx context.Context, goal threshold.Lit) (bool, error) {
 	}
 }
 
-// correct requires an example of the lesson that the current network gets wrong, if there is one.
+// correct requires a shown class that the current network gets wrong, if there is one.
 func (s *search) correct() bool {
-	for _, c := range s.lesson {
+	for _, c := range s.shown {
 		s.runs++
-		if i := s.slip(c); i >= 0 {
+		if i := s.firstWrong(c); i >= 0 {
 			s.require(i, c)
 			return true
 		}
@@ -145,14 +145,14 @@ func (s *search) require(i int, c class) {
 	s.used = append(s.used, c)
 }
 
-// requireProbes spares the search of every probe that the lesson shows outright.
+// requireProbes spares the search of every probe that is among the shown classes.
 func (s *search) requireProbes() {
 	for i := s.first; i <= s.last; i++ {
 		unseen := map[class]bool{}
 		for _, p := range probes(i, s.bits) {
 			unseen[p] = true
 		}
-		for _, c := range s.lesson {
+		for _, c := range s.shown {
 			if p := c.low(i + 1); unseen[p] {
 				delete(unseen, p)
 				s.require(i, c)
@@ -170,7 +170,7 @@ func probes(i, bits int) []class {
 	return topped(i, union(core(i), []class{{}}), 0, 1, 2)
 }
 
-// refute looks for a network that is right on the lesson and wrong on a probe, and returns that probe.
+// refute looks for a network that is right on the shown classes and wrong on a probe, and returns that probe.
 func (s *search) refute(ctx context.Context) (wrong class, found bool, err error) {
 	s.requireProbes()
 	for i := s.first; i <= s.last; i++ {

@@ -49,6 +49,7 @@ func topped(j int, classes []class, sums ...int) []class {
 
 // Construction returns a small teaching set that is written down by rule, with no search: the
 // core, then what the reading needs besides. [Teaches] confirms it, and [Fewest] may improve on it.
+// For the whole network and N ≥ 3 nothing can: the set has N + 5 examples, which is proved to be the least.
 func Construction(r Reading, bits int) ([]sumnet.Example, error) {
 	if err := r.check(bits); err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func construction(r Reading, bits int) []class {
 	case r.Readout == Positive:
 		more = evens
 	case r == Reading{All, Free}:
-		more = union(evens, odds)
+		more = windows(bits)
 	case r == Reading{Low, Free}:
 		more = union(evens, odds, []class{{}})
 	}

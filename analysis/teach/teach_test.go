@@ -98,7 +98,7 @@ func TestReferenceVerdicts(t *testing.T) {
 
 func TestConstructionsTeach(t *testing.T) {
 	for n := 1; n <= sumnet.MaxBits; n++ {
-		sizes := []int{n + 6, n + 4, n + 1, n + 7, n + 4, n + 1, 2*n + 3, 2*n + 1, 2*n + 1}
+		sizes := []int{n + 5, n + 4, n + 1, n + 7, n + 4, n + 1, 2*n + 3, 2*n + 1, 2*n + 1}
 		for i, r := range teach.Readings() {
 			if set := must(teach.Construction(r, n)); !decide(t, r, n, set) || n >= 3 && len(set) != sizes[i] {
 				t.Errorf("%v, N = %d: %v", r, n, teach.Classes(set))
@@ -108,7 +108,8 @@ func TestConstructionsTeach(t *testing.T) {
 			continue
 		}
 		set := must(teach.AtBound(n))
-		if distinct := slices.Compact(slices.Sorted(slices.Values(teach.Classes(set)))); len(distinct) != 4*n-2 || !decide(t, teach.Reading{}, n, set) {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(teach.Classes(set)))); len(distinct) != 4*n-2 ||
+			!decide(t, teach.Reading{}, n, set) {
 			t.Errorf("at the bound, N = %d: %v", n, distinct)
 		}
 	}
@@ -154,7 +155,8 @@ func TestFewestOutOfEffortBracketsTheMinimum(t *testing.T) {
 	}
 	r, known := teach.Reading{Outputs: teach.Low}, 8+6
 	got := must(teach.Fewest(t.Context(), r, 8))
-	if got.LowerBound > known || len(got.Examples) < known || got.Exact != (got.LowerBound == len(got.Examples)) || !decide(t, r, 8, got.Examples) {
+	if got.LowerBound > known || len(got.Examples) < known || got.Exact != (got.LowerBound == len(got.Examples)) ||
+		!decide(t, r, 8, got.Examples) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -188,12 +190,13 @@ func TestVerdictsAreConsistent(t *testing.T) {
 
 func TestBadQuestionsAndCancellation(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
-	ctx, whole := t.Context(), teach.Reading{}
+	ctx, whole, low := t.Context(), teach.Reading{}, teach.Reading{Outputs: teach.Low}
 	for want, err := range map[string]error{
 		"from 1 to 16, not 0":  failure(teach.Teaches(ctx, whole, 0, nil)),
 		"from 1 to 16, not 17": failure(teach.Construction(whole, 17)),
 		"from 1 to 16, not -1": failure(teach.Core(-1)),
-		"from 1 to 12, not 13": failure(teach.Fewest(ctx, whole, 13)),
+		"from 1 to 12, not 13": failure(teach.Fewest(ctx, low, 13)),
+		"2 bits or more":       failure(teach.MissingCases(1, nil)),
 		"from 2 to 16":         failure(teach.AtBound(1)),
 		"nine readings":        failure(teach.Fewest(ctx, teach.Reading{Readout: 3}, 2)),
 		"8+0":                  failure(teach.Teaches(ctx, whole, 3, []sumnet.Example{{Bits: 3, A: 8}})),
@@ -207,7 +210,7 @@ func TestBadQuestionsAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if _, err := teach.Fewest(progress.With(ctx, func(int, int) { cancel() }), whole, 9); !errors.Is(err, context.Canceled) {
+	if _, err := teach.Fewest(progress.With(ctx, func(int, int) { cancel() }), low, 9); !errors.Is(err, context.Canceled) {
 		t.Errorf("an interrupted search gave %v", err)
 	}
 }

@@ -29,40 +29,40 @@ type Counterexample struct {
 // the examples, is right on all inputs. The answer is exact, over all real weights.
 // The order of the examples and any duplicates make no difference to it.
 func Teaches(ctx context.Context, r Reading, bits int, examples []sumnet.Example) (Verdict, error) {
-	lesson, err := lessonOf(r, bits, examples)
+	shown, err := classesOf(r, bits, examples)
 	if err != nil {
 		return Verdict{}, err
 	}
-	v, _, err := decide(ctx, r, bits, lesson)
+	v, _, err := decide(ctx, r, bits, shown)
 	return v, err
 }
 
-// decide also returns, for a lesson that teaches, a part of it that is enough.
-func decide(ctx context.Context, r Reading, bits int, lesson []class) (v Verdict, enough []class, err error) {
+// decide also returns, for a set that teaches, a part of it that is enough.
+func decide(ctx context.Context, r Reading, bits int, shown []class) (v Verdict, enough []class, err error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, nil, err
 	}
 	for i, k := range core(bits) {
-		if !slices.Contains(lesson, k) {
-			v.Counterexample, err = confirm(ctx, r, missCore(r, bits, i), lesson, k)
+		if !slices.Contains(shown, k) {
+			v.Counterexample, err = confirm(ctx, r, missCore(r, bits, i), shown, k)
 			return v, nil, err
 		}
 	}
-	s := newSearch(r, bits, lesson)
+	s := newSearch(r, bits, shown)
 	wrong, found, err := s.refute(ctx)
 	if err != nil {
 		return Verdict{}, nil, err
 	}
 	v = Verdict{Teaches: !found, Refutations: s.solver.Refutations}
 	if found {
-		v.Counterexample, err = confirm(ctx, r, s.pupil, lesson, wrong)
+		v.Counterexample, err = confirm(ctx, r, s.network, shown, wrong)
 	}
 	return v, s.used, err
 }
 
 // missCore returns a network that is wrong on member i of the core and nowhere else.
 // Only its last hidden unit differs from the designed one.
-func missCore(r Reading, bits, i int) pupil {
+func missCore(r Reading, bits, i int) network {
 	// With centred inputs the core asks for t > 0 and w_j > t + Σ_(k<j) w_k, one inequality
 	// for each member. Miss one by 1, and meet the others with room to spare.
 	margin := func(member int) int64 {
@@ -71,29 +71,29 @@ func missCore(r Reading, bits, i int) pupil {
 		}
 		return 3
 	}
-	p := designedPupil(r, bits)
-	w := p.hidden[bits-1]
+	n := designedNetwork(r, bits)
+	w := n.hidden[bits-1]
 	w[bits] = margin(0)
 	sum := w[bits]
 	for j := range bits {
 		w[j] = sum + margin(j+1)
 		sum += w[j]
 	}
-	return p
+	return n
 }
 
 // confirm runs a network that the search found through sumnet, which shares no code with it.
-func confirm(ctx context.Context, r Reading, p pupil, lesson []class, wrong class) (*Counterexample, error) {
-	net, err := r.Network(p.bits)
+func confirm(ctx context.Context, r Reading, n network, shown []class, wrong class) (*Counterexample, error) {
+	net, err := r.Network(n.bits)
 	if err != nil {
 		return nil, err
 	}
-	c := &Counterexample{Network: net, Input: wrong.example(p.bits)}
-	named := p.parameters()
+	c := &Counterexample{Network: net, Input: wrong.example(n.bits)}
+	named := n.parameters()
 	for _, name := range net.Params() {
 		c.Weights = append(c.Weights, float64(named[name]))
 	}
-	for _, e := range examplesOf(p.bits, append(slices.Clip(lesson), wrong)) {
+	for _, e := range examplesOf(n.bits, append(slices.Clip(shown), wrong)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -66,7 +66,8 @@ func (c *annealCmd) Run(ctx context.Context) error {
 	if c.JSON {
 		return printJSON(out)
 	}
-	fmt.Printf("Random %s until the annealed network is right everywhere (%v; retrained on each %s):\n\n", x.Inputs, x.Reading, x.Retrain)
+	fmt.Printf("Random %s until the annealed network is right everywhere (%v; retrained on each %s):\n\n", x.Inputs,
+		x.Reading, x.Retrain)
 	return out.print()
 }
 
@@ -77,7 +78,8 @@ func (a annealing) print() error {
 		if s.AtLeast {
 			mean = "over " + mean
 		}
-		table += fmt.Sprintf("%d\t%d\t%d\t%s\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, mean, s.Mean.Low, s.Mean.High, s.CoreWait)
+		table += fmt.Sprintf("%d\t%d\t%d\t%s\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, mean, s.Mean.Low,
+			s.Mean.High, s.CoreWait)
 	}
 	if a.NoFit != "" {
 		table += "\nNo law is fitted: " + a.NoFit + ".\n"

@@ -8,7 +8,7 @@ import (
 )
 
 type fewestCmd struct {
-	Bits  int          `required:"" placeholder:"N" help:"The length of the addends, from 1 to 12."`
+	Bits  int          `required:"" placeholder:"N" help:"The length of the addends, from 1 to 16 (to 12 for other readings)."`
 	Flags readingFlags `embed:""`
 	JSON  bool         `help:"Print the result as JSON."`
 }
@@ -21,6 +21,13 @@ type leastSet struct {
 	LowerBound int      `json:"lower_bound"`
 	Bits       int      `json:"bits"`
 	teach.Reading
+	Witnesses []witness `json:"witnesses,omitempty"`
+}
+
+// A witness is a wrong network behind the lower bound, with the family of classes that holds all its mistakes.
+type witness struct {
+	Family string `json:"family"`
+	wrongNetwork
 }
 
 func (c *fewestCmd) Run(ctx context.Context) error {
@@ -31,7 +38,11 @@ func (c *fewestCmd) Run(ctx context.Context) error {
 	}
 	size := len(least.Examples)
 	if c.JSON {
-		return printJSON(leastSet{size, teach.Classes(least.Examples), least.Exact, least.LowerBound, c.Bits, reading})
+		out := leastSet{size, teach.Classes(least.Examples), least.Exact, least.LowerBound, c.Bits, reading, nil}
+		for _, w := range least.Witnesses {
+			out.Witnesses = append(out.Witnesses, witness{w.Family, *describeWrong(&w.Counterexample)})
+		}
+		return printJSON(out)
 	}
 	fmt.Printf("These %d examples teach %d-bit addition (%v):\n", size, c.Bits, reading)
 	for _, e := range least.Examples {
@@ -43,5 +54,11 @@ func (c *fewestCmd) Run(ctx context.Context) error {
 		fmt.Printf("A smaller set may exist: the search proved only that %d are needed.", least.LowerBound)
 	}
 	fmt.Printf(" The paper's bound is %d.\n", teach.Bound(c.Bits))
+	if len(least.Witnesses) > 0 {
+		fmt.Println("No two of those networks share a mistake. Each is wrong only where shown:")
+	}
+	for _, w := range least.Witnesses {
+		fmt.Printf("  %-*s  says %v = %d\n", max(c.Bits, 11), w.Family, w.Input, w.Got)
+	}
 	return nil
 }

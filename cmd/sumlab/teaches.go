@@ -45,6 +45,14 @@ type wrongNetwork struct {
 	Weights  map[string]float64 `json:"weights"`
 }
 
+func describeWrong(wrong *teach.Counterexample) *wrongNetwork {
+	weights := map[string]float64{}
+	for i, name := range wrong.Network.Params() {
+		weights[name] = wrong.Weights[i]
+	}
+	return &wrongNetwork{wrong.Input.Class(), wrong.Input.String(), wrong.Got, wrong.Want, weights}
+}
+
 func (c *teachesCmd) Run(ctx context.Context) error {
 	reading := c.Flags.reading()
 	if _, err := reading.Network(c.Bits); err != nil {
@@ -64,10 +72,7 @@ func (c *teachesCmd) Run(ctx context.Context) error {
 	}
 	out := teaching{Teaches: v.Teaches, Bits: c.Bits, Reading: reading, Classes: len(classes), Refutations: v.Refutations}
 	if wrong := v.Counterexample; wrong != nil {
-		out.Counterexample = &wrongNetwork{wrong.Input.Class(), wrong.Input.String(), wrong.Got, wrong.Want, map[string]float64{}}
-		for i, name := range wrong.Network.Params() {
-			out.Counterexample.Weights[name] = wrong.Weights[i]
-		}
+		out.Counterexample = describeWrong(wrong)
 	}
 	if c.JSON {
 		err = printJSON(out)

@@ -39,6 +39,15 @@ func TestFewestFindsASetThatTeachesAccepts(t *testing.T) {
 	}
 }
 
+func TestFewestIsExactAtSixteenBitsAndShowsItsWitnesses(t *testing.T) {
+	printed, status := printedBy(t, "fewest", "--bits", "16", "--json")
+	var least leastSet
+	if err := json.Unmarshal([]byte(printed), &least); err != nil || status != exitYes || !least.Exact ||
+		least.Size != 21 || len(least.Witnesses) != 21 || least.Witnesses[20].Got == least.Witnesses[20].Want {
+		t.Errorf("status %d, %v: %.300s", status, err, printed)
+	}
+}
+
 func TestAnnealFitsThreeSizesAndNotTwo(t *testing.T) {
 	printed, status := printedBy(t, "anneal", "--from", "2", "--trials", "8,8,4", "--json")
 	var got annealing
@@ -53,7 +62,7 @@ func TestAnnealFitsThreeSizesAndNotTwo(t *testing.T) {
 func TestTeachingCommandsRefuseBadInput(t *testing.T) {
 	for _, line := range []string{
 		"teaches 120", "teaches --bits 17", "teaches --bits 3 130", "teaches --bits 3 8+1", "teaches --bits 3 1,2", "teaches --bits 3 --file missing.csv",
-		"teaches --bits 3 --file .", "teaches --bits 3 --outputs some", "fewest --bits 13", "fewest --bits 0", "fewest --bits 3 --readout loose",
+		"teaches --bits 3 --file .", "teaches --bits 3 --outputs some", "fewest --bits 13 --outputs low", "fewest --bits 17", "fewest --bits 0", "fewest --bits 3 --readout loose",
 		"anneal --trials 1", "anneal --from 10 --trials 2,2", "anneal --retrain never", "anneal --trials=",
 	} {
 		if printed, status := printedBy(t, strings.Fields(line)...); status != exitBadInput || printed != "" {

@@ -32,7 +32,8 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "my proofs")
 	printed, status := printedBy(t, "claims", "--json", "--certificates", dir, "xor", "synapses")
 	var board []struct{ ID, Verdict, Evidence string }
-	if err := json.Unmarshal([]byte(printed), &board); err != nil || status != exitYes || len(board) != 2 || board[1].ID != "xor" || board[1].Verdict == "" || board[1].Evidence == "" {
+	if err := json.Unmarshal([]byte(printed), &board); err != nil || status != exitYes || len(board) != 2 ||
+		board[1].ID != "xor" || board[1].Verdict == "" || board[1].Evidence == "" {
 		t.Fatalf("status %d, %v: %s", status, err, printed)
 	}
 	path := filepath.Join(dir, "flat-one-bit.json")
@@ -61,7 +62,8 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 }
 
 func TestClaimsAndVerifyRefuseBadInput(t *testing.T) {
-	for _, args := range [][]string{{"claims", "fermat"}, {"claims", "--seed=-1"}, {"verify"}, {"verify", t.TempDir()}, {"verify", filepath.Join(t.TempDir(), "missing")}} {
+	for _, args := range [][]string{{"claims", "fermat"}, {"claims", "--seed=-1"}, {"verify"}, {"verify", t.TempDir()},
+		{"verify", filepath.Join(t.TempDir(), "missing")}} {
 		if printed, status := printedBy(t, args...); status != exitBadInput || printed != "" {
 			t.Errorf("%v: status %d, %q", args, status, printed)
 		}

@@ -28,7 +28,8 @@ type Schedule struct {
 func (s Schedule) filled() (Schedule, error) {
 	const maxSweeps, maxAttempts = 1_000_000, 30
 	if s.Sweeps < 0 || s.Sweeps > maxSweeps || s.Attempts < 0 || s.Attempts > maxAttempts {
-		return s, fmt.Errorf("a schedule has from 1 to %d sweeps and from 1 to %d attempts, not %d and %d", maxSweeps, maxAttempts, s.Sweeps, s.Attempts)
+		return s, fmt.Errorf("a schedule has from 1 to %d sweeps and from 1 to %d attempts, not %d and %d", maxSweeps,
+			maxAttempts, s.Sweeps, s.Attempts)
 	}
 	return Schedule{Sweeps: cmp.Or(s.Sweeps, 300), Attempts: cmp.Or(s.Attempts, 12)}, nil
 }
@@ -43,7 +44,9 @@ type Annealed struct {
 }
 
 // Anneal searches for binary-neuron weights that are right on the examples.
-func Anneal(ctx context.Context, r teach.Reading, bits int, examples []sumnet.Example, schedule Schedule, seed uint64) (Annealed, error) {
+func Anneal(
+	ctx context.Context, r teach.Reading, bits int, examples []sumnet.Example, schedule Schedule, seed uint64,
+) (Annealed, error) {
 	s, err := newStudent(r, bits)
 	if err != nil {
 		return Annealed{}, err
@@ -69,11 +72,14 @@ func Anneal(ctx context.Context, r teach.Reading, bits int, examples []sumnet.Ex
 	return a, err
 }
 
-func (b *board) anneal(ctx context.Context, schedule Schedule, rng *rand.Rand, watch func(energy int)) (Annealed, error) {
+func (b *board) anneal(
+	ctx context.Context, schedule Schedule, rng *rand.Rand, watch func(energy int),
+) (Annealed, error) {
 	const cold = 0.1
 	hot := max(1, float64(b.examples)/20)
 	var a Annealed
-	for attempt, sweeps := 0, schedule.Sweeps; attempt < schedule.Attempts; attempt, sweeps = attempt+1, sweeps+(sweeps+1)/2 {
+	for attempt, sweeps := 0, schedule.Sweeps; attempt < schedule.Attempts; attempt, sweeps = attempt+1,
+		sweeps+(sweeps+1)/2 {
 		a.Wrong = b.start(b.randomWeights(rng))
 		cooling := math.Pow(cold/hot, 1/float64(sweeps))
 		for i, temperature := 0, hot; i < sweeps && a.Wrong > 0; i, temperature = i+1, temperature*cooling {

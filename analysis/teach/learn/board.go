@@ -128,7 +128,8 @@ func (b *board) count(u *unit) (wrong int) {
 	var table [3][4]uint64 // all ones where the unit fires
 	for s := range table {
 		off := b.weights[u.threshold] - direct*int32(s)
-		table[s] = [4]uint64{negative(off), negative(off - fromBelow), negative(off - fromOwn), negative(off - fromOwn - fromBelow)}
+		table[s] = [4]uint64{negative(off), negative(off - fromBelow), negative(off - fromOwn),
+			negative(off - fromOwn - fromBelow)}
 	}
 	for i, target := range b.targets[u.index] {
 		h, g := own[i], below[i]

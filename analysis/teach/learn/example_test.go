@@ -20,6 +20,7 @@ func ExampleMeasure() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("A guarantee takes at least %.2f draws on average. Luck is quicker: %v.\n", guarantee, m.Mean.High < guarantee)
+	fmt.Printf("A guarantee takes at least %.2f draws on average. Luck is quicker: %v.\n", guarantee,
+		m.Mean.High < guarantee)
 	// Output: A guarantee takes at least 76.54 draws on average. Luck is quicker: true.
 }

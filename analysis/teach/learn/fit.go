@@ -40,7 +40,8 @@ func Fit(law Law, measurements []Measurement) (Growth, error) {
 	sizes := map[int]bool{}
 	for _, m := range measurements {
 		if usable := m.Mean.Value > 0 && m.Error > 0 && m.Bits > 0; !usable || m.AtLeast {
-			return Growth{}, fmt.Errorf("the mean at N = %d is a lower bound or has no standard error: too few trials finished", m.Bits)
+			return Growth{}, fmt.Errorf("the mean at N = %d is a lower bound or has no standard error: too few trials finished",
+				m.Bits)
 		}
 		x := float64(m.Bits)
 		if law != Exponential {

@@ -49,7 +49,8 @@ func TestTheEnergyIsTheNumberOfWrongBits(t *testing.T) {
 			t.Fatalf("the energy is %d, and sumnet counts %d", a.Wrong, wrong)
 		}
 		for i, name := range net.Params() {
-			if direct := name[0] == 'S' && strings.Contains(name, ".s"); direct && (r.Readout == teach.Positive && a.Weights[i] <= 0 || r.Readout == teach.Fixed && a.Weights[i] != 1) {
+			direct := name[0] == 'S' && strings.Contains(name, ".s")
+			if direct && (r.Readout == teach.Positive && a.Weights[i] <= 0 || r.Readout == teach.Fixed && a.Weights[i] != 1) {
 				t.Fatalf("%s = %v", name, a.Weights[i])
 			}
 		}
@@ -110,7 +111,8 @@ func TestTrialsThatGiveUpAreCensored(t *testing.T) {
 	for _, atLeast := range []bool{false, true} {
 		var sizes []Measurement
 		for n := 3; n <= 5; n++ {
-			sizes = append(sizes, Measurement{Experiment: Experiment{Bits: n}, Mean: stats.Estimate{Value: float64(n)}, Error: 1, AtLeast: atLeast})
+			sizes = append(sizes, Measurement{Experiment: Experiment{Bits: n}, Mean: stats.Estimate{Value: float64(n)}, Error: 1,
+				AtLeast: atLeast})
 		}
 		if _, err := Fit(Power, sizes); (err != nil) != atLeast {
 			t.Errorf("means that are lower bounds: %v, and the fit gives %v", atLeast, err)
@@ -121,18 +123,22 @@ func TestTrialsThatGiveUpAreCensored(t *testing.T) {
 func TestKaplanMeier(t *testing.T) {
 	// The maintained group of the leukaemia trial in Miller's Survival Analysis (1981),
 	// whose restricted mean is 52.6 with a standard error of 19.8.
-	waits := []Wait{{9, false}, {13, true}, {13, false}, {18, false}, {23, false}, {28, true}, {31, false}, {34, false}, {45, true}, {48, false}, {161, true}}
-	if m := summarise(waits); !near(m.Mean.Value, 52.6, 0.05) || !near(m.Error*math.Sqrt(6.0/7), 19.8, 0.05) || m.Censored != 4 || !m.AtLeast {
+	waits := []Wait{{9, false}, {13, true}, {13, false}, {18, false}, {23, false}, {28, true}, {31, false}, {34, false},
+		{45, true}, {48, false}, {161, true}}
+	if m := summarise(waits); !near(m.Mean.Value, 52.6, 0.05) || !near(m.Error*math.Sqrt(6.0/7), 19.8, 0.05) ||
+		m.Censored != 4 || !m.AtLeast {
 		t.Errorf("got %+v", m)
 	}
 	got := summarise([]Wait{{Draws: 30}, {Draws: 25}, {Draws: 30}, {Draws: 41}})
-	if want := stats.Mean([]float64{30, 25, 30, 41}); !near(got.Mean.Value, want.Value, 1e-9) || !near(got.Mean.High, want.High, 1e-9) || got.AtLeast {
+	want := stats.Mean([]float64{30, 25, 30, 41})
+	if !near(got.Mean.Value, want.Value, 1e-9) || !near(got.Mean.High, want.High, 1e-9) || got.AtLeast {
 		t.Errorf("with no censoring: %+v, want %v", got, want)
 	}
 }
 
 func TestCoreWait(t *testing.T) {
-	for inputs, wants := range map[sumnet.Weighting][]float64{sumnet.Classes: {56.25, 184.95, 595.35}, sumnet.Patterns: {76.54, 306.24, 1224.99}} {
+	for inputs, wants := range map[sumnet.Weighting][]float64{sumnet.Classes: {56.25, 184.95, 595.35},
+		sumnet.Patterns: {76.54, 306.24, 1224.99}} {
 		for i, want := range wants {
 			if got := must(CoreWait(3+i, inputs)); !near(got, want, 0.005) {
 				t.Errorf("%s, N = %d: %v, want %v", inputs, 3+i, got, want)
@@ -142,12 +148,14 @@ func TestCoreWait(t *testing.T) {
 }
 
 func TestFitRecoversEachLawAndRejectsTheOthers(t *testing.T) {
-	truths := []Growth{{Law: Quadratic, Factor: 4, Rate: 2}, {Law: Power, Factor: 1.5, Rate: 3}, {Law: Exponential, Factor: 4, Rate: 2.1}}
+	truths := []Growth{{Law: Quadratic, Factor: 4, Rate: 2}, {Law: Power, Factor: 1.5, Rate: 3},
+		{Law: Exponential, Factor: 4, Rate: 2.1}}
 	for _, truth := range truths {
 		var ms []Measurement
 		for n := 3; n <= 8; n++ {
 			mean := truth.At(float64(n))
-			ms = append(ms, Measurement{Experiment: Experiment{Bits: n}, Mean: stats.Estimate{Value: mean}, Error: mean * float64(n) / 200})
+			ms = append(ms, Measurement{Experiment: Experiment{Bits: n}, Mean: stats.Estimate{Value: mean},
+				Error: mean * float64(n) / 200})
 		}
 		for _, other := range truths {
 			g := must(Fit(other.Law, ms))

@@ -50,7 +50,8 @@ func newStudent(r teach.Reading, bits int) (*student, error) {
 		return nil, err
 	}
 	params := network.Params()
-	s := &student{reading: r, bits: bits, network: network, exam: exam, low: make([]int32, len(params)), high: make([]int32, len(params))}
+	s := &student{reading: r, bits: bits, network: network, exam: exam, low: make([]int32, len(params)),
+		high: make([]int32, len(params))}
 	for i := range s.steps {
 		// The carry needs weights as fine as 2^−N, so steps run from 2 down to a quarter of that.
 		s.steps[i] = int32(2 * one * math.Exp2(-float64(bits+3)*float64(i)/float64(len(s.steps))))

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -48,7 +48,8 @@ func (x *Experiment) prepare() (s *student, err error) {
 	if x.Trials < 2 || x.Trials > maxTrials {
 		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", maxTrials, x.Trials)
 	}
-	if x.Retrain = cmp.Or(x.Retrain, OnNewClass); !slices.Contains([]Retrain{OnEveryDraw, OnNewClass, OnMistake}, x.Retrain) {
+	x.Retrain = cmp.Or(x.Retrain, OnNewClass)
+	if !slices.Contains([]Retrain{OnEveryDraw, OnNewClass, OnMistake}, x.Retrain) {
 		return nil, fmt.Errorf("a learner retrains on a draw, a class or a mistake, not on %q", x.Retrain)
 	}
 	if x.Inputs, err = checkInputs(x.Inputs); err != nil {
@@ -74,13 +75,19 @@ type trial struct {
 func (x Experiment) run(ctx context.Context, s *student, job func(ctx context.Context, i int, t *trial) error) error {
 	group, inner := errgroup.WithContext(progress.With(ctx, nil))
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	var done atomic.Int64
+	var mu sync.Mutex // held while reporting too, so that the counts arrive in order
+	done := 0
 	progress.Report(ctx, 0, x.Trials)
 	for i := 0; i < x.Trials && inner.Err() == nil; i++ {
 		group.Go(func() error {
 			seeds := rand.New(rand.NewPCG(x.Seed, uint64(x.Bits)<<32|uint64(i)))
 			stream := func() *rand.Rand { return rand.New(rand.NewPCG(seeds.Uint64(), seeds.Uint64())) }
-			defer func() { progress.Report(ctx, int(done.Add(1)), x.Trials) }()
+			defer func() {
+				mu.Lock()
+				defer mu.Unlock()
+				done++
+				progress.Report(ctx, done, x.Trials)
+			}()
 			return job(inner, i, &trial{Experiment: x, board: newBoard(s), draws: stream(), moves: stream()})
 		})
 	}

@@ -1,0 +1,12 @@
+package teach
+
+import "testing"
+
+// The search knows nothing of the theorem's lower bound.
+func TestTheSearchAgreesWithTheTheorem(t *testing.T) {
+	for n := theoremBits; n <= 5; n++ {
+		if got, err := leastBySearch(t.Context(), Reading{}, n); err != nil || got.LowerBound != n+5 || !got.Exact {
+			t.Errorf("N = %d: %+v, %v", n, got, err)
+		}
+	}
+}
