@@ -39,7 +39,7 @@ type Claim struct {
 	Notebook string `json:"notebook"` // the notebook that explains it, such as "03_local_minima"
 
 	// judge measures, and hands the result to a rule that tests can call with other results.
-	judge func(ctx context.Context, b *bench) (Finding, error)
+	judge func(ctx context.Context, shared *experiments) (Finding, error)
 }
 
 // A Finding is what the computation made of a claim.
@@ -61,8 +61,8 @@ type Result struct {
 
 // order lists the claims as the scoreboard shows them.
 var order = []string{
-	"adder", "nine-classes", "synapses", "xor", "local-minima", "hessian-test", "terrain", "on-off", "two-kinds",
-	"carry", "hard-are-essential", "delta", "optimisers", "ten-examples", "bound", "random-quadratic",
+	"adder", "nine-classes", "synapses", "xor", "local-minima", "every-n", "hessian-test", "terrain", "on-off",
+	"two-kinds", "carry", "hard-are-essential", "delta", "optimisers", "ten-examples", "bound", "random-quadratic",
 }
 
 var registry = map[string]Claim{}
@@ -94,14 +94,14 @@ func Judge(ctx context.Context, seed uint64, ids ...string) ([]Result, error) {
 	}
 	chosen := slices.DeleteFunc(All(), func(c Claim) bool { return len(ids) > 0 && !slices.Contains(ids, c.ID) })
 	quiet := progress.With(ctx, nil)
-	b := &bench{seed: seed}
+	shared := &experiments{seed: seed}
 	results := make([]Result, len(chosen))
 	for i, c := range chosen {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		progress.Report(ctx, i, len(chosen))
-		finding, err := c.judge(quiet, b)
+		finding, err := c.judge(quiet, shared)
 		if err != nil {
 			return nil, fmt.Errorf("judging the claim %s: %w", c.ID, err)
 		}

@@ -18,19 +18,24 @@ import (
 
 func init() {
 	register(Claim{
-		ID: "on-off", Says: "Near a global minimum ON and OFF examples behave differently, and some contribute more than others.",
+		ID:    "on-off",
+		Says:  "Near a global minimum ON and OFF examples behave differently, and some contribute more than others.",
 		Where: "The Energy Landscape; Figure 3", Notebook: "05_hard_examples",
-		Rule:  "Holds if at every near-solution the output's threshold sorts ON from OFF, and the largest example typically has over twice the mean energy. Needs a correction if only one is so.",
+		Rule: "Holds if at every near-solution the output's threshold sorts ON from OFF, " +
+			"and the largest example typically has over twice the mean energy. Needs a correction if only one is so.",
 		judge: judgeOnOff,
 	}, Claim{
-		ID: "two-kinds", Says: "In some local minima every example has energy 0.08; in others some examples are learnt and some are not.",
+		ID:    "two-kinds",
+		Says:  "In some local minima every example has energy 0.08; in others some examples are learnt and some are not.",
 		Where: "The Energy Landscape; Figure 4", Notebook: "03_local_minima",
-		Rule:  "Holds if the census has both kinds and the common energy is 0.08. Needs a correction if both occur but that energy differs.",
+		Rule: "Holds if the census has both kinds and the common energy is 0.08. Needs a correction if both occur but " +
+			"that energy differs.",
 		judge: judgeTwoKinds,
 	}, Claim{
 		ID: "carry", Says: "Examples with a carry are the hardest to learn.",
 		Where: "The Energy Landscape", Notebook: "05_hard_examples",
-		Rule:  "Holds if under both weightings classes with a carry into the output's column are wrong more often, with 95% intervals apart. Needs a correction if under one only.",
+		Rule: "Holds if under both weightings classes with a carry into the output's column are wrong more often, " +
+			"with 95% intervals apart. Needs a correction if under one only.",
 		judge: judgeCarry,
 	})
 }
@@ -44,12 +49,12 @@ type onOffResult struct {
 	largest []float64 // at each, the largest energy of an example over the mean
 }
 
-func judgeOnOff(ctx context.Context, b *bench) (Finding, error) {
+func judgeOnOff(ctx context.Context, shared *experiments) (Finding, error) {
 	energy, err := sumnet.NewEnergy(sumnet.Figure1())
 	if err != nil {
 		return Finding{}, err
 	}
-	rules := descent.Rules{Starts: descent.Starts{N: 200, Seed: b.seed}, Budget: 2000, Target: nearlySolved}
+	rules := descent.Rules{Starts: descent.Starts{N: 200, Seed: shared.seed}, Budget: 2000, Target: nearlySolved}
 	records, err := descent.Race(ctx, energy, rules, descent.LevenbergMarquardt{})
 	if err != nil {
 		return Finding{}, err
@@ -88,9 +93,13 @@ func (r onOffResult) finding() Finding {
 	differ, unequal := r.sorted == len(r.largest), median > 2
 	return Finding{
 		Verdict: verdict(differ && unequal, differ || unequal), Strength: Measured,
-		Evidence: fmt.Sprintf("At %d of %d points with E < %g, every ON example's energy rises more when h0 goes up, and every OFF example's when it goes down. "+
+		Evidence: fmt.Sprintf("At %d of %d points with E < %g, every ON example's energy rises more when h0 goes up, "+
+			"and every OFF example's when it goes down. "+
 			"The largest class has a median of %.1f times the mean energy.", r.sorted, len(r.largest), nearlySolved, median),
-		Numbers: map[string]float64{"points": float64(len(r.largest)), "sorted": float64(r.sorted), "largest_over_mean": median},
+		Numbers: map[string]float64{
+			"points": float64(len(r.largest)), "sorted": float64(r.sorted),
+			"largest_over_mean": median,
+		},
 	}
 }
 
@@ -100,12 +109,13 @@ type kindsResult struct {
 	common              float64 // the energy of every example at the first kind
 }
 
-func judgeTwoKinds(ctx context.Context, b *bench) (Finding, error) {
-	s, err := b.figure1(ctx, sumnet.Patterns)
+func judgeTwoKinds(ctx context.Context, shared *experiments) (Finding, error) {
+	s, err := shared.figure1(ctx, sumnet.Patterns)
 	if err != nil {
 		return Finding{}, err
 	}
-	// An example is learnt if its output is within half of δ of its target, and not learnt if it is on the wrong side of ½.
+	// An example is learnt if its output is within half of δ of its target.
+	// It is not learnt if it is on the wrong side of ½.
 	learnt, unlearnt := math.Pow(s.energy.Delta()/2, 2), math.Pow(0.5-s.energy.Delta(), 2)
 	var r kindsResult
 	for _, g := range s.minima() {
@@ -130,8 +140,9 @@ func (r kindsResult) finding() Finding {
 	both := r.equal > 0 && r.mixed > 0
 	f := Finding{
 		Verdict: verdict(both && math.Abs(r.common-inFigure4) < 0.005, both), Strength: Measured,
-		Evidence: fmt.Sprintf("Of the descents that end on a local minimum, %d have all examples equal, %d have some learnt and some wrong, and %d fit neither.", r.equal, r.mixed, r.other),
-		Numbers:  map[string]float64{"equal": float64(r.equal), "mixed": float64(r.mixed), "other": float64(r.other)},
+		Evidence: fmt.Sprintf("Of the descents that end on a local minimum, %d have all examples equal, "+
+			"%d have some learnt and some wrong, and %d fit neither.", r.equal, r.mixed, r.other),
+		Numbers: map[string]float64{"equal": float64(r.equal), "mixed": float64(r.mixed), "other": float64(r.other)},
 	}
 	if r.equal > 0 {
 		f.Numbers["common_energy"] = r.common
@@ -147,10 +158,10 @@ func (r kindsResult) finding() Finding {
 // carryResult holds, for each of the weightings, how often classes are wrong where descent fails.
 type carryResult [2]struct{ carry, rest stats.Estimate }
 
-func judgeCarry(ctx context.Context, b *bench) (Finding, error) {
+func judgeCarry(ctx context.Context, shared *experiments) (Finding, error) {
 	var r carryResult
 	for i, weighting := range weightings {
-		s, err := b.figure1(ctx, weighting)
+		s, err := shared.figure1(ctx, weighting)
 		if err != nil {
 			return Finding{}, err
 		}
@@ -174,6 +185,7 @@ func (r carryResult) finding() Finding {
 		f.Numbers["carry_"+string(weighting)], f.Numbers["rest_"+string(weighting)] = r[i].carry.Value, r[i].rest.Value
 	}
 	f.Verdict = verdict(harder[0] && harder[1], harder[0] || harder[1])
-	f.Evidence = fmt.Sprintf("Where descent fails, classes with a carry out of column 0 are on the wrong side of ½, compared with the rest, in %s, and %s.", words[0], words[1])
+	f.Evidence = fmt.Sprintf("Where descent fails, classes with a carry out of column 0 are on the wrong side of ½, "+
+		"compared with the rest, in %s, and %s.", words[0], words[1])
 	return f
 }

@@ -17,8 +17,9 @@ var seeds = flag.Uint64("seeds", 0, "also judge the whole board under this many 
 var expected = map[string]Verdict{
 	"adder": Holds, "nine-classes": Holds, "synapses": HoldsWithCorrection, "xor": HoldsWithCorrection,
 	"local-minima": Holds, "hessian-test": Fails, "terrain": Holds, "on-off": Holds, "two-kinds": HoldsWithCorrection,
-	"carry": Holds, "delta": Holds, "optimisers": Holds,
-	"hard-are-essential": HoldsWithCorrection, "ten-examples": Holds, "bound": HoldsWithCorrection, "random-quadratic": Fails,
+	"every-n": Holds, "carry": Holds, "delta": Holds, "optimisers": Holds,
+	"hard-are-essential": HoldsWithCorrection, "ten-examples": Holds, "bound": HoldsWithCorrection,
+	"random-quadratic": Fails,
 }
 
 func TestTheBoard(t *testing.T) {
@@ -47,7 +48,8 @@ func TestTheBoard(t *testing.T) {
 		}
 		numbers[r.ID] = r.Numbers
 	}
-	for name, want := range map[string]float64{"flat_patterns": 2.56, "flat_classes": 1.28, "infinity_patterns": 0.8073273019148639, "infinity_classes": 0.8553896670298427} {
+	for name, want := range map[string]float64{"flat_patterns": 2.56, "flat_classes": 1.28,
+		"infinity_patterns": 0.8073273019148639, "infinity_classes": 0.8553896670298427} {
 		if got := numbers["local-minima"][name]; math.Abs(got-want) > 1e-10 {
 			t.Errorf("%s is proved at %v, want %v", name, got, want)
 		}
@@ -69,19 +71,37 @@ func TestTheBoard(t *testing.T) {
 	}
 }
 
+func TestBothTheoremsAreProved(t *testing.T) {
+	results, err := Judge(t.Context(), 1, "every-n", "bound")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range results {
+		if r.Verdict != expected[r.ID] || r.Strength != Proved {
+			t.Errorf("%s: %s (%s): %s", r.ID, r.Verdict, r.Strength, r.Evidence)
+		}
+	}
+}
+
+// All the claims here read the same two censuses, which the first to be judged takes for the rest. In company, the
+// claim under test comes last, so it sees whatever the others have done to them.
 func TestAResultDependsOnTheSeedAndNotOnItsCompany(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes six censuses")
+	}
 	last := func(seed uint64, ids ...string) Finding {
 		results, err := Judge(t.Context(), seed, ids...)
-		if err != nil || len(results) != len(ids) {
+		if err != nil || len(results) != len(ids) || results[len(ids)-1].ID != "carry" {
 			t.Fatal(results, err)
 		}
 		return results[len(ids)-1].Finding
 	}
-	alone := last(7, "on-off")
-	if together := last(7, "on-off", "synapses"); !reflect.DeepEqual(alone, together) {
+	alone := last(7, "carry")
+	together := last(7, "carry", "two-kinds", "local-minima", "hessian-test", "terrain")
+	if !reflect.DeepEqual(alone, together) {
 		t.Errorf("alone: %v\ntogether: %v", alone, together)
 	}
-	if other := last(8, "on-off"); reflect.DeepEqual(alone, other) {
+	if other := last(8, "carry"); reflect.DeepEqual(alone, other) {
 		t.Error("the seed changes nothing")
 	}
 }

@@ -23,12 +23,15 @@ func init() {
 	}, Claim{
 		ID: "local-minima", Says: "The 2-bit problem has local minima.",
 		Where: "Existence of Local minima", Notebook: "10_proofs",
-		Rule:  "Holds if a local minimum lies above the energy of other weights: proved if it has a certificate, measured if only the census finds it.",
+		Rule: "Holds if a local minimum lies above the energy of other weights: proved if it has a certificate, " +
+			"measured if only the census finds it.",
 		judge: judgeMinima,
 	}, Claim{
-		ID: "hessian-test", Says: "A local minimum should have only positive eigenvalues; numerical problems hindered showing them.",
+		ID:    "hessian-test",
+		Says:  "A local minimum should have only positive eigenvalues; numerical problems hindered showing them.",
 		Where: "Existence of Local minima", Notebook: "02_energy_and_curvature",
-		Rule:  "Fails if some parameters act through fewer numbers than they are, so that no Hessian can pass, and none in the census does. Otherwise it holds.",
+		Rule: "Fails if some parameters act through fewer numbers than they are, so that no Hessian can pass, " +
+			"and none in the census does. Otherwise it holds.",
 		judge: judgeHessianTest,
 	})
 }
@@ -41,30 +44,34 @@ type xorResult struct {
 	tiedProof                   *proof.Certificate // nil if none was found
 }
 
-func judgeXOR(ctx context.Context, b *bench) (Finding, error) {
+func judgeXOR(ctx context.Context, shared *experiments) (Finding, error) {
 	var surveys [2]survey
 	for _, tying := range []sumnet.Tying{sumnet.Tied, sumnet.Untied} {
 		network, err := oneBit(tying)
 		if err != nil {
 			return Finding{}, err
 		}
-		if surveys[tying], err = b.survey(ctx, network, censusStarts); err != nil {
+		if surveys[tying], err = shared.survey(ctx, network, censusStarts); err != nil {
 			return Finding{}, err
 		}
 	}
 	tied, untied := surveys[sumnet.Tied], surveys[sumnet.Untied]
 	_, certificate, err := certify(proof.Flat, tied.energy, tied.ends(landscape.FlatMinimum)...)
-	return xorResult{censusStarts, untied.count(landscape.Solution), untied.trapped(), tied.trapped(), certificate}.finding(), err
+	r := xorResult{censusStarts, untied.count(landscape.Solution), untied.trapped(), tied.trapped(), certificate}
+	return r.finding(), err
 }
 
 func (r xorResult) finding() Finding {
 	f := Finding{
 		Verdict:  verdict(r.untiedTrapped == 0 && r.tiedTrapped == 0 && r.tiedProof == nil, r.untiedTrapped == 0),
 		Strength: Measured,
-		Evidence: fmt.Sprintf("Untied, %d of %d descents reach a solution and %d a local minimum. With the paper's tied weights %s end on one",
+		Evidence: fmt.Sprintf("Untied, %d of %d descents reach a solution and %d a local minimum. "+
+			"With the paper's tied weights %s end on one",
 			r.untiedSolved, r.starts, r.untiedTrapped, stats.Wilson(r.tiedTrapped, r.starts).Percent()),
-		Numbers: map[string]float64{"starts": float64(r.starts), "untied_solved": float64(r.untiedSolved),
-			"untied_trapped": float64(r.untiedTrapped), "tied_trapped": float64(r.tiedTrapped)},
+		Numbers: map[string]float64{
+			"starts": float64(r.starts), "untied_solved": float64(r.untiedSolved),
+			"untied_trapped": float64(r.untiedTrapped), "tied_trapped": float64(r.tiedTrapped),
+		},
 	}
 	if r.tiedProof != nil {
 		f.Evidence += fmt.Sprintf(", and a flat minimum at E = %.6g is proved", r.tiedProof.Energy.Mid())
@@ -82,10 +89,10 @@ type minimaResult struct {
 	starts, trapped int
 }
 
-func judgeMinima(ctx context.Context, b *bench) (Finding, error) {
+func judgeMinima(ctx context.Context, shared *experiments) (Finding, error) {
 	r := minimaResult{certificates: map[string]*proof.Certificate{}}
 	for _, weighting := range weightings {
-		s, err := b.figure1(ctx, weighting)
+		s, err := shared.figure1(ctx, weighting)
 		if err != nil {
 			return Finding{}, err
 		}
@@ -127,7 +134,8 @@ func (r minimaResult) finding() Finding {
 	f.Evidence = "No local minimum was proved."
 	if len(proved) > 0 {
 		f.Strength = Proved
-		f.Evidence = fmt.Sprintf("Interval arithmetic proves local minima at E = %s, while other weights have E below %.0e.", strings.Join(proved, ", "), 2*r.lower)
+		f.Evidence = fmt.Sprintf("Interval arithmetic proves local minima at E = %s, while other weights have E below %.0e.",
+			strings.Join(proved, ", "), 2*r.lower)
 	}
 	f.Evidence += fmt.Sprintf(" %d of %d descents end on a local minimum.", r.trapped, r.starts)
 	return f
@@ -141,10 +149,10 @@ type hessianResult struct {
 	definite int // minima whose Hessian is proved to be positive definite
 }
 
-func judgeHessianTest(ctx context.Context, b *bench) (Finding, error) {
+func judgeHessianTest(ctx context.Context, shared *experiments) (Finding, error) {
 	var r hessianResult
 	for _, weighting := range weightings {
-		s, err := b.figure1(ctx, weighting)
+		s, err := shared.figure1(ctx, weighting)
 		if err != nil {
 			return Finding{}, err
 		}
@@ -199,13 +207,17 @@ func bottleneck(energy *sumnet.Energy) (params []string, numbers int) {
 func (r hessianResult) finding() Finding {
 	f := Finding{
 		Verdict: Holds, Strength: Measured,
-		Evidence: fmt.Sprintf("The %d parameters %s act through %d numbers", len(r.params), strings.Join(r.params, ", "), r.numbers),
-		Numbers: map[string]float64{"parameters": float64(len(r.params)), "numbers": float64(r.numbers),
-			"minima": float64(r.minima), "positive_definite": float64(r.definite)},
+		Evidence: fmt.Sprintf("The %d parameters %s act through %d numbers", len(r.params), strings.Join(r.params, ", "),
+			r.numbers),
+		Numbers: map[string]float64{
+			"parameters": float64(len(r.params)), "numbers": float64(r.numbers),
+			"minima": float64(r.minima), "positive_definite": float64(r.definite),
+		},
 	}
 	if len(r.params) > r.numbers && r.definite == 0 {
 		f.Verdict, f.Strength = Fails, Proved
-		f.Evidence += ", so no minimum is strict and each has an eigenvalue of exactly 0: the trouble is structural, not numerical"
+		f.Evidence += ", so no minimum is strict and each has an eigenvalue of exactly 0: the trouble is structural, " +
+			"not numerical"
 	}
 	f.Evidence += fmt.Sprintf(". Of the %d groups of minima in the census, %d pass the test.", r.minima, r.definite)
 	return f

@@ -22,7 +22,8 @@ func init() {
 	}, Claim{
 		ID: "synapses", Says: "The network has (N² + 5N − 2)/2 synapses, so that examples per synapse fall like 1/N.",
 		Where: "Improving Generalization", Notebook: "01_the_network",
-		Rule:  "Holds if the formula gives every count. Needs a correction if only its N² term is right, which is all that the ratio needs.",
+		Rule: "Holds if the formula gives every count. Needs a correction if only its N² term is right, " +
+			"which is all that the ratio needs.",
 		judge: judgeSynapses,
 	})
 }
@@ -30,7 +31,7 @@ func init() {
 // sums is the result of running the designed adders on every input.
 type sums struct{ bits, inputs, wrong int }
 
-func judgeAdder(ctx context.Context, _ *bench) (Finding, error) {
+func judgeAdder(ctx context.Context, _ *experiments) (Finding, error) {
 	s := sums{bits: 8}
 	for bits := 1; bits <= s.bits && ctx.Err() == nil; bits++ {
 		network, err := sumnet.Adder(bits, sumnet.Tied)
@@ -61,15 +62,16 @@ func judgeAdder(ctx context.Context, _ *bench) (Finding, error) {
 func (s sums) finding() Finding {
 	return Finding{
 		Verdict: verdict(s.wrong == 0, false), Strength: Computed,
-		Evidence: fmt.Sprintf("Of all %d sums from N = 1 to %d, the designed weights get %d wrong.", s.inputs, s.bits, s.wrong),
-		Numbers:  map[string]float64{"bits": float64(s.bits), "inputs": float64(s.inputs), "wrong": float64(s.wrong)},
+		Evidence: fmt.Sprintf("Of all %d sums from N = 1 to %d, the designed weights get %d wrong.", s.inputs, s.bits,
+			s.wrong),
+		Numbers: map[string]float64{"bits": float64(s.bits), "inputs": float64(s.inputs), "wrong": float64(s.wrong)},
 	}
 }
 
 // classCount is how many of Figure 1's patterns can be told apart: at most terms, and at least outputs.
 type classCount struct{ patterns, terms, outputs int }
 
-func judgeClasses(context.Context, *bench) (Finding, error) {
+func judgeClasses(context.Context, *experiments) (Finding, error) {
 	energy, err := sumnet.NewEnergy(sumnet.Figure1())
 	if err != nil {
 		return Finding{}, err
@@ -93,15 +95,19 @@ func judgeClasses(context.Context, *bench) (Finding, error) {
 func (c classCount) finding() Finding {
 	return Finding{
 		Verdict: verdict(c == classCount{16, 9, 9}, c.terms < c.patterns), Strength: Computed,
-		Evidence: fmt.Sprintf("The %d patterns give %d terms of the energy, and %d different outputs at generic weights.", c.patterns, c.terms, c.outputs),
-		Numbers:  map[string]float64{"patterns": float64(c.patterns), "terms": float64(c.terms), "outputs": float64(c.outputs)},
+		Evidence: fmt.Sprintf("The %d patterns give %d terms of the energy, and %d different outputs at generic weights.",
+			c.patterns, c.terms, c.outputs),
+		Numbers: map[string]float64{
+			"patterns": float64(c.patterns), "terms": float64(c.terms),
+			"outputs": float64(c.outputs),
+		},
 	}
 }
 
 // synapseCounts holds the number of weights of the tied adder for N = 1, 2, …, and has at least three.
 type synapseCounts []int
 
-func judgeSynapses(context.Context, *bench) (Finding, error) {
+func judgeSynapses(context.Context, *experiments) (Finding, error) {
 	var counts synapseCounts
 	for bits := 1; bits <= sumnet.MaxBits; bits++ {
 		network, err := sumnet.Adder(bits, sumnet.Tied)
@@ -123,17 +129,22 @@ func (c synapseCounts) finding() Finding {
 		linear = linear && missing(n) == slope*n+offset
 	}
 	exact := linear && slope == 0 && offset == 0
-	evidence := fmt.Sprintf("At N = 3 the tied network has %d weights and the formula gives %d. From N = 1 to %d ", c[2], formula(3), len(c))
+	evidence := fmt.Sprintf("At N = 3 the tied network has %d weights and the formula gives %d. From N = 1 to %d ", c[2],
+		formula(3), len(c))
 	switch {
 	case exact:
 		evidence += "the two agree."
 	case linear:
-		evidence += fmt.Sprintf("it is off by %d, %d, %d, …, which is linear in N, so its N² term and the ratio 1/N stand.", missing(1), missing(2), missing(3))
+		evidence += fmt.Sprintf("it is off by %d, %d, %d, …, which is linear in N, so its N² term and the ratio 1/N stand.",
+			missing(1), missing(2), missing(3))
 	default:
 		evidence += "the difference is not linear in N."
 	}
 	return Finding{
 		Verdict: verdict(exact, linear), Strength: Computed, Evidence: evidence,
-		Numbers: map[string]float64{"bits": float64(len(c)), "synapses_at_3": float64(c[2]), "formula_at_3": float64(formula(3)), "missing_at_largest": float64(missing(len(c)))},
+		Numbers: map[string]float64{
+			"bits": float64(len(c)), "synapses_at_3": float64(c[2]),
+			"formula_at_3": float64(formula(3)), "missing_at_largest": float64(missing(len(c))),
+		},
 	}
 }

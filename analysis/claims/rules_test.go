@@ -7,6 +7,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/proof"
+	"github.com/sumlab-go/sumlab/analysis/proof/basin"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -35,6 +36,7 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 			xorResult{starts: 100, untiedSolved: 100},
 			minimaResult{certificates: proofs, lower: 1},
 			minimaResult{starts: 100, trapped: 5},
+			basinResult{10, 10, &basin.Theorem{}},
 			hessianResult{four, 4, 5, 0},
 			hessianResult{four, 3, 5, 1},
 			terrainResult{flat: 3, runs: 10, plateaus: 2, line: 5, oneWrongExample: 0.64},
@@ -67,6 +69,7 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 			xorResult{starts: 100, untiedSolved: 99, untiedTrapped: 1},
 			minimaResult{starts: 100},
 			minimaResult{certificates: proofs, lower: 2}, // the minimum might be global
+			basinResult{10, 9, &basin.Theorem{}},
 			hessianResult{four, 3, 5, 0},
 			terrainResult{runs: 10, oneWrongExample: 0.64},
 			onOffResult{0, []float64{1, 1, 1}},

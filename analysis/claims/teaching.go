@@ -16,7 +16,9 @@ func init() {
 	register(Claim{
 		ID: "hard-are-essential", Says: "The classes that shape the landscape must be among the selected examples.",
 		Where: "Conclusions", Notebook: "08_selecting_examples",
-		Rule:  "A class is hard if failed descents get it wrong more often than the average class, under either weighting. Holds if every teaching set, under every reading, has every hard class. Needs a correction if Figure 1's network cannot be taught without some of them.",
+		Rule: "A class is hard if failed descents get it wrong more often than the average class, " +
+			"under either weighting. Holds if every teaching set, under every reading, has every hard class. " +
+			"Needs a correction if Figure 1's network cannot be taught without some of them.",
 		judge: judgeHardAreEssential,
 	}, Claim{
 		ID: "ten-examples", Says: "Ten selected examples of the 27 are enough to teach three bits.",
@@ -26,12 +28,15 @@ func init() {
 	}, Claim{
 		ID: "bound", Says: "For any N, at most 2(2N − 1) examples are needed.",
 		Where: "Improving Generalization", Notebook: "08_selecting_examples",
-		Rule:  "Holds if so few teach under all nine readings at every N checked. Needs a correction if the exceptions are below N = 3, where the paper starts.",
+		Rule: "Holds if so few teach under all nine readings at every N checked. Needs a correction if the exceptions " +
+			"are below N = 3, where the paper starts. The strength is that of the default reading: " +
+			"proved if the set of N + 5 examples and its witnesses pass their checks.",
 		judge: judgeBound,
 	}, Claim{
 		ID: "random-quadratic", Says: "On average, O(N²) random examples are needed.",
 		Where: "Improving Generalization", Notebook: "09_random_examples",
-		Rule:  "Fails if the means from N = 3 to 7 grow faster than N², and miss the best c·N² with p < 0.001. Otherwise holds.",
+		Rule: "Fails if the means from N = 3 to 7 grow faster than N², and miss the best c·N² with p < 0.001. " +
+			"Otherwise holds.",
 		judge: judgeRandom,
 	})
 }
@@ -44,10 +49,10 @@ type hardResult struct {
 	othersTeach bool     // the classes that are not hard teach that network on their own
 }
 
-func judgeHardAreEssential(ctx context.Context, b *bench) (Finding, error) {
+func judgeHardAreEssential(ctx context.Context, shared *experiments) (Finding, error) {
 	var r hardResult
 	for _, weighting := range weightings {
-		s, err := b.figure1(ctx, weighting)
+		s, err := shared.figure1(ctx, weighting)
 		if err != nil {
 			return Finding{}, err
 		}
@@ -90,16 +95,24 @@ func judgeHardAreEssential(ctx context.Context, b *bench) (Finding, error) {
 
 func (r hardResult) finding() Finding {
 	hardAmong := func(classes []string) int {
-		return len(slices.DeleteFunc(slices.Clone(r.hard), func(class string) bool { return !slices.Contains(classes, class) }))
+		absent := func(class string) bool { return !slices.Contains(classes, class) }
+		return len(slices.DeleteFunc(slices.Clone(r.hard), absent))
 	}
-	evidence := fmt.Sprintf("The classes {%s} fail more often than average, under one weighting or the other. Of these, %d are among the {%s} that every teaching set for Figure 1's network holds, and %d are in the core {%s}, which every reading needs.",
-		strings.Join(r.hard, " "), hardAmong(r.essential), strings.Join(r.essential, " "), hardAmong(r.core), strings.Join(r.core, " "))
+	evidence := fmt.Sprintf("The classes {%s} fail more often than average, under one weighting or the other. "+
+		"Of these, %d are among the {%s} that every teaching set for Figure 1's network holds, "+
+		"and %d are in the core {%s}, which every reading needs.",
+		strings.Join(r.hard, " "), hardAmong(r.essential), strings.Join(r.essential, " "), hardAmong(r.core),
+		strings.Join(r.core, " "))
 	if r.othersTeach {
 		evidence += " The other classes teach without the hard ones."
 	}
 	return Finding{
-		Verdict: verdict(!r.othersTeach && hardAmong(r.core) == len(r.hard), !r.othersTeach), Strength: Measured, Evidence: evidence,
-		Numbers: map[string]float64{"hard": float64(len(r.hard)), "hard_and_essential": float64(hardAmong(r.essential)), "hard_in_core": float64(hardAmong(r.core))},
+		Verdict: verdict(!r.othersTeach && hardAmong(r.core) == len(r.hard), !r.othersTeach), Strength: Measured,
+		Evidence: evidence,
+		Numbers: map[string]float64{
+			"hard": float64(len(r.hard)), "hard_and_essential": float64(hardAmong(r.essential)),
+			"hard_in_core": float64(hardAmong(r.core)),
+		},
 	}
 }
 
@@ -149,7 +162,7 @@ func constructedSizes(ctx context.Context, bits int) (sizes teachingSizes, err e
 	return sizes, nil
 }
 
-func judgeTen(ctx context.Context, _ *bench) (Finding, error) {
+func judgeTen(ctx context.Context, _ *experiments) (Finding, error) {
 	sizes, err := leastSizes(ctx, 3)
 	if err != nil {
 		return Finding{}, err
@@ -160,20 +173,38 @@ func judgeTen(ctx context.Context, _ *bench) (Finding, error) {
 func tenFinding(s teachingSizes) Finding {
 	return Finding{
 		Verdict: verdict(s.above(10) == 0, s.above(10) < len(s)), Strength: Proved,
-		Evidence: fmt.Sprintf("Decided over all real weights: %d examples teach the whole network, and no fewer do. Under the %d readings the least sets have from %d to %d.",
+		Evidence: fmt.Sprintf("Decided over all real weights: %d examples teach the whole network, and no fewer do. "+
+			"Under the %d readings the least sets have from %d to %d.",
 			s[0], len(s), slices.Min(s), slices.Max(s)),
-		Numbers: map[string]float64{"least": float64(s[0]), "least_of_any_reading": float64(slices.Min(s)), "most_of_any_reading": float64(slices.Max(s))},
+		Numbers: map[string]float64{
+			"least": float64(s[0]), "least_of_any_reading": float64(slices.Min(s)),
+			"most_of_any_reading": float64(slices.Max(s)),
+		},
 	}
 }
 
 // exactBits is the last N at which a boundResult holds minima, and not constructions.
 const exactBits = 5
 
-// boundResult holds the sizes for N = 1, 2, …, and reaches exactBits at least.
-type boundResult []teachingSizes
+// A boundResult holds the sizes for N = 1, 2, …, and reaches exactBits at least.
+type boundResult struct {
+	sizes []teachingSizes
+	// theorem says that the computable steps of the theorem for the whole network passed at every N from 3.
+	theorem bool
+}
 
-func judgeBound(ctx context.Context, _ *bench) (Finding, error) {
-	var r boundResult
+// theoremHolds checks that the set of N + 5 meets the proof's condition, and that there is a witness for each example.
+func theoremHolds(ctx context.Context, bits int) (bool, error) {
+	least, err := teach.Fewest(ctx, teach.Reading{}, bits)
+	if err != nil {
+		return false, err
+	}
+	missing, err := teach.MissingCases(bits, least.Examples)
+	return len(missing) == 0 && len(least.Examples) == bits+5 && len(least.Witnesses) == bits+5, err
+}
+
+func judgeBound(ctx context.Context, _ *experiments) (Finding, error) {
+	r := boundResult{theorem: true}
 	for bits := 1; bits <= sumnet.MaxBits; bits++ {
 		find := constructedSizes
 		if bits <= exactBits {
@@ -183,33 +214,46 @@ func judgeBound(ctx context.Context, _ *bench) (Finding, error) {
 		if err != nil {
 			return Finding{}, err
 		}
-		r = append(r, sizes)
+		r.sizes = append(r.sizes, sizes)
+		if bits >= 3 && r.theorem {
+			if r.theorem, err = theoremHolds(ctx, bits); err != nil {
+				return Finding{}, err
+			}
+		}
 	}
 	return r.finding(), nil
 }
 
 func (r boundResult) finding() Finding {
 	var small, large, tight int
-	for i, sizes := range r {
+	for i, sizes := range r.sizes {
 		if bound := teach.Bound(i + 1); i+1 < 3 {
 			small += sizes.above(bound)
 		} else {
 			large, tight = large+sizes.above(bound), tight+sizes.above(bound-1)-sizes.above(bound)
 		}
 	}
-	return Finding{
+	f := Finding{
 		Verdict: verdict(small+large == 0, large == 0), Strength: Computed,
-		Evidence: fmt.Sprintf("From N = 3 to %d, under %d readings, the bound is exceeded in %d cases and met with nothing to spare in %d: at N = %d the whole network needs %d examples, not %d. "+
-			"At N = 1 and 2 it is too small in %d cases of %d.", len(r), len(r[0]), large, tight, exactBits, r[exactBits-1][0], teach.Bound(exactBits), small, len(r[0])+len(r[1])),
+		Evidence: fmt.Sprintf("The other readings are computed: from N = 3 to %d, under all %d, the bound is exceeded in "+
+			"%d cases and met with nothing to spare in %d. At N = 1 and 2 it is too small in %d cases of %d.",
+			len(r.sizes), len(r.sizes[0]), large, tight, small, len(r.sizes[0])+len(r.sizes[1])),
 		Numbers: map[string]float64{
-			"bits": float64(len(r)), "exceeded_from_3": float64(large), "tight_from_3": float64(tight),
-			"exceeded_below_3": float64(small), "least_at_5": float64(r[exactBits-1][0]),
+			"bits": float64(len(r.sizes)), "exceeded_from_3": float64(large), "tight_from_3": float64(tight),
+			"exceeded_below_3": float64(small), "least_at_5": float64(r.sizes[exactBits-1][0]),
 		},
 	}
+	if r.theorem {
+		f.Strength = Proved
+		f.Evidence = "Proved for every N ≥ 3: the whole network needs exactly N + 5 examples, not 4N − 2. " + f.Evidence
+	} else {
+		f.Evidence = "The theorem for the whole network failed its checks. " + f.Evidence
+	}
+	return f
 }
 
-func judgeRandom(ctx context.Context, b *bench) (Finding, error) {
-	x := learn.Experiment{Reading: teach.Reading{Outputs: teach.Single, Readout: teach.Fixed}, Bits: 3, Seed: b.seed}
+func judgeRandom(ctx context.Context, shared *experiments) (Finding, error) {
+	x := learn.Experiment{Reading: teach.Reading{Outputs: teach.Single, Readout: teach.Fixed}, Bits: 3, Seed: shared.seed}
 	measurements, err := learn.MeasureSizes(ctx, x, 300, 150, 60, 24, 12)
 	if err != nil {
 		return Finding{}, err
@@ -225,7 +269,8 @@ func randomFinding(measurements []learn.Measurement) (Finding, error) {
 			return Finding{}, err
 		}
 	}
-	numbers := map[string]float64{"p_quadratic": fits[learn.Quadratic].P, "exponent": fits[learn.Power].Rate, "factor_per_bit": fits[learn.Exponential].Rate}
+	numbers := map[string]float64{"p_quadratic": fits[learn.Quadratic].P, "exponent": fits[learn.Power].Rate,
+		"factor_per_bit": fits[learn.Exponential].Rate}
 	var means []string
 	for _, m := range measurements {
 		means = append(means, fmt.Sprintf("%.0f", m.Mean.Value))
@@ -235,10 +280,13 @@ func randomFinding(measurements []learn.Measurement) (Finding, error) {
 	}
 	first, last := measurements[0], measurements[len(measurements)-1]
 	return Finding{
-		Verdict: verdict(fits[learn.Quadratic].P >= 0.001 || fits[learn.Power].Rate <= 2, false), Strength: Measured, Numbers: numbers,
-		Evidence: fmt.Sprintf("From N = %d to %d annealing (%v) needs a mean of %s random patterns; %.0f of %.0f trials gave up. "+
+		Verdict: verdict(fits[learn.Quadratic].P >= 0.001 || fits[learn.Power].Rate <= 2, false), Strength: Measured,
+		Numbers: numbers,
+		Evidence: fmt.Sprintf("From N = %d to %d annealing (%v) needs a mean of %s random patterns; "+
+			"%.0f of %.0f trials gave up. "+
 			"The best c·N² has χ² = %.0f on %d degrees of freedom, against %.1f for %v.",
 			first.Bits, last.Bits, first.Reading, strings.Join(means, ", "), numbers["censored"], numbers["trials"],
-			fits[learn.Quadratic].ChiSquare, fits[learn.Quadratic].Freedom, fits[learn.Exponential].ChiSquare, fits[learn.Exponential]),
+			fits[learn.Quadratic].ChiSquare, fits[learn.Quadratic].Freedom, fits[learn.Exponential].ChiSquare,
+			fits[learn.Exponential]),
 	}, nil
 }

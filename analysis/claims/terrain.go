@@ -18,17 +18,21 @@ func init() {
 	register(Claim{
 		ID: "terrain", Says: "The landscape has flat minima, plateaus and high barriers.",
 		Where: "The Energy Landscape; Figure 2", Notebook: "04_the_landscape",
-		Rule:  "Holds if all three are found; a barrier is high if the median line like Figure 2's climbs by more than the energy of one wholly wrong example. Needs a correction if only some are.",
+		Rule: "Holds if all three are found; a barrier is high if the median line like Figure 2's climbs by more than " +
+			"the energy of one wholly wrong example. Needs a correction if only some are.",
 		judge: judgeTerrain,
 	}, Claim{
 		ID: "delta", Says: "Any small positive δ will do.",
 		Where: "Existence of Local minima", Notebook: "04_the_landscape",
-		Rule:  "Holds if at every δ tried descent finds both solutions and local minima, and Figure 4's minimum is proved. Needs a correction if only at some.",
+		Rule: "Holds if at every δ tried descent finds both solutions and local minima, " +
+			"and Figure 4's minimum is proved. Needs a correction if only at some.",
 		judge: judgeDelta,
 	}, Claim{
 		ID: "optimisers", Says: "The terrain slows learning and lowers the chance of success.",
 		Where: "The Energy Landscape", Notebook: "07_optimisers",
-		Rule:  "Compares with untied XOR, which has no local minima. Holds if most optimisers succeed less often, with 95% intervals apart, and most spend over twice as much for each success, failed runs included. Needs a correction if only one is so.",
+		Rule: "Compares with untied XOR, which has no local minima. Holds if most optimisers succeed less often, " +
+			"with 95% intervals apart, and most spend over twice as much for each success, failed runs included. " +
+			"Needs a correction if only one is so.",
 		judge: judgeOptimisers,
 	})
 }
@@ -41,15 +45,16 @@ type terrainResult struct {
 	oneWrongExample float64
 }
 
-func judgeTerrain(ctx context.Context, b *bench) (Finding, error) {
-	s, err := b.figure1(ctx, sumnet.Patterns)
+func judgeTerrain(ctx context.Context, shared *experiments) (Finding, error) {
+	s, err := shared.figure1(ctx, sumnet.Patterns)
 	if err != nil {
 		return Finding{}, err
 	}
 	r := terrainResult{flat: s.count(landscape.FlatMinimum), runs: 60, oneWrongExample: math.Pow(1-2*s.energy.Delta(), 2)}
 
 	// The census takes short steps so as to stay off plateaus. BFGS does not.
-	rules := descent.Rules{Starts: descent.Starts{N: r.runs, Seed: b.seed, Scales: []float64{5}}, Budget: 2000, Target: nearlySolved}
+	rules := descent.Rules{Starts: descent.Starts{N: r.runs, Seed: shared.seed, Scales: []float64{5}}, Budget: 2000,
+		Target: nearlySolved}
 	records, err := descent.Race(ctx, s.energy, rules, descent.BFGS{})
 	if err != nil {
 		return Finding{}, err
@@ -88,7 +93,8 @@ func (s survey) barrier(ctx context.Context) (straight, relaxed float64, err err
 	climb := func(p landscape.Profile) float64 { return p.Peak() - p.Energies[0] }
 	slices.SortStableFunc(lines, func(p, q landscape.Profile) int { return cmp.Compare(climb(p), climb(q)) })
 	median := lines[len(lines)/2]
-	band, err := landscape.ElasticBand(ctx, s.energy, median.Points[0], median.Points[len(median.Points)-1], landscape.BandSettings{Steps: 300})
+	band, err := landscape.ElasticBand(ctx, s.energy, median.Points[0], median.Points[len(median.Points)-1],
+		landscape.BandSettings{Steps: 300})
 	if err != nil {
 		return 0, 0, err
 	}
@@ -99,9 +105,14 @@ func (r terrainResult) finding() Finding {
 	found := []bool{r.flat > 0, r.plateaus > 0, r.line > r.oneWrongExample}
 	return Finding{
 		Verdict: verdict(!slices.Contains(found, false), slices.Contains(found, true)), Strength: Measured,
-		Evidence: fmt.Sprintf("%d descents end on a flat minimum, and %d of %d BFGS runs stall on a plateau. The median line from a local minimum to a solution climbs by %.2f. "+
-			"A line only bounds a barrier from above: relaxed, that one climbs by %.2f.", r.flat, r.plateaus, r.runs, r.line, r.band),
-		Numbers: map[string]float64{"flat": float64(r.flat), "runs": float64(r.runs), "plateaus": float64(r.plateaus), "line_climb": r.line, "path_climb": r.band},
+		Evidence: fmt.Sprintf("%d descents end on a flat minimum, and %d of %d BFGS runs stall on a plateau. "+
+			"The median line from a local minimum to a solution climbs by %.2f. "+
+			"A line only bounds a barrier from above: relaxed, that one climbs by %.2f.", r.flat, r.plateaus, r.runs, r.line,
+			r.band),
+		Numbers: map[string]float64{
+			"flat": float64(r.flat), "runs": float64(r.runs), "plateaus": float64(r.plateaus),
+			"line_climb": r.line, "path_climb": r.band,
+		},
 	}
 }
 
@@ -114,11 +125,11 @@ type deltaRow struct {
 
 type deltaResult []deltaRow
 
-func judgeDelta(ctx context.Context, b *bench) (Finding, error) {
+func judgeDelta(ctx context.Context, shared *experiments) (Finding, error) {
 	const starts = 200
 	var r deltaResult
 	for _, delta := range []float64{0.2, 0.1, 0.01, 0.001} {
-		s, err := b.survey(ctx, sumnet.Figure1(), starts, sumnet.Delta(delta))
+		s, err := shared.survey(ctx, sumnet.Figure1(), starts, sumnet.Delta(delta))
 		if err != nil {
 			return Finding{}, err
 		}
@@ -144,10 +155,12 @@ func (r deltaResult) finding() Finding {
 		}
 		deltas, solved, trapped = append(deltas, row.delta), append(solved, row.solved), append(trapped, row.trapped)
 		f.Numbers["starts"] = float64(row.starts)
-		f.Numbers[fmt.Sprint("solved_at_", row.delta)], f.Numbers[fmt.Sprint("trapped_at_", row.delta)] = float64(row.solved), float64(row.trapped)
+		f.Numbers[fmt.Sprint("solved_at_", row.delta)] = float64(row.solved)
+		f.Numbers[fmt.Sprint("trapped_at_", row.delta)] = float64(row.trapped)
 	}
 	f.Verdict = verdict(same == len(r), same > 0)
-	f.Evidence = fmt.Sprintf("At δ = %s, of %g descents each, %s reach a solution and %s a local minimum; any others are not classed as either. Figure 4's minimum is proved at %d of these %d values.",
+	f.Evidence = fmt.Sprintf("At δ = %s, of %g descents each, %s reach a solution and %s a local minimum; "+
+		"any others are not classed as either. Figure 4's minimum is proved at %d of these %d values.",
 		commas(deltas), f.Numbers["starts"], commas(solved), commas(trapped), proved, len(r))
 	return f
 }
@@ -165,7 +178,7 @@ func commas(values []any) (text string) {
 // raceResult holds the records of the same optimisers on Figure 1's network and on untied XOR.
 type raceResult struct{ sum, xor []descent.Record }
 
-func judgeOptimisers(ctx context.Context, b *bench) (Finding, error) {
+func judgeOptimisers(ctx context.Context, shared *experiments) (Finding, error) {
 	xor, err := oneBit(sumnet.Untied)
 	if err != nil {
 		return Finding{}, err
@@ -177,9 +190,12 @@ func judgeOptimisers(ctx context.Context, b *bench) (Finding, error) {
 			return Finding{}, err
 		}
 		// The target is the same error for each pattern, of which there are 4^N.
-		rules := descent.Rules{Starts: descent.Starts{N: 200, Seed: b.seed}, Budget: 4000, Target: 1e-3 * math.Pow(4, float64(network.Bits()))}
+		target := 1e-3 * math.Pow(4, float64(network.Bits()))
+		rules := descent.Rules{Starts: descent.Starts{N: 200, Seed: shared.seed}, Budget: 4000, Target: target}
 		// None of these uses a matrix, whose price would depend on the size of the network.
-		if records[i], err = descent.Race(ctx, energy, rules, descent.Momentum{}, descent.Adam{}, descent.ConjugateGradient{}, descent.BFGS{}); err != nil {
+		records[i], err = descent.Race(ctx, energy, rules,
+			descent.Momentum{}, descent.Adam{}, descent.ConjugateGradient{}, descent.BFGS{})
+		if err != nil {
 			return Finding{}, err
 		}
 	}
@@ -202,7 +218,8 @@ func (r raceResult) finding() Finding {
 		if sum.MedianCost() > xor.MedianCost() {
 			slower++
 		}
-		shares = append(shares, fmt.Sprintf("%s %.0f%% against %.0f%%", sum.Name, 100*sum.Success().Value, 100*xor.Success().Value))
+		shares = append(shares, fmt.Sprintf("%s %.0f%% against %.0f%%", sum.Name, 100*sum.Success().Value,
+			100*xor.Success().Value))
 		f.Numbers["starts"] = float64(len(sum.Trials))
 	}
 	f.Numbers["optimisers"], f.Numbers["rarer"], f.Numbers["slower"] = float64(len(r.sum)), float64(rarer), float64(slower)
@@ -210,7 +227,8 @@ func (r raceResult) finding() Finding {
 	lowers, slows := 2*rarer > len(r.sum), 2*dearer > len(r.sum)
 	f.Verdict = verdict(lowers && slows, lowers || slows)
 	f.Evidence = fmt.Sprintf("Success from %g starts on two bits, against untied XOR on the same budget: %s. "+
-		"Of these %d, %d succeed clearly less often and %d pay over twice as much for each success; counting successful runs alone, %d are slower.",
+		"Of these %d, %d succeed clearly less often and %d pay over twice as much for each success; "+
+		"counting successful runs alone, %d are slower.",
 		f.Numbers["starts"], commas(shares), len(r.sum), rarer, dearer, slower)
 	return f
 }

@@ -15,8 +15,8 @@ const censusStarts = 1000
 
 var weightings = []sumnet.Weighting{sumnet.Patterns, sumnet.Classes}
 
-// A bench holds the seed, and the experiments that several claims share.
-type bench struct {
+// experiments holds the seed, and the results that several claims share.
+type experiments struct {
 	seed    uint64
 	surveys map[sumnet.Weighting]survey
 }
@@ -27,28 +27,30 @@ type survey struct {
 	census landscape.Census
 }
 
-func (b *bench) survey(ctx context.Context, network *sumnet.Network, starts int, options ...sumnet.Option) (survey, error) {
+func (shared *experiments) survey(
+	ctx context.Context, network *sumnet.Network, starts int, options ...sumnet.Option,
+) (survey, error) {
 	energy, err := sumnet.NewEnergy(network, options...)
 	if err != nil {
 		return survey{}, err
 	}
-	census, err := landscape.TakeCensus(ctx, energy, descent.Starts{N: starts, Seed: b.seed})
+	census, err := landscape.TakeCensus(ctx, energy, descent.Starts{N: starts, Seed: shared.seed})
 	return survey{energy, census}, err
 }
 
 // figure1 returns the survey of Figure 1's network, and takes it only once.
-func (b *bench) figure1(ctx context.Context, weighting sumnet.Weighting) (survey, error) {
-	if s, ok := b.surveys[weighting]; ok {
+func (shared *experiments) figure1(ctx context.Context, weighting sumnet.Weighting) (survey, error) {
+	if s, ok := shared.surveys[weighting]; ok {
 		return s, nil
 	}
-	s, err := b.survey(ctx, sumnet.Figure1(), censusStarts, weighting)
+	s, err := shared.survey(ctx, sumnet.Figure1(), censusStarts, weighting)
 	if err != nil {
 		return survey{}, err
 	}
-	if b.surveys == nil {
-		b.surveys = map[sumnet.Weighting]survey{}
+	if shared.surveys == nil {
+		shared.surveys = map[sumnet.Weighting]survey{}
 	}
-	b.surveys[weighting] = s
+	shared.surveys[weighting] = s
 	return s, nil
 }
 
