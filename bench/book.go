@@ -71,12 +71,13 @@ func (b *bench) book() error {
 				plotting = append(plotting, seconds)
 			}
 		}
-		line(filepath.Base(r.Notebook), "%.1f s, %d cells, the slowest %.1f s", r.Seconds, len(r.Cells), slices.Max(append(r.Cells, 0)))
+		slowest := slices.Max(append(r.Cells, 0))
+		line(filepath.Base(r.Notebook), "%.1f s, %d cells, the slowest %.1f s", r.Seconds, len(r.Cells), slowest)
 	}
 	if len(plotting) == 0 {
 		return errors.New("no cell plots")
 	}
-	line("the whole book with its HTML, no saved results", "%.0f s  (aim: about 180 s)", whole)
+	line("the whole book with its HTML, no saved results", "%.0f s  (aim: at most 300 s)", whole)
 	line("an empty cell, median", "%.2f s", empty)
 	line(fmt.Sprintf("a cell that plots, median of %d", len(plotting)), "%.2f s", median(plotting))
 	ratio("a cell that plots against an empty one", median(plotting)/empty, "at most 5×")
@@ -90,12 +91,16 @@ func median(values []float64) float64 {
 // writeEmptyCells writes a notebook whose cells do nothing. They differ, or Go would not
 // build them afresh.
 func writeEmptyCells(path string) error {
+	const (
+		cell = `{"cell_type": "code", "id": "%d", "metadata": {}, "execution_count": null, "outputs": [],
+			"source": "%%%%\n_ = %[1]d"}`
+		notebook = `{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [%s]}`
+	)
 	var cells []string
 	for i := range 15 {
-		cells = append(cells, fmt.Sprintf(
-			`{"cell_type": "code", "id": "%d", "metadata": {}, "execution_count": null, "outputs": [], "source": "%%%%\n_ = %[1]d"}`, i))
+		cells = append(cells, fmt.Sprintf(cell, i))
 	}
-	return os.WriteFile(path, fmt.Appendf(nil, `{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [%s]}`, strings.Join(cells, ",")), 0o600)
+	return os.WriteFile(path, fmt.Appendf(nil, notebook, strings.Join(cells, ",")), 0o600)
 }
 
 // whichCellsPlot says of each cell that ran in an executed notebook whether it shows a picture.

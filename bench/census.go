@@ -48,7 +48,8 @@ func (b *bench) census() error {
 		if err := errors.Join(err, checkLevels(descents.Points, scipy.Points)); err != nil {
 			return err
 		}
-		line(fmt.Sprintf("SciPy lm, tolerances %g", tolerances[i]), "%.0f starts/s, %d of %d converged", rate(scipy), theirs, sharedStarts)
+		line(fmt.Sprintf("SciPy lm, tolerances %g", tolerances[i]), "%.0f starts/s, %d of %d converged",
+			rate(scipy), theirs, sharedStarts)
 		aim := "60×"
 		if ours < theirs {
 			aim += "; void, since fewer of ours converged"
@@ -125,7 +126,8 @@ func (b *bench) cores() error {
 
 func (b *bench) scale() error {
 	starts := []int{10_000, 100_000}
-	results, err := inTurns(3, b.each, b.ours("census", 2, job{Starts: starts[0]}), b.ours("census", 2, job{Starts: starts[1]}))
+	results, err := inTurns(3, b.each,
+		b.ours("census", 2, job{Starts: starts[0]}), b.ours("census", 2, job{Starts: starts[1]}))
 	if err != nil {
 		return err
 	}

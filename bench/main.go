@@ -40,7 +40,7 @@ var rows = []row{
 }
 
 type cli struct {
-	CPUTime bool     `name:"cpu-time" help:"Compare CPU time and not elapsed time, for a machine that is busy. The rows cores and book always use elapsed time."`
+	CPUTime bool     `name:"cpu-time" help:"Compare CPU time, for a busy machine (not in the rows cores and book)."`
 	Worker  string   `hidden:"" help:"Do one job of this kind, read from standard input."`
 	Rows    []string `arg:"" optional:"" name:"row" enum:"${rows}" help:"Any of ${rows} (default: all)."`
 }

@@ -121,7 +121,8 @@ func (b *bench) spawn(cores int, j job, argv ...string) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	cmd := exec.CommandContext(b.ctx, "taskset", append([]string{"--cpu-list", strings.Join(b.cpus[:cores], ",")}, argv...)...)
+	confined := append([]string{"--cpu-list", strings.Join(b.cpus[:cores], ",")}, argv...)
+	cmd := exec.CommandContext(b.ctx, "taskset", confined...)
 	// NumPy is to choose the best kernels for this processor by itself.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OPENBLAS_") })
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
@@ -151,10 +152,8 @@ func (b *bench) installPeers() error {
 	}
 	env := filepath.Join(cache, "sumlab-bench")
 	b.python = filepath.Join(env, "bin", "python")
-	for _, argv := range [][]string{
-		{"python3", "-m", "venv", env},
-		append([]string{b.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"}, strings.Fields(string(pins))...),
-	} {
+	install := []string{b.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"}
+	for _, argv := range [][]string{{"python3", "-m", "venv", env}, append(install, strings.Fields(string(pins))...)} {
 		if output, err := exec.CommandContext(b.ctx, argv[0], argv[1:]...).CombinedOutput(); err != nil {
 			return fmt.Errorf("installing the peers: %w\n%s", err, output)
 		}

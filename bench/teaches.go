@@ -37,7 +37,8 @@ func (b *bench) teaches() error {
 		if ours.Teaches != z3.Teaches {
 			return fmt.Errorf("on %s, sumlab says %v and z3 says %v", set.name, ours.Teaches, z3.Teaches)
 		}
-		line(fmt.Sprintf("N = %d, %s (%d)", bits, set.name, len(set.examples)), "sumlab %.1f ms, z3 %.0f ms", 1e3*b.each(ours), 1e3*b.each(z3))
+		line(fmt.Sprintf("N = %d, %s (%d)", bits, set.name, len(set.examples)), "sumlab %.1f ms, z3 %.0f ms",
+			1e3*b.each(ours), 1e3*b.each(z3))
 		if ours.Teaches {
 			ourTotal, theirTotal = ourTotal+b.each(ours), theirTotal+b.each(z3)
 		}

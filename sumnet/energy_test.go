@@ -110,14 +110,17 @@ func dualEnergy(e *sumnet.Energy, task func(a, b int) int, x []float64, i, j int
 
 func TestDerivativesMatchHyperdualNumbers(t *testing.T) {
 	add, subtract := func(a, b int) int { return a + b }, func(a, b int) int { return a - b }
-	extra := sumnet.Unit{Name: "H3", Threshold: "h3", Synapses: []sumnet.Synapse{{Weight: "w7", From: []string{"x1", "H2"}}, {Weight: "w4", From: []string{"x3"}}}}
+	extra := sumnet.Unit{Name: "H3", Threshold: "h3", Synapses: []sumnet.Synapse{
+		{Weight: "w7", From: []string{"x1", "H2"}}, {Weight: "w4", From: []string{"x3"}},
+	}}
 	for name, c := range map[string]struct {
 		net     *sumnet.Network
 		task    func(a, b int) int
 		options []sumnet.Option
 	}{
-		"one bit untied":      {must(sumnet.Adder(1, sumnet.Untied)), add, nil},
-		"two bits, classes":   {must(sumnet.Adder(2, sumnet.Untied)), add, []sumnet.Option{sumnet.Classes, sumnet.Delta(0.25)}},
+		"one bit untied": {must(sumnet.Adder(1, sumnet.Untied)), add, nil},
+		"two bits, classes": {must(sumnet.Adder(2, sumnet.Untied)), add,
+			[]sumnet.Option{sumnet.Classes, sumnet.Delta(0.25)}},
 		"three bits, decay":   {must(sumnet.Adder(3, sumnet.Tied)), add, []sumnet.Option{sumnet.Decay(0.01)}},
 		"cut of three untied": {must(must(sumnet.Adder(3, sumnet.Untied)).Cut(2)), add, nil},
 		"deeper, shared":      {must(sumnet.Figure1().WithUnit(extra, "H1", "w8")), add, nil},
@@ -131,13 +134,15 @@ func TestDerivativesMatchHyperdualNumbers(t *testing.T) {
 			for i := range n {
 				for j := range n {
 					d := dualEnergy(e, c.task, x, i, j)
-					agree(t, fmt.Sprint("E, g, H at ", i, j), []float64{p.Energy, p.Gradient[i], p.Hessian[i*n+j]}, []float64{d.Real, d.E1mag, d.E1E2mag})
+					agree(t, fmt.Sprint("E, g, H at ", i, j), []float64{p.Energy, p.Gradient[i], p.Hessian[i*n+j]},
+						[]float64{d.Real, d.E1mag, d.E1E2mag})
 				}
 			}
 
 			// The residuals and their Jacobian give the same energy, gradient and Gauss–Newton matrix.
 			q, gn := &sumnet.Point{X: x}, &sumnet.Point{X: x}
-			if e.Evaluate([]*sumnet.Point{q}, sumnet.Jacobian) != nil || e.Evaluate([]*sumnet.Point{gn}, sumnet.GaussNewton) != nil {
+			if e.Evaluate([]*sumnet.Point{q}, sumnet.Jacobian) != nil ||
+				e.Evaluate([]*sumnet.Point{gn}, sumnet.GaussNewton) != nil {
 				t.Fatal("no residuals")
 			}
 			r, jacobian := mat.NewDense(len(q.Residuals), 1, q.Residuals), mat.NewDense(len(q.Residuals), n, q.Jacobian)
@@ -175,7 +180,8 @@ func TestAPointDoesNotDependOnItsBatch(t *testing.T) {
 			t.Error("NaN went unnoticed")
 		}
 		for _, i := range []int{0, 2, 511, 599} {
-			if alone := must(sumnet.At(e, points[i].X)); alone.Energy != points[i].Energy || !slices.Equal(alone.Hessian, points[i].Hessian) {
+			alone := must(sumnet.At(e, points[i].X))
+			if alone.Energy != points[i].Energy || !slices.Equal(alone.Hessian, points[i].Hessian) {
 				t.Errorf("point %d differs in a batch", i)
 			}
 		}
@@ -188,7 +194,8 @@ func TestSigmoidIsAccurateInSaturation(t *testing.T) {
 		p := must(sumnet.At(s, []float64{x}))
 		slope := 1 / (2 + 2*math.Cosh(x))
 		agree(t, fmt.Sprint("σ, σ′, σ″ relative at ", x),
-			[]float64{p.Energy * (1 + math.Exp(-x)), p.Gradient[0] / slope, p.Hessian[0] / slope}, []float64{1, 1, -math.Tanh(x / 2)})
+			[]float64{p.Energy * (1 + math.Exp(-x)), p.Gradient[0] / slope, p.Hessian[0] / slope},
+			[]float64{1, 1, -math.Tanh(x / 2)})
 	}
 }
 

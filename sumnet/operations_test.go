@@ -166,9 +166,11 @@ func TestEveryListedOperationHasTwoDerivatives(t *testing.T) {
 
 func TestAnOperationWithoutDerivativesIsRefusedAtOnceByName(t *testing.T) {
 	for name, f := range map[string]formula{
-		"operation Sort":         onVector(func(x *Node) *Node { return Sort(x, 0, true) }),
-		"ReduceWindow":           onVector(func(x *Node) *Node { return MaxPool(x).FullShape().Window(2).Done() }),
-		"operation DynamicSlice": onVector(func(x *Node) *Node { return DynamicSlice(x, []*Node{Const(x.Graph(), 1)}, []int{1}) }),
+		"operation Sort": onVector(func(x *Node) *Node { return Sort(x, 0, true) }),
+		"ReduceWindow":   onVector(func(x *Node) *Node { return MaxPool(x).FullShape().Window(2).Done() }),
+		"operation DynamicSlice": onVector(func(x *Node) *Node {
+			return DynamicSlice(x, []*Node{Const(x.Graph(), 1)}, []int{1})
+		}),
 		"operation FFT":          onVector(func(x *Node) *Node { return Abs(RealFFT(x)) }),
 		"Gather has the index 3": onVector(func(x *Node) *Node { return Gather(x, Const(x.Graph(), [][]int{{3}})) }),
 	} {
@@ -259,6 +261,20 @@ func TestASurfaceMayDifferentiate(t *testing.T) {
 	slope := s * (1 - s)
 	agree(t, "σ′, σ″ and σ‴", []float64{p.Energy, p.Gradient[0], p.Hessian[0]},
 		[]float64{slope, slope * (1 - 2*s), slope * (1 - 6*slope)})
+}
+
+func TestDataThatChangeUnderASurfaceAreNoticed(t *testing.T) {
+	k := 1.0
+	s := must(sumnet.NewSurface([]string{"x"}, func(p []*Node) *Node { return MulScalar(p[0], k) }))
+	k = 2 // The surface has not been used yet, so this still counts.
+	p := []*sumnet.Point{{X: []float64{3}}}
+	if err := s.Evaluate(p, sumnet.Value); err != nil || p[0].Energy != 6 {
+		t.Fatalf("the energy is %v, and the error %v", p[0].Energy, err)
+	}
+	k = 5
+	if err := s.Evaluate(p, sumnet.Gradient); err == nil || !strings.Contains(err.Error(), "changed") {
+		t.Errorf("the gradient is %v, and the error %v", p[0].Gradient, err)
+	}
 }
 
 func TestOtherGraphsKeepTheirRules(t *testing.T) {

@@ -105,11 +105,11 @@ func newFunction(names []string, build func([]*graph.Node) (*graph.Node, []*grap
 			return nil, fmt.Errorf("two parameters are named %q", name)
 		}
 	}
-	f := autodiff.New(len(names), autodiff.Part{Params: autodiff.All(len(names)), Build: build})
-	if err := f.Check(); err != nil {
+	part := autodiff.Part{Params: autodiff.All(len(names)), Build: build}
+	if err := autodiff.Check(part); err != nil {
 		return nil, err
 	}
-	return &function{names: slices.Clone(names), f: f}, nil
+	return &function{names: slices.Clone(names), f: autodiff.New(len(names), part)}, nil
 }
 
 func checkDimension(n int) error {

@@ -6,24 +6,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 )
 
-// Check returns an error unless the function and its first and second derivatives can be computed.
+// Check returns an error unless a part and its first and second derivatives can be computed.
 // It costs much less than compiling the Hessian.
-func (f *Function) Check() (err error) {
+func Check(part Part) (err error) {
 	defer catch(&err)
-	for _, part := range f.parts {
-		t := newTrace(part)
-		// Differentiating the sum of the gradient's entries calls on every rule that the Hessian will need.
-		gradient := t.gradient()
-		sum := gradient[0]
-		for _, entry := range gradient[1:] {
-			sum = graph.Add(sum, entry)
-		}
-		graph.Gradient(sum, t.params...)
+	t := newTrace(part)
+	// Differentiating the sum of the gradient's entries calls on every rule that the Hessian will need.
+	gradient := t.gradient()
+	sum := gradient[0]
+	for _, entry := range gradient[1:] {
+		sum = graph.Add(sum, entry)
 	}
+	graph.Gradient(sum, t.params...)
+
+	f := New(slices.Max(part.Params)+1, part)
 	e, err := f.evaluators[Value]()
 	if _, onBackend := e.(*fallback); !onBackend {
 		return err
@@ -31,6 +32,23 @@ func (f *Function) Check() (err error) {
 	// The backend accepts some operations that it cannot run, and only a run finds those.
 	r := &Result{X: make([]float64, f.dim)}
 	return f.Evaluate(Hessian, 1, func(int) *Result { return r })
+}
+
+// steady returns a part that fails if its constants differ from one graph to the next. That happens when the user's
+// function reads a variable that has changed, and would give a gradient that does not belong to the energy.
+func steady(part Part) Part {
+	var first atomic.Pointer[uint64]
+	build := part.Build
+	part.Build = func(params []*graph.Node) (*graph.Node, []*graph.Node) {
+		value, rows := build(params)
+		digest := recorderOf(params[0]).digest()
+		if !first.CompareAndSwap(nil, &digest) && *first.Load() != digest {
+			panic(Mistake{errors.New("the function's constants have changed since the surface was first used; " +
+				"make a new surface for new data, and draw random numbers outside the function")})
+		}
+		return value, rows
+	}
+	return part
 }
 
 // Elementwise returns an error unless f, given dim vectors, keeps their entries apart and has two derivatives.
@@ -50,7 +68,7 @@ func Elementwise(dim int, f func(params []*graph.Node) *graph.Node) (err error) 
 		}
 	}
 	build := func(params []*graph.Node) (*graph.Node, []*graph.Node) { return f(params), nil }
-	return New(dim, Part{Params: All(dim), Build: build}).Check()
+	return Check(Part{Params: All(dim), Build: build})
 }
 
 // movers are the operations that mix the entries of a vector although they keep its shape.

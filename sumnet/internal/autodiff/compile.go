@@ -14,8 +14,8 @@ import (
 const shortAxis = 32
 
 // compile finds the fastest way to compute a mode. A long axis is best run as a loop over its rows, since the tape then
-// does not grow with it. That is impossible where the rows read each other, as in a vector of the parameters. An attempt
-// that meets such an axis tells its size, and the next spells it out. The last resort is GoMLX's backend.
+// does not grow with it. That is impossible where the rows read each other, as in a vector of the parameters.
+// An attempt that meets such an axis tells its size, and the next spells it out. The last resort is GoMLX's backend.
 func (f *Function) compile(mode Mode) (evaluator, error) {
 	const patience = 6 // after so many sizes, all are spelt out
 	var spelt []int

@@ -161,12 +161,13 @@ func TestWhatCannotBeLoweredRunsOnTheBackend(t *testing.T) {
 	f := New(1, Part{Params: All(1), Build: func(p []*node) (*node, []*node) {
 		return graph.ConvertDType(graph.Square(graph.ConvertDType(p[0], dtypes.Float32)), dtypes.Float64), nil
 	}})
-	if err := f.Check(); err != nil {
+	if err := Check(f.parts[0]); err != nil {
 		t.Fatal(err)
 	}
 	e, _ := f.compile(Hessian)
 	x := float32(0.1)
-	if got := flatten(&evaluateAt(t, e, []float64{0.1})[0]); !slices.Equal(got, []float64{float64(x * x), float64(2 * x), 2}) {
+	got := flatten(&evaluateAt(t, e, []float64{0.1})[0])
+	if !slices.Equal(got, []float64{float64(x * x), float64(2 * x), 2}) {
 		t.Errorf("x² in single precision has the value and derivatives %v", got)
 	}
 	if _, err := f.Exact(); !errors.Is(err, errUnlowerable) {

@@ -55,7 +55,10 @@ type evaluator interface {
 
 // New returns the sum of the parts, a function of dim parameters.
 func New(dim int, parts ...Part) *Function {
-	f := &Function{dim: dim, parts: parts}
+	f := &Function{dim: dim}
+	for _, part := range parts {
+		f.parts = append(f.parts, steady(part))
+	}
 	for mode := range modes {
 		f.evaluators[mode] = sync.OnceValues(func() (evaluator, error) { return f.compile(mode) })
 	}

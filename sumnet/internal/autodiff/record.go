@@ -2,6 +2,8 @@ package autodiff
 
 import (
 	"fmt"
+	"hash/maphash"
+	"math"
 	"slices"
 	"sync"
 
@@ -72,6 +74,20 @@ func (r *recorder) note(settings any) { r.notes[graph.NodeId(len(r.graph.Nodes()
 
 // settingsOf returns what was noted for a node.
 func settingsOf[T any](n *graph.Node) T { return recorderOf(n).notes[n.Id()].(T) }
+
+var digestSeed = maphash.MakeSeed()
+
+// digest returns a hash of the constants so far. It ignores their order, which may follow that of a Go map.
+func (r *recorder) digest() (sum uint64) {
+	for _, settings := range r.notes {
+		if values, ok := settings.([]float64); ok {
+			for _, v := range values {
+				sum += maphash.Comparable(digestSeed, math.Float64bits(v))
+			}
+		}
+	}
+	return sum
+}
 
 // The settings of the operations that have several.
 type (

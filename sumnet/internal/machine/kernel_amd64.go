@@ -13,6 +13,8 @@ import (
 var hasAVX2 = cpu.X86.HasAVX2
 
 // The assembly sees only the constants of its own package.
+//
+//nolint:unused // the linter does not read assembly
 const (
 	opDiv  = tape.Div
 	opSqrt = tape.Sqrt
@@ -20,9 +22,13 @@ const (
 )
 
 // expConstants lists the constants of exp, in the order in which the assembly expects them.
+//
+//nolint:unused // the linter does not read assembly
 var expConstants = [...]float64{expLowest, expHighest, math.Log2E, expShift, ln2High, ln2Low, 1, 0.5}
 
 // signBits holds the sign bits of signs, by which the assembly negates without multiplying.
+//
+//nolint:unused // the linter does not read assembly
 var signBits = [4][2]uint64{minus: {0, 1 << 63}, minusProduct: {1 << 63, 0}}
 
 // runAVX2 executes instructions on all lanes until it meets one that it does not know, and returns how many it has
