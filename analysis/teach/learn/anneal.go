@@ -78,8 +78,8 @@ func (b *board) anneal(
 	const cold = 0.1
 	hot := max(1, float64(b.examples)/20)
 	var a Annealed
-	for attempt, sweeps := 0, schedule.Sweeps; attempt < schedule.Attempts; attempt, sweeps = attempt+1,
-		sweeps+(sweeps+1)/2 {
+	longer := func(sweeps int) int { return sweeps + (sweeps+1)/2 }
+	for attempt, sweeps := 0, schedule.Sweeps; attempt < schedule.Attempts; attempt, sweeps = attempt+1, longer(sweeps) {
 		a.Wrong = b.start(b.randomWeights(rng))
 		cooling := math.Pow(cold/hot, 1/float64(sweeps))
 		for i, temperature := 0, hot; i < sweeps && a.Wrong > 0; i, temperature = i+1, temperature*cooling {

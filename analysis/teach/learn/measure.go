@@ -33,23 +33,33 @@ type Measurement struct {
 	Waits    []Wait `json:"waits"`
 }
 
+// workPerBit is about how much longer a trial takes for each further bit. It serves only to report progress evenly.
+const workPerBit = 6
+
 // MeasureSizes repeats an experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
 func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measurement, error) {
 	if len(trials) == 0 {
 		return nil, errors.New("give a number of trials for at least one size")
 	}
 	experiments := make([]Experiment, len(trials))
+	work := make([]float64, len(trials)+1) // the estimated work before each size, and then of all
 	for i, n := range trials {
 		experiments[i] = x
 		experiments[i].Bits, experiments[i].Trials = x.Bits+i, n
 		if _, err := experiments[i].prepare(); err != nil {
 			return nil, err
 		}
+		work[i+1] = work[i] + float64(n)*math.Pow(workPerBit, float64(i))
 	}
 	measurements := make([]Measurement, len(trials))
 	for i, x := range experiments {
+		stage := progress.With(ctx, func(done, total int) {
+			const steps = 1000
+			share := float64(done) / float64(total)
+			progress.Report(ctx, int(steps*(((1-share)*work[i]+share*work[i+1])/work[len(trials)])), steps)
+		})
 		var err error
-		if measurements[i], err = Measure(progress.Stage(ctx, i, len(trials)), x); err != nil {
+		if measurements[i], err = Measure(stage, x); err != nil {
 			return nil, err
 		}
 	}
