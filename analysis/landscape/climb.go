@@ -35,12 +35,15 @@ func climbOut(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []fl
 	// Where the curvature first turns negative, a search tends to slip to the lowest saddles.
 	// So most pushes go on for a few steps more.
 	here, m, beyond := &sumnet.Point{X: slices.Clone(minimum.X)}, s.modes, rng.IntN(6)
-	start = here.X
+	start, highest := here.X, math.Inf(-1)
 	for range climbSteps {
 		if p.Evaluate(sumnet.Hessian, here); !here.Finite() || !m.decompose(here.Hessian) {
 			break
 		}
-		start = here.X
+		if here.Energy < highest {
+			break // The push has gone over the top, and would carry on into the next basin.
+		}
+		start, highest = here.X, here.Energy
 		if m.values[modeToClimb(m, idleModes(m, here.Gradient, minimum.Flat, length), nil)] < 0 {
 			if beyond--; beyond < 0 {
 				break

@@ -43,6 +43,27 @@ func TestExploreKeepsOneCopyOfPermutedAndNegatedUnits(t *testing.T) {
 	}
 }
 
+// A linear network with one hidden unit learns the strongest direction of its targets, and the second strongest
+// is a saddle (Baldi and Hornik, 1989). Scaling the unit, or shifting its threshold, is a continuous symmetry.
+func TestExploreALinearNetwork(t *testing.T) {
+	net := got(sumnet.Dense([]string{"a", "b"},
+		sumnet.Layer{Units: 1, Transfer: sumnet.Linear}, sumnet.Layer{Units: 2, Transfer: sumnet.Linear}))
+	energy := got(sumnet.NewEnergy(net, sumnet.Dataset{
+		Inputs:  [][]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}},
+		Targets: [][]float64{{2, 0}, {-2, 0}, {0, 1}, {0, -1}},
+	}))
+	terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Starts: descent.Starts{N: 20}}))
+	wantTerrain(t, terrain, []float64{2}, []float64{8}, 1e-9)
+}
+
+func TestExploreDoesNotMapAValleyAboveMinimaAtInfinity(t *testing.T) {
+	energy := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Classes))
+	terrain, err := landscape.Explore(t.Context(), energy, landscape.ExploreSettings{})
+	if err == nil || !strings.Contains(err.Error(), "weight decay") {
+		t.Errorf("got %v, %v", terrain.Minima, err)
+	}
+}
+
 // Fukumizu and Amari show that the curvature which parts the twins is proportional to share·(1 − share).
 // So if a split is no saddle for shares between 0 and 1, it is one for shares outside.
 func TestSplittingAUnitTurnsAMinimumIntoASaddle(t *testing.T) {

@@ -44,6 +44,7 @@ type Terrain struct {
 	Minima []Stop // every eigenvalue is positive, but for the zero modes of a symmetry, which Flat counts
 	Passes []Pass
 
+	Astray     int // starts whose descent reached no such minimum
 	Searches   int // for saddles
 	Failed     int // of those, how many found no saddle of index 1, or one with a zero mode that does not stay zero
 	Unjoined   int // saddles left out because a path down from them reached no such minimum
@@ -139,7 +140,14 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 	if err != nil {
 		return err
 	}
+	reached := math.Inf(1)
+	for _, end := range ends {
+		if end.Status != descent.Diverged {
+			reached = min(reached, end.Energy)
+		}
+	}
 	ends = slices.DeleteFunc(ends, func(end Stop) bool { return !end.hasIndex(0) })
+	e.Astray = e.starts.N
 	if len(ends) > 0 {
 		e.lowest = slices.MinFunc(ends, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
@@ -150,22 +158,37 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 			}
 			e.minima, e.saddles = rules, rules
 			for _, end := range ends {
-				if _, err := e.addMinimum(p, end); err != nil {
+				i, err := e.addMinimum(p, end)
+				if err != nil {
 					return err
+				}
+				if i != leftOut {
+					e.Astray--
 				}
 			}
 			return nil
 		})
 	}
-	if err != nil || len(e.Minima) > 0 {
-		return err
+	return cmp.Or(err, e.checkFirstMinima(reached))
+}
+
+// checkFirstMinima says why there is no terrain to map, if there is none. The descents reached the given energy.
+func (e *explorer) checkFirstMinima(reached float64) error {
+	// Without a decay, a network often has a level valley high above its real minima, which lie at infinity.
+	// A map of that valley alone would mislead.
+	_, isNetwork := sumnet.As[Neural](e.surface)
+	worthMapping := func(m Stop) bool {
+		return !isNetwork || m.Flat == 0 || m.Energy <= reached+e.minima.noise+1e-6*math.Abs(reached)
 	}
-	cure := "try other scales for the starts"
-	if _, ok := sumnet.As[Neural](e.surface); ok {
-		cure = "a network's minima often lie at infinite weights, and a weight decay (sumnet.Decay) brings them in"
+	switch {
+	case slices.ContainsFunc(e.Minima, worthMapping):
+		return nil
+	case isNetwork:
+		return fmt.Errorf("none of %d descents ended at a strict minimum, and the lowest did not end in a level valley; "+
+			"a network's minima often lie at infinite weights, and a weight decay (sumnet.Decay) brings them in", e.starts.N)
 	}
-	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction "+
-		"but those of a symmetry; %s", e.starts.N, cure)
+	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction but those of a symmetry; "+
+		"TakeCensus says where they end, and other scales for the starts may help", e.starts.N)
 }
 
 // addMinimum returns the index of the minimum, or of its copy, among the terrain's minima, or else leftOut.
