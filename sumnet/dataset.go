@@ -60,7 +60,7 @@ func (d Dataset) clone() Dataset {
 }
 
 // Standardised returns the data with each of the named columns shifted and scaled to a mean of 0 and
-// a standard deviation of 1. A column that never varies becomes 0.
+// a standard deviation of 1. With no names it takes every column. One that never varies becomes 0.
 //
 // Random starts and the steps of a descent suit numbers of about that size. An input in the thousands
 // would saturate every unit from the start, and a target in the thousands would take too many steps to reach.
@@ -69,27 +69,35 @@ func (d Dataset) Standardised(columns ...string) (Dataset, error) {
 		return Dataset{}, err
 	}
 	if len(columns) == 0 {
-		return Dataset{}, errors.New("name the columns to standardise")
+		if columns = slices.Concat(d.InputNames, d.TargetNames); len(d.InputNames) == 0 || len(d.TargetNames) == 0 {
+			return Dataset{}, errors.New("the data need InputNames and TargetNames to be standardised")
+		}
 	}
 	d = d.clone()
 	for _, name := range columns {
-		rows, k := d.Inputs, slices.Index(d.InputNames, name)
-		if k < 0 {
-			rows, k = d.Targets, slices.Index(d.TargetNames, name)
-		}
-		if k < 0 {
+		input, target := slices.Index(d.InputNames, name), slices.Index(d.TargetNames, name)
+		if input < 0 && target < 0 {
 			return Dataset{}, fmt.Errorf("the data have no column %q, only %q", name, slices.Concat(d.InputNames, d.TargetNames))
 		}
-		values := column(rows, k)
-		mean, deviation := stat.PopMeanStdDev(values, nil)
-		varies := floats.Min(values) < floats.Max(values)
-		for i, v := range values {
-			if rows[i][k] = 0; varies {
-				rows[i][k] = (v - mean) / deviation
-			}
+		if input >= 0 {
+			standardise(d.Inputs, input)
+		}
+		if target >= 0 {
+			standardise(d.Targets, target)
 		}
 	}
 	return d, d.check()
+}
+
+func standardise(rows [][]float64, k int) {
+	values := column(rows, k)
+	mean, deviation := stat.PopMeanStdDev(values, nil)
+	varies := floats.Min(values) < floats.Max(values)
+	for i, v := range values {
+		if rows[i][k] = 0; varies {
+			rows[i][k] = (v - mean) / deviation
+		}
+	}
 }
 
 func column(rows [][]float64, k int) []float64 {

@@ -222,6 +222,10 @@ func TestDataMeetTheirNetworkByName(t *testing.T) {
 	if data.Inputs[0][0] != 10 || math.Abs(e.Tolerance()/1e-12-1) > 1e-9 {
 		t.Errorf("the data are now %v, and the tolerance is %g", data.Inputs, e.Tolerance())
 	}
+	if all := must(data.Standardised()); fmt.Sprintf("%.3f", all.Inputs[1]) != "[1.000 0.000 0.000]" ||
+		math.Abs(all.Targets[0][0]+1) > 1e-9 {
+		t.Errorf("all standardised, the data are %v", all)
+	}
 	for threshold, want := range map[float64]float64{-1.004: 1, -1.002: 0.5, 9: 0.5} {
 		if accuracy := must(e.Accuracy([]float64{0, 0.001, threshold})); accuracy != want {
 			t.Errorf("with a threshold of %g the accuracy is %g", threshold, accuracy)
