@@ -43,7 +43,8 @@ func TestCutsAndExamples(t *testing.T) {
 		if got := must(cut.Sigmoid(must(cut.Sharpen(weights, 60, 60)), e))[0]; math.Abs(got-float64(e.Sum()>>bit&1)) > 1e-9 {
 			t.Errorf("sharp sigmoids give %v", got)
 		}
-		if same := must(sumnet.ParseExample(n, e.Class())); same.Sum() != e.Sum() || same.Class() != e.Class() || must(sumnet.ParseExample(n, e.String())) != e {
+		same := must(sumnet.ParseExample(n, e.Class()))
+		if same.Sum() != e.Sum() || same.Class() != e.Class() || must(sumnet.ParseExample(n, e.String())) != e {
 			t.Errorf("%v is read back as %v", e, same)
 		}
 		carries := 0
@@ -68,9 +69,12 @@ func TestAFunctionThatReducesRunsPointByPoint(t *testing.T) {
 	if err := s.Evaluate(points, sumnet.Hessian); err != nil {
 		t.Fatal(err)
 	}
-	agree(t, "E, g, H", []float64{points[0].Energy, points[1].Energy, points[1].Gradient[0], points[1].Hessian[0]}, []float64{28, 140, -56, 14})
+	agree(t, "E, g, H", []float64{points[0].Energy, points[1].Energy, points[1].Gradient[0], points[1].Hessian[0]},
+		[]float64{28, 140, -56, 14})
 
-	harmless := must(sumnet.NewSurface([]string{"c"}, func(p []*graph.Node) *graph.Node { return graph.Mul(p[0], graph.ReduceAllSum(p[0])) }))
+	harmless := must(sumnet.NewSurface([]string{"c"}, func(p []*graph.Node) *graph.Node {
+		return graph.Mul(p[0], graph.ReduceAllSum(p[0]))
+	}))
 	if err := harmless.Evaluate(points, sumnet.Value); err != nil || points[0].Energy != 16 {
 		t.Errorf("got %v, %v", points[0].Energy, err)
 	}
@@ -94,7 +98,8 @@ func TestFoldingKeepsValues(t *testing.T) {
 			}
 			return nodes[len(nodes)-1]
 		}))
-		if got, want := must(sumnet.At(s, values[:2])).Energy, values[len(values)-1]; math.Abs(got-want) > 1e-11*max(1, math.Abs(want)) {
+		got, want := must(sumnet.At(s, values[:2])).Energy, values[len(values)-1]
+		if math.Abs(got-want) > 1e-11*max(1, math.Abs(want)) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

@@ -23,7 +23,8 @@ func ParseExample(bits int, text string) (Example, error) {
 	}
 	sums := digits(text)
 	if sums == "" && numeral.MatchString(text) {
-		return Example{}, fmt.Errorf("%.40q is not a whole number with all its digits; in a spreadsheet, format the column as text", text)
+		return Example{}, fmt.Errorf("%.40q is not a whole number with all its digits; "+
+			"in a spreadsheet, format the column as text", text)
 	}
 	if sums == "" || strings.Trim(sums, "012") != "" {
 		return Example{}, fmt.Errorf("%.40q is neither column sums (digits 0, 1 and 2) nor an addition such as 6+2", text)
@@ -45,7 +46,8 @@ func parseAddends(bits int, left, right string) (Example, error) {
 		text = strings.TrimSpace(text)
 		n, err := strconv.Atoi(digits(text))
 		if err != nil || n >= 1<<bits {
-			return Example{}, fmt.Errorf("the addend %.40q is not a %d-bit number: a whole number from 0 to %d, in decimal", text, bits, 1<<bits-1)
+			return Example{}, fmt.Errorf("the addend %.40q is not a %d-bit number: a whole number from 0 to %d, in decimal",
+				text, bits, 1<<bits-1)
 		}
 		addends[i] = n
 	}

@@ -78,8 +78,8 @@ func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (T
 	}
 	searches, most := cmp.Or(settings.Searches, 40), cmp.Or(settings.Minima, 200)
 	if searches < 1 || searches > maxSearches || most < 1 || most > maxMinima {
-		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, not %d and %d",
-			maxSearches, maxMinima, searches, most)
+		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, "+
+			"not %d and %d", maxSearches, maxMinima, searches, most)
 	}
 	if s == nil {
 		return Terrain{}, errors.New("there is no surface")

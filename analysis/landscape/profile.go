@@ -69,8 +69,8 @@ type Profile struct {
 // profileSteps is how finely a profile is sampled.
 const profileSteps = 240
 
-// Along returns the energy on the straight line between two points, or on the
-// broken line through more. T is the share of its length, from 0 to 1. Samples are closer together at the highest peaks.
+// Along returns the energy on the straight line between two points, or on the broken line through more.
+// T is the share of its length, from 0 to 1. Samples are closer together at the highest peaks.
 func Along(ctx context.Context, s sumnet.Surface, corners ...[]float64) (Profile, error) {
 	profile, err := brokenLine(ctx, s, corners)
 	if err != nil {
@@ -80,7 +80,9 @@ func Along(ctx context.Context, s sumnet.Surface, corners ...[]float64) (Profile
 }
 
 // AlongCurve returns the energy at curve(t) as t goes from one value to another.
-func AlongCurve(ctx context.Context, s sumnet.Surface, from, to float64, curve func(t float64) []float64) (Profile, error) {
+func AlongCurve(
+	ctx context.Context, s sumnet.Surface, from, to float64, curve func(t float64) []float64,
+) (Profile, error) {
 	if curve == nil {
 		return Profile{}, errors.New("there is no curve")
 	}
@@ -99,6 +101,7 @@ func AlongCurve(ctx context.Context, s sumnet.Surface, from, to float64, curve f
 	return Profile{Path: path, T: ts}.byExample(ctx, s)
 }
 
+// brokenLine samples the straight pieces between the corners, and then their peaks more finely.
 func brokenLine(ctx context.Context, s sumnet.Surface, corners [][]float64) (Profile, error) {
 	if err := checkPlaces(s, corners...); err != nil {
 		return Profile{}, err
@@ -156,11 +159,14 @@ func (p *Profile) sharpenPeaks(ctx context.Context, s sumnet.Surface) error {
 	}
 	for k, i := range slices.Backward(gaps) {
 		from, to := k*extra, (k+1)*extra
-		p.T, p.Points, p.Energies = slices.Insert(p.T, i, ts[from:to]...), slices.Insert(p.Points, i, points[from:to]...), slices.Insert(p.Energies, i, path.Energies[from:to]...)
+		p.T = slices.Insert(p.T, i, ts[from:to]...)
+		p.Points = slices.Insert(p.Points, i, points[from:to]...)
+		p.Energies = slices.Insert(p.Energies, i, path.Energies[from:to]...)
 	}
 	return nil
 }
 
+// byExample adds the energy of each example at every point, if the surface has examples.
 func (p Profile) byExample(ctx context.Context, s sumnet.Surface) (Profile, error) {
 	examples, ok := sumnet.As[sumnet.Itemised](s)
 	if !ok {

@@ -68,7 +68,8 @@ func settingsOf(s sumnet.Surface, starts descent.Starts) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	settings := Settings{Params: s.Params(), Starts: starts, Transformed: starts.Transform != nil, Version: sumnet.Version()}
+	settings := Settings{Params: s.Params(), Starts: starts, Transformed: starts.Transform != nil}
+	settings.Version = sumnet.Version()
 	if dim := len(settings.Params); starts.N*dim > maxCensusNumbers {
 		return Settings{}, fmt.Errorf("with %d parameters a census takes at most %d starts, not %d",
 			dim, maxCensusNumbers/dim, starts.N)

@@ -58,7 +58,8 @@ func ParamPlane(s sumnet.Surface, x []float64, first, second string, radius floa
 	for k, name := range []string{first, second} {
 		i := slices.Index(s.Params(), name)
 		if i < 0 || first == second {
-			return Plane{}, fmt.Errorf("a plane needs two different parameters among %v, not %q and %q", s.Params(), first, second)
+			return Plane{}, fmt.Errorf("a plane needs two different parameters among %v, not %q and %q",
+				s.Params(), first, second)
 		}
 		axes[k] = Axis{name, make([]float64, len(x)), x[i] - radius, x[i] + radius}
 		axes[k].Direction[i], origin[i] = 1, 0
@@ -74,7 +75,8 @@ func EigenPlane(s sumnet.Surface, x []float64, first, second int, radius float64
 		return Plane{}, err
 	}
 	if first == second || min(first, second) < 0 || max(first, second) >= len(x) {
-		return Plane{}, fmt.Errorf("a plane needs two different eigenvectors from 0 to %d, not %d and %d", len(x)-1, first, second)
+		return Plane{}, fmt.Errorf("a plane needs two different eigenvectors from 0 to %d, not %d and %d",
+			len(x)-1, first, second)
 	}
 	m := newModes(len(x))
 	if !m.decompose(p.Hessian) {
@@ -99,7 +101,11 @@ func PlaneThrough(a, b, c []float64) (Plane, error) {
 	if v = displaced(v, -floats.Dot(u, v), u); slices.Equal(a, b) || floats.Norm(v, 2) < 1e-7 {
 		return Plane{}, errors.New("the three points lie on one line, so they span no plane")
 	}
-	p := Plane{slices.Clone(a), Axis{Name: "towards the second point", Direction: u}, Axis{Name: "towards the third", Direction: unitVector(v)}}
+	p := Plane{
+		Origin: slices.Clone(a),
+		U:      Axis{Name: "towards the second point", Direction: u},
+		V:      Axis{Name: "towards the third", Direction: unitVector(v)},
+	}
 	return p.framing([][]float64{a, b, c}, 0.3).checked(len(a))
 }
 
@@ -134,7 +140,8 @@ func PrincipalPlane(paths ...Path) (Plane, error) {
 		if floats.Dot(direction, displaced(points[0], -1, mean)) > 0 { // so that the first path starts at the lower left
 			floats.Scale(-1, direction)
 		}
-		return Axis{Name: fmt.Sprintf("map axis %d (%.0f%% of the paths' variance)", k, 100*math.Abs(m.values[n-k])/total), Direction: direction}
+		percent := 100 * math.Abs(m.values[n-k]) / total
+		return Axis{Name: fmt.Sprintf("map axis %d (%.0f%% of the paths' variance)", k, percent), Direction: direction}
 	}
 	return Plane{mean, axis(1), axis(2)}.framing(points, 0.12).checked(n)
 }
@@ -151,13 +158,15 @@ func (p Plane) framing(points [][]float64, margin float64) Plane {
 	return p
 }
 
+// checked returns the plane, or says why it is not one in a space of the given dimension.
 func (p Plane) checked(dim int) (Plane, error) {
 	if checkVectors(dim, p.Origin, p.U.Direction, p.V.Direction) != nil {
 		return Plane{}, fmt.Errorf("the plane's origin and directions must each be %d finite numbers", dim)
 	}
 	for _, a := range []Axis{p.U, p.V} {
 		if width := a.Max - a.Min; !(width > 0) || math.IsInf(width, 0) {
-			return Plane{}, fmt.Errorf("the plane's axis %q must have a positive, finite extent, not from %v to %v", a.Name, a.Min, a.Max)
+			return Plane{}, fmt.Errorf("the plane's axis %q must have a positive, finite extent, not from %v to %v",
+				a.Name, a.Min, a.Max)
 		}
 	}
 	return p, nil

@@ -24,7 +24,8 @@ func ExampleExplore() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	band, err := landscape.ElasticBand(context.Background(), surface, terrain.Minima[0].X, terrain.Minima[1].X, landscape.BandSettings{})
+	from, to := terrain.Minima[0].X, terrain.Minima[1].X
+	band, err := landscape.ElasticBand(context.Background(), surface, from, to, landscape.BandSettings{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -28,7 +28,10 @@ func got[T any](v T, err error) T {
 }
 
 // brownTerms holds A, a, b, c, X and Y of each term (Müller and Brown, Theor. Chim. Acta 53, 1979).
-var brownTerms = [][6]float64{{-200, -1, 0, -10, 1, 0}, {-100, -1, 0, -10, 0, 0.5}, {-170, -6.5, 11, -6.5, -0.5, 1.5}, {15, 0.7, 0.6, 0.7, -1, 1}}
+var brownTerms = [][6]float64{
+	{-200, -1, 0, -10, 1, 0}, {-100, -1, 0, -10, 0, 0.5},
+	{-170, -6.5, 11, -6.5, -0.5, 1.5}, {15, 0.7, 0.6, 0.7, -1, 1},
+}
 
 var brownSurface = sync.OnceValue(func() sumnet.Surface {
 	return got(sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
@@ -67,7 +70,8 @@ func wantClose(t *testing.T, what string, have, want, tolerance float64) {
 }
 
 func brownTerrain(t *testing.T, seed uint64) landscape.Terrain {
-	return got(landscape.Explore(t.Context(), brownSurface(), landscape.ExploreSettings{Starts: descent.Starts{N: 50, Seed: seed}}))
+	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 50, Seed: seed}}
+	return got(landscape.Explore(t.Context(), brownSurface(), settings))
 }
 
 func TestExploreMuellerBrown(t *testing.T) {
@@ -91,7 +95,8 @@ func TestExploreMuellerBrown(t *testing.T) {
 }
 
 func TestExploreReachesMinimaThatNoStartFound(t *testing.T) {
-	terrain := got(landscape.Explore(t.Context(), brownSurface(), landscape.ExploreSettings{Starts: descent.Starts{N: 1, Scales: []float64{1}}}))
+	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 1, Scales: []float64{1}}}
+	terrain := got(landscape.Explore(t.Context(), brownSurface(), settings))
 	if len(terrain.Minima) != 3 || terrain.Unexplored != 0 {
 		t.Errorf("from one start: %d minima, %d unexplored", len(terrain.Minima), terrain.Unexplored)
 	}
@@ -110,7 +115,8 @@ func TestExploreFigure1UnderDecay(t *testing.T) {
 		t.Skip("-short skips the long search")
 	}
 	energy := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
-	terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Starts: descent.Starts{N: 200}, Minima: 8}))
+	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 200}, Minima: 8}
+	terrain := got(landscape.Explore(t.Context(), energy, settings))
 	wantClose(t, "the lowest minimum", terrain.Minima[0].Energy, 0.284525743, 1e-9)
 	for _, p := range terrain.Passes {
 		negative, zero, _ := got(landscape.SpectrumAt(energy, p.X)).Inertia()
@@ -118,21 +124,24 @@ func TestExploreFigure1UnderDecay(t *testing.T) {
 			t.Errorf("%+v is not a pass above both its minima", p)
 		}
 	}
-	band := got(landscape.ElasticBand(t.Context(), energy, terrain.Minima[0].X, terrain.Minima[1].X, landscape.BandSettings{}))
+	from, to := terrain.Minima[0].X, terrain.Minima[1].X
+	band := got(landscape.ElasticBand(t.Context(), energy, from, to, landscape.BandSettings{}))
 	wantClose(t, "the band's saddle", band.Top.Energy, got(terrain.Route(0, 1))[0].Energy, 1e-10)
 }
 
 func TestElasticBandMuellerBrown(t *testing.T) {
 	minima := brownTerrain(t, 0).Minima
 	for _, c := range []struct{ from, to, pass int }{{0, 1, 1}, {1, 0, 1}, {0, 2, 1}, {1, 2, 0}} {
-		band := got(landscape.ElasticBand(t.Context(), brownSurface(), minima[c.from].X, minima[c.to].X, landscape.BandSettings{}))
+		from, to := minima[c.from].X, minima[c.to].X
+		band := got(landscape.ElasticBand(t.Context(), brownSurface(), from, to, landscape.BandSettings{}))
 		if band.Status != descent.Converged || band.Top.Index != 1 || band.Straight.Peak() <= band.Relaxed.Peak() {
 			t.Errorf("%v: %s, top %+v, peaks %g and %g", c, band.Status, band.Top, band.Straight.Peak(), band.Relaxed.Peak())
 		}
 		wantClose(t, "the saddle", band.Top.Energy, brownPasses[c.pass], 1e-6)
 		wantClose(t, "the band's peak", band.Relaxed.Peak(), brownPasses[c.pass], 1e-3)
 	}
-	short := got(landscape.ElasticBand(t.Context(), brownSurface(), minima[0].X, minima[1].X, landscape.BandSettings{Steps: 3}))
+	hurried := landscape.BandSettings{Steps: 3}
+	short := got(landscape.ElasticBand(t.Context(), brownSurface(), minima[0].X, minima[1].X, hurried))
 	if short.Status != descent.OutOfBudget || short.Relaxed.Peak() < brownPasses[1] {
 		t.Errorf("after three steps: %s, with a peak of %g", short.Status, short.Relaxed.Peak())
 	}
@@ -158,11 +167,13 @@ func TestSteepestDescentAgreesWithTinySteps(t *testing.T) {
 }
 
 func TestFailedSearchesAreStatuses(t *testing.T) {
-	stops := got(landscape.FindSaddles(t.Context(), brownSurface(), []float64{100, 100}, []float64{0.2, 0.3}, brownTerrain(t, 0).Minima[0].X))
-	if stops[0].Status != descent.Diverged || stops[1].Status != descent.Converged || stops[2].Status == descent.Converged && stops[2].Index != 1 {
+	far, near := []float64{100, 100}, []float64{0.2, 0.3}
+	stops := got(landscape.FindSaddles(t.Context(), brownSurface(), far, near, brownTerrain(t, 0).Minima[0].X))
+	if stops[0].Status != descent.Diverged || stops[1].Status != descent.Converged ||
+		stops[2].Status == descent.Converged && stops[2].Index != 1 {
 		t.Errorf("got %+v", stops)
 	}
-	band := got(landscape.ElasticBand(t.Context(), brownSurface(), []float64{0, 0}, []float64{100, 100}, landscape.BandSettings{}))
+	band := got(landscape.ElasticBand(t.Context(), brownSurface(), []float64{0, 0}, far, landscape.BandSettings{}))
 	if band.Status != descent.Diverged {
 		t.Errorf("a band into overflow has the status %s", band.Status)
 	}
@@ -183,7 +194,8 @@ func TestBasinsAndRoutesAreMinimax(t *testing.T) {
 		}
 		for k := range rapid.IntRange(0, 12).Draw(t, "passes") {
 			i, j, e := rapid.IntRange(0, n-1).Draw(t, "i"), rapid.IntRange(0, n-1).Draw(t, "j"), float64(k+1)
-			terrain.Passes = append(terrain.Passes, landscape.Pass{Stop: landscape.Stop{Energy: e}, From: min(i, j), To: max(i, j)})
+			pass := landscape.Pass{Stop: landscape.Stop{Energy: e}, From: min(i, j), To: max(i, j)}
+			terrain.Passes = append(terrain.Passes, pass)
 			least[i][j], least[j][i] = min(least[i][j], e), min(least[i][j], e)
 		}
 		for k := range n {
@@ -237,7 +249,7 @@ func TestProfileAddsUpItsExamples(t *testing.T) {
 }
 
 func TestProfileFindsAPeakBetweenSamples(t *testing.T) {
-	hill := got(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Neg(graph.Square(p[0])) }))
+	hill := formula(1, func(p []*graph.Node) *graph.Node { return graph.Neg(graph.Square(p[0])) })
 	wantClose(t, "the peak", got(landscape.Along(t.Context(), hill, []float64{-math.Pi}, []float64{20})).Peak(), 0, 1e-6)
 }
 
@@ -262,8 +274,10 @@ func TestSlicesLieOnTheirPlanes(t *testing.T) {
 }
 
 func TestPrincipalPlaneFindsTheWidestDirections(t *testing.T) {
-	plane := got(landscape.PrincipalPlane(landscape.Path{Points: [][]float64{{0, 0, 9}, {0, 0, -9}, {3, 0, 0}, {-3, 0, 0}, {0, 1, 0}, {0, -1, 0}}}))
-	if u, v, off := plane.Project([]float64{1, 2, 3}); !floats.EqualApprox([]float64{u, v, off}, []float64{-3, 1, 2}, 1e-12) { // the path starts on the left
+	points := [][]float64{{0, 0, 9}, {0, 0, -9}, {3, 0, 0}, {-3, 0, 0}, {0, 1, 0}, {0, -1, 0}}
+	plane := got(landscape.PrincipalPlane(landscape.Path{Points: points}))
+	u, v, off := plane.Project([]float64{1, 2, 3})
+	if !floats.EqualApprox([]float64{u, v, off}, []float64{-3, 1, 2}, 1e-12) { // the path starts on the left
 		t.Errorf("(1, 2, 3) lies at %g, %g, and %g off", u, v, off)
 	}
 }
