@@ -133,6 +133,17 @@ func TestTanhKeepsItsSlopeInSaturation(t *testing.T) {
 	}
 }
 
+func TestCrossEntropyOnLabelsOfZeroAndOne(t *testing.T) {
+	crossEntropy := sumnet.Loss(func(s, t *graph.Node) *graph.Node {
+		return graph.Neg(graph.Add(graph.Mul(t, graph.Log(s)), graph.Mul(graph.OneMinus(t), graph.Log(graph.OneMinus(s)))))
+	})
+	data := sumnet.Dataset{Inputs: [][]float64{{-1}, {1}}, Targets: [][]float64{{0}, {1}}}
+	e := must(sumnet.NewEnergy(must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1})), data, crossEntropy))
+	if energy := must(sumnet.At(e, []float64{0, 0})).Energy; math.Abs(energy-2*math.Ln2) > 1e-14 {
+		t.Errorf("a guess of ½ costs %g on two rows", energy)
+	}
+}
+
 func TestSplittingAndGrowingKeepTheFunction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 2)

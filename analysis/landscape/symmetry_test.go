@@ -116,6 +116,9 @@ func TestExploreRefusesZeroModesThatDoNotStayZero(t *testing.T) {
 		"an inflection": formula(2, func(p []*graph.Node) *graph.Node {
 			return graph.Add(graph.Square(p[1]), graph.Mul(p[0], graph.Square(p[0])))
 		}),
+		"an eighth power": formula(2, func(p []*graph.Node) *graph.Node {
+			return graph.Add(graph.Square(p[1]), graph.Square(graph.Square(graph.Square(p[0]))))
+		}),
 		"a tail":     formula(2, func(p []*graph.Node) *graph.Node { return graph.Add(graph.Square(p[1]), graph.Exp(p[0])) }),
 		"a constant": formula(2, func(p []*graph.Node) *graph.Node { return graph.MulScalar(p[0], 0) }),
 	} {
@@ -123,6 +126,20 @@ func TestExploreRefusesZeroModesThatDoNotStayZero(t *testing.T) {
 		if err == nil || strings.Contains(err.Error(), "decay") {
 			t.Errorf("%s: got %v, %v", name, terrain.Minima, err)
 		}
+	}
+}
+
+func TestExploreCountsTheStartsThatGoAstray(t *testing.T) {
+	s := formula(1, func(p []*graph.Node) *graph.Node { return offBy(graph.Log(p[0]), 0) }) // NaN below 0
+	starts, negative := descent.Starts{N: 30, Scales: []float64{2}}, 0
+	for i := range starts.N {
+		if starts.At(i, 1)[0] < 0 {
+			negative++
+		}
+	}
+	astray := got(landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: starts})).Astray
+	if astray != negative {
+		t.Errorf("%d starts went astray, want %d", astray, negative)
 	}
 }
 
