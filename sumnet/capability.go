@@ -26,6 +26,14 @@ type StepLimited interface {
 	MaxStep() float64
 }
 
+// Regularised is a surface that may have a weight decay. A decay holds the
+// weights finite, so no minimum of such a surface is sought at infinity.
+type Regularised interface {
+	Surface
+	// Decay returns the factor λ of the term λ·Σp² in the energy, or 0 if there is none.
+	Decay() float64
+}
+
 // Itemised is a surface whose energy is a sum over examples.
 type Itemised interface {
 	Surface
@@ -33,6 +41,13 @@ type Itemised interface {
 	Terms() []Term
 	// PerExample returns the energy of one example of each term.
 	PerExample(weights []float64) ([]float64, error)
+}
+
+// Scored is a surface whose points are networks that answer examples rightly or wrongly.
+type Scored interface {
+	Surface
+	// Accuracy returns the share of the examples on which every output is right once it is rounded.
+	Accuracy(weights []float64) (float64, error)
 }
 
 // Wrapper is a surface that passes its work on to another, for instance to count the calls.

@@ -155,7 +155,7 @@ func (r *recorder) finish(trial Trial) (err error) {
 }
 
 func (r *recorder) accuracy(s sumnet.Surface, x []float64) (float64, error) {
-	if e, ok := sumnet.As[*sumnet.Energy](s); ok && r.history.Labelled {
+	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.history.Labelled {
 		return e.Accuracy(x)
 	}
 	return 0, nil

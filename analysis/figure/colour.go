@@ -60,7 +60,7 @@ var kindColours = map[landscape.Kind]Colour{
 	landscape.StrictMinimum:     Minimum.mix(0, 0.45),
 	landscape.FlatMinimum:       Sky,
 	landscape.MinimumAtInfinity: Minimum,
-	"channel":                   Channel,
+	landscape.Channel:           Channel,
 	landscape.Plateau:           Plateau,
 	landscape.Saddle:            Saddle,
 	landscape.NotStationary:     Grey,

@@ -1,14 +1,11 @@
 package landscape
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -20,16 +17,21 @@ type Census struct {
 	Groups   []Group  `json:"groups"`   // by ascending energy
 	Diverged int      `json:"diverged"` // starts at which the energy was not finite; they are in no group
 	Ends     []End    `json:"ends,omitempty"`
+
+	// Correct is the share of starts whose end gets every example right once the outputs are rounded. Such a network
+	// does its task, whether or not its energy is low. It is nil unless the surface is [sumnet.Scored].
+	Correct *stats.Estimate `json:"correct,omitempty"`
 }
 
-// A Group is the end points of one kind and one energy. On a network without decay that
-// makes symmetry copies one group. Elsewhere, isolated points must also be in the same place.
+// A Group is the end points of one kind and one energy. On a network that makes symmetry copies one group.
+// Where no copies are expected, as on an adder with a decay, isolated points must also be in the same place.
 // Descents that were stopped while still moving have no level, and are grouped to within 1%.
 type Group struct {
 	Classification                // of a typical member: the one whose weights are of median length
 	X              []float64      `json:"weights"` // that member
 	Count          int            `json:"count"`
-	Share          stats.Estimate `json:"share"` // of all starts
+	Share          stats.Estimate `json:"share"`             // of all starts
+	Correct        int            `json:"correct,omitempty"` // how many members get every example right; see [Census.Correct]
 }
 
 // An End is where one start ended.
@@ -40,8 +42,9 @@ type End struct {
 	Group  int            `json:"group"` // an index of the groups, or −1 if it diverged
 }
 
-// TakeCensus descends from each start with [descent.Descend], classifies every end point
-// with [Classify], and groups them. It uses all cores, and gives the same result on any number.
+// TakeCensus descends from each start with [descent.Descend], classifies every end point with [Classify], and groups
+// them. A network's descent that runs out of steps is mostly creeping along a channel, and is first brought down to
+// the channel's floor. TakeCensus uses all cores, and gives the same result on any number.
 func TakeCensus(ctx context.Context, s sumnet.Surface, starts descent.Starts) (Census, error) {
 	settings, err := settingsOf(s, starts)
 	if err != nil {
@@ -49,82 +52,50 @@ func TakeCensus(ctx context.Context, s sumnet.Surface, starts descent.Starts) (C
 	}
 	starts, dim := settings.Starts, len(settings.Params)
 	settings.Starts.Transform = nil
-	c := Census{Settings: settings, Ends: make([]End, starts.N)}
-	judge := newClassifier(s)
-	kinds, levels := make([]Kind, starts.N), make([]float64, starts.N)
-	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
+	classifier := classify.New(s)
+	return takeCensus(ctx, s, settings, func(i int, p *descent.Probe) (descent.End, error) {
 		end := p.Descend(starts.At(i, dim))
-		if end.Status == descent.Diverged {
+		if end.Status == descent.OutOfBudget && classifier.Saturates() {
+			floor := classifier.Finish(p, end.X)
+			end.X, end.Energy = floor.X, floor.Energy
+		}
+		return end, nil
+	})
+}
+
+// A search takes start i to its end.
+type search func(i int, p *descent.Probe) (descent.End, error)
+
+// takeCensus classifies and groups the ends of any search.
+func takeCensus(ctx context.Context, s sumnet.Surface, settings Settings, run search) (Census, error) {
+	n := settings.Starts.N
+	c, classifier, findings := Census{Settings: settings, Ends: make([]End, n)}, classify.New(s), make([]finding, n)
+	err := descent.Each(ctx, s, n, func(i int, p *descent.Probe) error {
+		end, err := run(i, p)
+		if err != nil || end.Status == descent.Diverged {
 			c.Ends[i] = End{Status: end.Status, Group: -1}
-			return nil
+			return err
 		}
 		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
-		if judge.solves(end.Energy) {
-			kinds[i], levels[i] = Solution, end.Energy
-			return nil
-		}
-		class, err := judge.classify(p, end.X, false)
-		kinds[i], levels[i] = class.Kind, class.Energy
+		findings[i], err = examine(s, classifier, p, end)
 		return err
 	})
 	if err != nil {
 		return Census{}, err
 	}
-	c.group(kinds, levels, judge)
+	c.group(findings, !hasCopies(s, classifier))
+	if _, scored := sumnet.As[sumnet.Scored](s); scored {
+		c.countCorrect(findings)
+	}
 	err = descent.Each(progress.With(ctx, nil), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
-		c.Groups[i].Classification, err = judge.classify(p, c.Groups[i].X, true)
+		x := c.Groups[i].X
+		c.Groups[i].Classification, err = describe(s, x, classifier.Classify(p, x))
 		return err
 	})
 	if err != nil {
 		return Census{}, err
 	}
 	return c, nil
-}
-
-// group sorts the ends into groups.
-func (c *Census) group(kinds []Kind, levels []float64, judge *classifier) {
-	var order []int
-	for i, end := range c.Ends {
-		if end.Group < 0 {
-			c.Diverged++
-		} else {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(levels[i], levels[j]) })
-	var firsts []int         // the lowest member of each group
-	open := map[Kind][]int{} // the groups that a later end may still join
-	for _, i := range order {
-		x, kind, tolerance := c.Ends[i].X, kinds[i], sameLevel*max(judge.unit, math.Abs(levels[i]))
-		if kind == NotStationary {
-			tolerance = 0.01 * math.Abs(levels[i])
-		}
-		open[kind] = slices.DeleteFunc(open[kind], func(g int) bool { return levels[i]-levels[firsts[g]] > tolerance })
-		isolated := judge.network == nil && (kind == StrictMinimum || kind == Saddle)
-		k := slices.IndexFunc(open[kind], func(g int) bool {
-			return !isolated || floats.Distance(x, c.Ends[firsts[g]].X, math.Inf(1)) < 1e-3
-		})
-		if k < 0 {
-			k, open[kind] = len(open[kind]), append(open[kind], len(firsts))
-			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{})
-		}
-		g := open[kind][k]
-		c.Ends[i].Group = g
-		c.Groups[g].Count++
-	}
-	lengths := make([]float64, len(c.Ends))
-	for _, i := range order {
-		lengths[i] = floats.Norm(c.Ends[i].X, 2)
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(lengths[i], lengths[j]) })
-	seen := make([]int, len(c.Groups))
-	for _, i := range order {
-		g := c.Ends[i].Group
-		if group := &c.Groups[g]; seen[g] == group.Count/2 {
-			group.X, group.Share = c.Ends[i].X, stats.Wilson(group.Count, len(c.Ends))
-		}
-		seen[g]++
-	}
 }
 
 // Share returns the share of all starts that ended on any of the given kinds.
@@ -140,17 +111,19 @@ func (c Census) Share(kinds ...Kind) stats.Estimate {
 
 // Commonest returns the groups of the given kinds, or all if none is given, with the largest first.
 func (c Census) Commonest(kinds ...Kind) []Group {
-	groups := slices.DeleteFunc(slices.Clone(c.Groups), func(g Group) bool { return len(kinds) > 0 && !slices.Contains(kinds, g.Kind) })
+	groups := slices.DeleteFunc(slices.Clone(c.Groups), func(g Group) bool {
+		return len(kinds) > 0 && !slices.Contains(kinds, g.Kind)
+	})
 	slices.SortStableFunc(groups, func(a, b Group) int { return b.Count - a.Count })
 	return groups
 }
 
-// Discovery returns the discovery curve of the solutions and minima: after starts[k]
+// Discovery returns the discovery curve of the solutions, minima and channels: after starts[k]
 // starts, found[k] of their groups had been seen. The last entry is the whole census.
 func (c Census) Discovery() (starts, found []float64) {
 	seen := map[int]bool{}
 	for i, end := range c.Ends {
-		fresh := end.Group >= 0 && !seen[end.Group] && c.Groups[end.Group].isMinimum()
+		fresh := end.Group >= 0 && !seen[end.Group] && c.Groups[end.Group].endsDescent()
 		if fresh {
 			seen[end.Group] = true
 		}
@@ -161,16 +134,25 @@ func (c Census) Discovery() (starts, found []float64) {
 	return starts, found
 }
 
-// Unseen estimates the chance that one more start finds a new minimum, as Good and
-// Turing do: by the share of starts that found one which no other start did.
+// Unseen estimates the chance that one more start ends somewhere new. Good and Turing's estimate of that is the share
+// of starts that found a minimum which no other start did. But an end that is undecided, or was still moving, may be
+// a new minimum too. So the value and the upper bound count all such ends as new, and the lower bound none of them.
 func (c Census) Unseen() stats.Estimate {
-	singles := 0
+	singles, unknown := 0, 0
 	for _, g := range c.Groups {
-		if g.Count == 1 && g.isMinimum() {
+		switch {
+		case g.Kind == NotStationary || g.Kind == Undecided:
+			unknown += g.Count
+		case g.Count == 1 && g.endsDescent():
 			singles++
 		}
 	}
-	return stats.Wilson(singles, c.Settings.Starts.N)
+	unseen := stats.Wilson(singles+unknown, c.Settings.Starts.N)
+	unseen.Low = stats.Wilson(singles, c.Settings.Starts.N).Low
+	return unseen
 }
 
-func (g Group) isMinimum() bool { return g.Kind == Solution || g.Kind.IsLocalMinimum() }
+// endsDescent reports whether descent can never leave the group: it is a solution, a minimum or a channel.
+func (g Group) endsDescent() bool {
+	return g.Kind == Solution || g.Kind == Channel || g.Kind.IsLocalMinimum()
+}

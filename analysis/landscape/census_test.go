@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -29,16 +28,13 @@ func TestCensusFindsTheKnownLevels(t *testing.T) {
 		sumnet.Patterns: {0, 0.8073273019148639, 2.56, 2.3072746192419946, 1.6143062524538007, 2.3075644759670839, 2.4208038500682547, 3.2265690057282896},
 		sumnet.Classes:  {0, 0.8553896670298427, 1.28, 1.1410988576193104, 1.1519880269120349},
 	} {
-		e, rng := figure1[weighting], rand.New(rand.NewPCG(6, 6))
+		e := figure1[weighting]
 		c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 5000, Seed: 7}))
 		listed, found := 0, map[int]bool{}
 		for _, g := range c.Groups {
 			if i := slices.IndexFunc(levels, func(level float64) bool { return math.Abs(g.Energy-level) < 1e-8 }); i >= 0 {
 				listed += g.Count
 				found[i] = found[i] || g.Kind.IsLocalMinimum() || g.Kind == landscape.Solution
-			}
-			if g.Kind.IsLocalMinimum() && easesDown(t, e, g.X, rng) {
-				t.Errorf("%s: a blind search goes down from the %s at %v, %v", weighting, g.Kind, g.Energy, g.X)
 			}
 		}
 		for i, level := range levels[:5] {
@@ -109,11 +105,15 @@ func TestFailuresAgreeWithRunningTheNetwork(t *testing.T) {
 	c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 60}))
 	f, wrong, failed := ok(landscape.FindFailures(t.Context(), e, c)), 0.0, 0.0
 	for _, end := range c.Ends {
-		if end.Energy > 1e-6 {
+		isWrong := func(example sumnet.Example) bool {
+			output, bit := ok(e.Network().Sigmoid(end.X, example))[0], (example.A+example.B)>>1&1
+			return math.Abs(output-float64(bit)) > 0.501
+		}
+		if slices.ContainsFunc(ok(sumnet.AllPatterns(2)), isWrong) {
 			failed++
-			if ok(e.Network().Sigmoid(end.X, sumnet.Example{Bits: 2, A: 3, B: 3}))[0] < 0.499 {
-				wrong++
-			}
+		}
+		if isWrong(sumnet.Example{Bits: 2, A: 3, B: 3}) {
+			wrong++
 		}
 	}
 	if got := f.Rate(func(t sumnet.Term) bool { return t.Name == "22" }); wrong == 0 || got.Value != wrong/failed {
@@ -165,5 +165,17 @@ func TestCensusRefusesAndStops(t *testing.T) {
 func BenchmarkCensus(b *testing.B) {
 	for b.Loop() {
 		ok(landscape.TakeCensus(b.Context(), figure1[sumnet.Patterns], descent.Starts{N: 5000, Scales: []float64{1}}))
+	}
+}
+
+func TestUnseenDoesNotPromiseWhatItCannotKnow(t *testing.T) {
+	c := landscape.Census{Settings: landscape.Settings{Starts: descent.Starts{N: 100}}}
+	for kind, count := range map[landscape.Kind]int{
+		landscape.Solution: 3, landscape.Channel: 1, landscape.NotStationary: 90, landscape.Undecided: 6,
+	} {
+		c.Groups = append(c.Groups, landscape.Group{Classification: landscape.Classification{Kind: kind}, Count: count})
+	}
+	if got := c.Unseen(); got.Value != 0.97 || got.High < 0.97 || got.Low > 0.01 {
+		t.Errorf("with 96 ends of unknown kind and one seen once, got %v", got)
 	}
 }

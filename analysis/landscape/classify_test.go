@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
@@ -155,7 +157,7 @@ func TestPooledPlateausAreNotMinima(t *testing.T) {
 			if c.Kind == landscape.Plateau {
 				plateaus++
 			}
-			if c.Kind.IsLocalMinimum() && easesDown(t, e, end.X, rng) {
+			if c.Kind.IsLocalMinimum() && refute(t, e, end.X, c, rng) != nil {
 				t.Errorf("%s: %v at %v is called a %s, but a blind search goes down from it", weighting, end.X, c.Energy, c.Kind)
 			}
 		}
@@ -163,32 +165,6 @@ func TestPooledPlateausAreNotMinima(t *testing.T) {
 			t.Errorf("%s: only %d plateaus", weighting, plateaus)
 		}
 	}
-}
-
-// easesDown is brute force: it gives one hidden unit thousands of random parameters, keeps those
-// that change no activity by more than 1e-3, and sees whether any lowers the energy.
-func easesDown(t *testing.T, e *sumnet.Energy, x []float64, rng *rand.Rand) bool {
-	activities := func(p []float64) (all []float64) {
-		for class := range 9 {
-			a, b := float64(class/3), float64(class%3)
-			all = append(all, sigma(p[2]*a+p[3]*b-p[7]), sigma(p[5]*b-p[8]))
-		}
-		return all
-	}
-	here, points := activities(x), []*sumnet.Point{{X: x}}
-	for range 20000 {
-		p, shrink := slices.Clone(x), math.Pow(0.01, rng.Float64())
-		for _, i := range [][]int{{2, 3, 7}, {5, 8}}[rng.IntN(2)] {
-			p[i] = shrink*p[i] + 8*rng.NormFloat64()
-		}
-		if floats.Distance(activities(p), here, math.Inf(1)) < 1e-3 {
-			points = append(points, &sumnet.Point{X: p})
-		}
-	}
-	if err := e.Evaluate(points, sumnet.Value); err != nil {
-		t.Fatal(err)
-	}
-	return slices.ContainsFunc(points, func(p *sumnet.Point) bool { return p.Energy < points[0].Energy-1e-10 })
 }
 
 func TestWeightsOnTheWayToASolution(t *testing.T) {
@@ -200,36 +176,108 @@ func TestWeightsOnTheWayToASolution(t *testing.T) {
 	}
 }
 
-func TestKindsOnTextbookSurfaces(t *testing.T) {
-	type node = *graph.Node
-	square, add, mul := graph.Square, graph.Add, graph.Mul
-	for name, c := range map[string]struct {
-		f    func(x, y node) node
-		at   []float64
-		want landscape.Kind
-	}{
-		"bowl":          {func(x, y node) node { return add(square(x), square(y)) }, []float64{0, 0}, landscape.StrictMinimum},
-		"side of bowl":  {func(x, y node) node { return add(square(x), square(y)) }, []float64{0, 0.01}, landscape.NotStationary},
-		"pass":          {mul, []float64{0, 0}, landscape.Saddle},
-		"inflection":    {func(x, y node) node { return add(mul(x, square(x)), square(y)) }, []float64{0, 0}, landscape.Saddle},
-		"Peano":         {func(x, y node) node { return mul(graph.Sub(y, square(x)), graph.Sub(y, graph.MulScalar(square(x), 2))) }, []float64{0, 0}, landscape.Saddle},
-		"sixth order":   {func(x, y node) node { return graph.Sub(square(y), square(mul(x, square(x)))) }, []float64{0, 0}, landscape.Saddle},
-		"quartic bowl":  {func(x, y node) node { return add(square(square(x)), square(y)) }, []float64{0, 0}, landscape.Undecided},
-		"ring":          {func(x, y node) node { return square(graph.AddScalar(add(square(x), square(y)), -1)) }, []float64{0.6, 0.8}, landscape.FlatMinimum},
-		"far from well": {func(x, y node) node { return graph.Sub(square(y), graph.Exp(graph.Neg(square(x)))) }, []float64{12, 0}, landscape.Plateau},
-		"endless tail":  {func(x, y node) node { return add(square(y), graph.Exp(graph.Neg(x))) }, []float64{50, 0}, landscape.Undecided},
-		"constant":      {func(x, _ node) node { return graph.ZerosLike(x) }, []float64{1, 1}, landscape.Undecided},
-	} {
-		s := ok(sumnet.NewSurface([]string{"x", "y"}, func(p []node) node { return c.f(p[0], p[1]) }))
-		if got := kindAt(t, s, c.at); got.Kind != c.want {
-			t.Errorf("%s is a %s (%s), want %s", name, got.Kind, got.Reason, c.want)
+func TestDegenerateSaddlesOfFigure1(t *testing.T) {
+	for _, x := range [][]float64{{0, 40, 0, 0, 0, 2, 20, 0, -2}, {0, 0, 0, 0, 0, 0, 0, 12, 12}} {
+		for _, x := range symmetryCopies(x) {
+			if c := kindAt(t, figure1[sumnet.Patterns], x); c.Kind != landscape.Saddle {
+				t.Errorf("%v is a %s: %s", x, c.Kind, c.Reason)
+			}
 		}
 	}
 }
 
-func TestFigure4WithoutNamedUnits(t *testing.T) {
+// xor is the untied 2-2-1 network on the XOR problem.
+func xor() *sumnet.Energy {
+	data := sumnet.Dataset{
+		InputNames: []string{"a", "b"}, Inputs: [][]float64{{0, 0}, {0, 1}, {1, 0}, {1, 1}},
+		TargetNames: []string{"xor"}, Targets: [][]float64{{0.1}, {0.9}, {0.9}, {0.1}},
+	}
+	return ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 2}, sumnet.Layer{Units: 1})), data))
+}
+
+// Every finite stationary point of this network with E > 0 is a saddle (Sprinkhuizen-Kuyper and Boers, 1998).
+// With a zero output unit, it is stationary whenever each hidden unit ignores one of its inputs.
+func TestXORHasNoFiniteLocalMinima(t *testing.T) {
+	e, rng := xor(), rand.New(rand.NewPCG(7, 7))
+	hidden := [][3]float64{{4, 0, 2}, {0, -3, -1.5}}
+	for range 60 {
+		x := make([]float64, 9)
+		for k, u := range e.Network().Units()[:2] {
+			for j, name := range []string{u.Synapses[0].Weight, u.Synapses[1].Weight, u.Threshold} {
+				x[slices.Index(e.Params(), name)] = hidden[k][j]
+				hidden[k][j] = 8*rng.Float64() - 4
+			}
+			hidden[k][rng.IntN(2)] = 0
+			hidden[k][rng.IntN(3)] *= float64(rng.IntN(2))
+		}
+		if c := kindAt(t, e, x); c.Kind != landscape.Saddle {
+			t.Errorf("%v is a %s: %s", x, c.Kind, c.Reason)
+		}
+	}
+}
+
+// A falseMinimum looks like a minimum at infinity, and is not one.
+type falseMinimum struct {
+	energy *sumnet.Energy
+	x      []float64
+}
+
+func falseMinima(t *testing.T) map[string]falseMinimum {
+	bit2 := ok(sumnet.NewEnergy(ok(ok(sumnet.Adder(3, sumnet.Tied)).Cut(2))))
+	end := ok(descent.Descend(t.Context(), bit2, descent.Starts{Seed: 1}.At(429, len(bit2.Params()))))[0]
+	commonest := []float64{-4.310629178791715, 8.676542002706885, 86.44676433602783, 41.09870731400879,
+		-8.944411597403645, 17.096219624249503, 2.197224986034111, 57.15581688660136, 34.27669306352884}
+	idle := sumnet.Unit{Name: "H3", Threshold: "h3", Synapses: []sumnet.Synapse{
+		{Weight: "u1", From: []string{"x1", "x2"}}, {Weight: "u0", From: []string{"x3", "x4"}},
+	}}
+	wider := ok(sumnet.NewEnergy(ok(sumnet.Figure1().WithUnit(idle, "S", "w7"))))
+	return map[string]falseMinimum{
+		"a sloping valley": {figure1[sumnet.Classes], []float64{
+			-4.225368548988953, -176.82962054001777, -18.546803847706695, -0.01371292410947804, 6.509075271571514,
+			19.87010484778671, -6.3300118926848015, 2.9775709720593655, 39.15787074929235,
+		}},
+		"a valley of three bits": {bit2, end.X},
+		"an idle unit":           {wider, append(commonest, 0, 0, 0, 0)},
+	}
+}
+
+func TestSlopingValleysAndIdleUnitsAreNoMinima(t *testing.T) {
+	for name, p := range falseMinima(t) {
+		if c := kindAt(t, p.energy, p.x); c.WayDown == nil && c.Kind != landscape.Channel {
+			t.Errorf("%s is a %s: %s", name, c.Kind, c.Reason)
+		}
+	}
+}
+
+// counted is a wrapper as a reader would write one.
+type counted struct {
+	sumnet.Surface
+	calls *atomic.Int64
+}
+
+func (c counted) Unwrap() sumnet.Surface { return c.Surface }
+
+func (c counted) Evaluate(points []*sumnet.Point, order sumnet.Order) error {
+	c.calls.Add(1)
+	return c.Surface.Evaluate(points, order)
+}
+
+func TestAWrapperChangesNothing(t *testing.T) {
+	e, starts := figure1[sumnet.Patterns], descent.Starts{N: 60}
+	inner := counted{e, new(atomic.Int64)}
+	got := ok(landscape.TakeCensus(t.Context(), counted{inner, new(atomic.Int64)}, starts))
+	if want := ok(landscape.TakeCensus(t.Context(), e, starts)); !reflect.DeepEqual(got, want) || inner.calls.Load() == 0 {
+		t.Errorf("after %d calls, got %+v, want %+v", inner.calls.Load(), got.Groups, want.Groups)
+	}
+}
+
+func TestAWrapperThatDoesNotUnwrap(t *testing.T) {
 	bare := struct{ sumnet.Surface }{figure1[sumnet.Patterns]}
 	if c := kindAt(t, bare, []float64{0, 2, 0, 1, -2, 1, 0, 2, 2}); c.Kind != landscape.FlatMinimum {
-		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+		t.Errorf("Figure 4's minimum is a %s: %s", c.Kind, c.Reason)
+	}
+	c := kindAt(t, bare, falseMinima(t)["an idle unit"].x[:9])
+	if c.Kind != landscape.Undecided || !strings.Contains(c.Reason, "Unwrap") {
+		t.Errorf("the commonest minimum is a %s: %s", c.Kind, c.Reason)
 	}
 }

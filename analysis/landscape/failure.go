@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -13,10 +14,14 @@ import (
 type Failures struct {
 	Terms []sumnet.Term
 
-	// Wrong has a row for each such end, which says for each term whether some output
+	// Wrong has a row for each end with a wrong example, which says for each term whether some output
 	// is on the wrong side of the middle of its range: ½ for a sigmoid, and 0 for tanh.
 	// An output within 1e-6 of ½ is on neither side.
 	Wrong [][]bool
+
+	// NoneWrong counts the ends that are no solutions and yet have no wrong example, such as
+	// those in an adder's commonest channels. They are not failures, and have no row.
+	NoneWrong int
 }
 
 // FindFailures looks at every end of a census of the network that is not a solution.
@@ -48,7 +53,11 @@ func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, er
 				wrong[t] = wrong[t] || term.On[k] && net < -4e-6 || !term.On[k] && net > 4e-6
 			}
 		}
-		f.Wrong = append(f.Wrong, wrong)
+		if slices.Contains(wrong, true) {
+			f.Wrong = append(f.Wrong, wrong)
+		} else {
+			f.NoneWrong++
+		}
 	}
 	return f, nil
 }

@@ -4,36 +4,50 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // A Kind says what a point is. A minimum here is a point with nothing lower nearby.
 type Kind string
 
-// The kinds.
+// The kinds. The manual's page on the landscape gives the evidence that each rests on.
 const (
-	NotStationary     Kind = "not-stationary"      // the gradient is not zero
-	Solution          Kind = "solution"            // a network's error is zero, to within [sumnet.Energy.Tolerance]
-	StrictMinimum     Kind = "strict-minimum"      // every eigenvalue is positive
-	FlatMinimum       Kind = "flat-minimum"        // one of a level set of stationary points, which curves up all round
-	MinimumAtInfinity Kind = "minimum-at-infinity" // a limit of growing weights, from which easing back only raises the energy
-	Plateau           Kind = "plateau"             // level to rounding, yet the energy can fall with no climb
-	Saddle            Kind = "saddle"              // stationary, with a way down
-	Undecided         Kind = "undecided"           // the evidence settles nothing
+	// NotStationary is a point whose gradient is not zero.
+	NotStationary Kind = classify.NotStationary
+	// Solution is a point at which a network's error is zero, to within [sumnet.Energy.Tolerance].
+	Solution Kind = classify.Solution
+	// StrictMinimum is a stationary point at which every eigenvalue of the Hessian is positive.
+	StrictMinimum Kind = classify.StrictMinimum
+	// FlatMinimum is one of a level set of stationary points, which curves up in every direction across it.
+	FlatMinimum Kind = classify.FlatMinimum
+	// MinimumAtInfinity is a limit in which units saturate, and from which easing them back only raises the energy.
+	MinimumAtInfinity Kind = classify.MinimumAtInfinity
+	// Channel is a point in a valley along which some parameters run to infinity while a combination of them stays
+	// finite. The energy falls to a limit like a power of those parameters, and curves up across the valley.
+	Channel Kind = classify.Channel
+	// Plateau is a point that is level, or very nearly, but from which the energy can fall with no climb.
+	Plateau Kind = classify.Plateau
+	// Saddle is a stationary point with a way down.
+	Saddle Kind = classify.Saddle
+	// Undecided is a point on which the evidence settles nothing.
+	Undecided Kind = classify.Undecided
 )
 
 // IsLocalMinimum reports whether the kind is a strict minimum, a flat one or one at infinity.
+// A [Channel] traps descent as they do, but is not one: each of its points has lower ones next to it.
 func (k Kind) IsLocalMinimum() bool {
 	return k == StrictMinimum || k == FlatMinimum || k == MinimumAtInfinity
 }
 
-// Neural is a surface that is the error of a network, as [sumnet.Energy] is. Only
-// on such a surface can a point be a solution, or a minimum at infinity.
+// Neural is the capability of a surface that is the error of a network, as [sumnet.Energy] is. It shows the
+// classifier which units are saturated, and only on such a surface can a point be a minimum at infinity.
+// Analyses find it with [sumnet.As]. A network with a weight decay should also be [sumnet.Regularised].
 type Neural interface {
 	sumnet.Surface
 	Network() *sumnet.Network
 	Terms() []sumnet.Term
-	Tolerance() float64 // 0 if the weights are held finite, as by a decay
+	Tolerance() float64 // see [sumnet.Solvable]
 	States(weights []float64) ([]sumnet.UnitState, error)
 }
 
@@ -42,7 +56,7 @@ type Classification struct {
 	Kind   Kind   `json:"kind"`
 	Reason string `json:"reason"`
 
-	// Energy is the energy at the point or, for a minimum at infinity, in the limit that it stands for.
+	// Energy is the energy at the point or, for a minimum at infinity or a channel, in the limit that it stands for.
 	Energy float64 `json:"energy"`
 
 	Slope       float64   `json:"slope"` // the largest entry of the gradient, in magnitude
@@ -54,6 +68,11 @@ type Classification struct {
 
 	// WayDown is given for a saddle or a plateau.
 	WayDown *WayDown `json:"way_down,omitempty"`
+
+	// Diverging names the parameters that run to infinity along a channel. The energy exceeds
+	// its limit by a constant times the power −Rate of the one that grows fastest.
+	Diverging []string `json:"diverging,omitempty"`
+	Rate      float64  `json:"rate,omitempty"`
 }
 
 // A WayDown is a place that can be reached from a point with no climb worth the name, and is lower.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -42,9 +40,6 @@ func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
 	values, vectors, ok := spectral.Decompose(p.Hessian, len(p.X))
 	return Spectrum{Values: values, Vectors: vectors}, ok
 }
-
-// radius returns the largest magnitude of an eigenvalue.
-func (s Spectrum) radius() float64 { return floats.Norm(s.Values, math.Inf(1)) }
 
 // Inertia counts the negative, zero and positive eigenvalues. Zero means smaller
 // than 1e-8 times the largest eigenvalue in magnitude.

@@ -53,6 +53,7 @@ func (c *censusCmd) Run(ctx context.Context) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	fmt.Println("\nChance that one more start finds a new minimum:", census.Unseen().Percent())
+	fmt.Println("\nEnds that get every example right, once rounded:", census.Correct.Percent())
+	fmt.Println("Chance that one more start finds a new minimum, or an end of unknown kind:", census.Unseen().Percent())
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type pointCmd struct {
-	At weights `required:"" placeholder:"W,…" help:"The nine parameters w1,w2,w3,w4,w5,w6,h0,h1,h2. Write --at=… if the first is negative."`
+	At weights `required:"" placeholder:"W,…" help:"The parameters: w1,…,w6,h0,h1,h2, or an adder's. Write --at=…."`
 	energyFlags
 	JSON bool `help:"Print JSON."`
 }
@@ -63,7 +63,11 @@ func (c *pointCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("energy     %.15g\ngradient   %.3g\nkind       %s: %s\n", point.Energy, point.Gradient, class.Kind, class.Reason)
+	fmt.Printf("energy     %.15g\ngradient   %.3g\n", point.Energy, point.Gradient)
+	fmt.Printf("kind       %s: %s\n", class.Kind, class.Reason)
+	if len(class.Diverging) > 0 {
+		fmt.Println("diverging ", strings.Join(class.Diverging, " "))
+	}
 	for _, s := range class.Saturated {
 		fmt.Println("saturated ", s)
 	}

@@ -62,3 +62,24 @@ func TestPointAndCensusRefuseBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestBitsChoosesTheWholeAdder(t *testing.T) {
+	printed, status := printedBy(t, "census", "--json", "--bits", "2", "--starts", "8")
+	var c landscape.Census
+	if err := json.Unmarshal([]byte(printed), &c); err != nil || status != exitYes {
+		t.Fatalf("status %d, %v: %s", status, err, printed)
+	}
+	g := c.Commonest(landscape.Channel)[0]
+	if len(g.X) != 14 || g.Correct == 0 || c.Correct.Value == 0 {
+		t.Errorf("got %+v", c)
+	}
+	printed, _ = printedBy(t, "point", "--bits", "2", "--at="+commaList(g.X))
+	if !strings.Contains(printed, "channel") || !strings.Contains(printed, "S0.H0") {
+		t.Errorf("got %s", printed)
+	}
+	for _, line := range []string{"census --bits=0", "census --bits=8", "point --bits=2 --at=1,1,1,1,1,1,1,1,1"} {
+		if printed, status := printedBy(t, strings.Fields(line)...); status != exitBadInput || printed != "" {
+			t.Errorf("%q gives status %d and %q", line, status, printed)
+		}
+	}
+}

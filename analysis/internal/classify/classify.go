@@ -1,0 +1,116 @@
+package classify
+
+import (
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
+type Classifier struct {
+	params    []string
+	residuals bool    // the surface has a Gauss–Newton matrix
+	tolerance float64 // the energy below which its task is learnt, or 0
+	maxStep   float64 // the longest harmless step, or 0
+
+	// unit is the size of the energies if the surface is a network's error, and otherwise 0.
+	// Without it every test must be relative, since the units of the energy are unknown.
+	unit float64
+
+	network *network // nil unless the surface is a network whose weights are free to grow
+}
+
+// New returns a classifier for the surface.
+func New(s sumnet.Surface) *Classifier {
+	c := &Classifier{params: s.Params()}
+	if squares, ok := sumnet.As[sumnet.LeastSquares](s); ok {
+		c.residuals = squares.HasResiduals()
+	}
+	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
+		c.tolerance = task.Tolerance()
+	}
+	if limited, ok := sumnet.As[sumnet.StepLimited](s); ok {
+		c.maxStep = limited.MaxStep()
+	}
+	if n, ok := sumnet.As[Neural](s); ok {
+		c.unit = 1
+		if c.tolerance > 0 {
+			c.unit = c.tolerance / standardTolerance
+		}
+		if decayed, ok := sumnet.As[sumnet.Regularised](s); !ok || decayed.Decay() == 0 {
+			c.network = newNetwork(n)
+		}
+	}
+	return c
+}
+
+// Saturates reports whether the surface is a network whose weights are free to grow without bound.
+func (c *Classifier) Saturates() bool { return c.network != nil }
+
+// Solves reports whether the surface has a task, and it counts as learnt at this energy.
+func (c *Classifier) Solves(energy float64) bool { return c.tolerance > 0 && energy < c.tolerance }
+
+// Classify says what kind of point x is. It runs as part of a job of [descent.Each].
+func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
+	s, failure := view{Classifier: c, probe: p}.siteAt(x)
+	if failure != nil {
+		return *failure
+	}
+	v := decide(s, solved, kinked, sloping, curvingDown, settled)
+	if v.is(NotStationary, Plateau, Undecided) {
+		// To tests that look only nearby, the floor of a channel is just a gentle slope.
+		if far := channel(s); far != nil {
+			v = far
+		}
+	}
+	v.Resolution = max(v.Resolution, s.resolution())
+	return *v
+}
+
+// Finish takes the end of a network's descent that ran out of steps, and returns a point that is no higher.
+// A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled.
+// Holding the largest weight lets the rest come to the valley's floor, which is where a channel is recognised.
+func (c *Classifier) Finish(p *descent.Probe, x []float64) Place {
+	v := view{Classifier: c, probe: p}
+	run := course{steps: finishSteps, target: c.tolerance / 10, bound: max(finishSize, largest(x))}
+	x = v.descend(x, run).X
+	for range finishRounds {
+		run.bound = 1.25 * max(run.bound, largest(x))
+		rest := v.sectionAt([]int{biggest(x)}, x).descend(x, run)
+		if x = rest.X; rest.converged {
+			break
+		}
+	}
+	return Place{X: x, Energy: v.bare(x)}
+}
+
+// A step either returns a verdict on a site or, by returning nil, passes it to the next step.
+type step func(site) *Verdict
+
+// decide returns the verdict of the first step that has one.
+func decide(s site, steps ...step) *Verdict {
+	for _, step := range steps {
+		if v := step(s); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// stationary decides a site at which the gradient vanishes, to rounding.
+func stationary(s site) *Verdict { return decide(s, curvingDown, strictMinimum, degenerate) }
+
+// degenerate decides a stationary site that the Hessian alone does not. If the evidence for a flat
+// minimum falls short, it looks harder for evidence either way before it leaves the site undecided.
+func degenerate(s site) *Verdict {
+	f, v := floorOf(s)
+	if v == nil {
+		v = f.judge()
+	}
+	if v.is(Undecided) {
+		slight := func(site) *Verdict { return f.withoutSlightSquares() }
+		if second := decide(s, slight, lowerNearby); second != nil {
+			return second
+		}
+	}
+	return v
+}

@@ -1,0 +1,62 @@
+package classify
+
+import "fmt"
+
+// The kinds. Package landscape exports and explains them.
+const (
+	NotStationary     = "not-stationary"
+	Solution          = "solution"
+	StrictMinimum     = "strict-minimum"
+	FlatMinimum       = "flat-minimum"
+	MinimumAtInfinity = "minimum-at-infinity"
+	Channel           = "channel"
+	Plateau           = "plateau"
+	Saddle            = "saddle"
+	Undecided         = "undecided"
+)
+
+// A Verdict is the kind of a point, with the evidence for it.
+type Verdict struct {
+	Kind, Reason string
+
+	// Limit is the energy that the point stands for, if growing weights only approach it.
+	Limit *float64
+
+	// Lower is the way down from a saddle or a plateau.
+	Lower *Place
+
+	// Diverging lists the parameters that run to infinity along a channel,
+	// and Rate is the power of them like which the energy approaches its limit.
+	Diverging []int
+	Rate      float64
+
+	// Resolution is how closely the energy, or its limit, is known. Another point within it is on the same level.
+	Resolution float64
+}
+
+// A Place is a point and its energy.
+type Place struct {
+	X      []float64
+	Energy float64
+}
+
+func verdict(kind, format string, args ...any) *Verdict {
+	return &Verdict{Kind: kind, Reason: fmt.Sprintf(format, args...)}
+}
+
+func (v *Verdict) withLimit(energy float64) *Verdict {
+	v.Limit = &energy
+	return v
+}
+
+// is reports whether there is a verdict, and it has one of the kinds.
+func (v *Verdict) is(kinds ...string) bool {
+	for _, kind := range kinds {
+		if v != nil && v.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *Verdict) isMinimum() bool { return v.is(StrictMinimum, FlatMinimum, MinimumAtInfinity) }

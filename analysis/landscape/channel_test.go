@@ -1,0 +1,155 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// runaway is x² + (x·y − 1)². Its floor is x = y/(1 + y²), where the energy is 1/(1 + y²).
+func runaway(p []node) node { return add(square(p[0]), square(plus(mul(p[0], p[1]), -1))) }
+
+func onRunaway(y float64) []float64 { return []float64{y / (1 + y*y), y} }
+
+func TestATextbookChannel(t *testing.T) {
+	s := surfaceOf(2, runaway)
+	for _, y := range []float64{3, 10, -100, 1e4, 1e7} {
+		c := kindAt(t, s, onRunaway(y))
+		if c.Kind != landscape.Channel || math.Abs(c.Energy) > 1e-12 || math.Abs(c.Rate-2) > 1e-3 ||
+			!slices.Equal(c.Diverging, []string{"x1"}) {
+			t.Errorf("at y = %v, got %+v", y, c)
+		}
+	}
+	for _, x := range [][]float64{{1, 1}, {0.5, 100}, {0, 0}} {
+		if c := kindAt(t, s, x); c.Kind == landscape.Channel {
+			t.Errorf("%v is not in the valley, but %s", x, c.Reason)
+		}
+	}
+	census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 20}))
+	if g := census.Groups[0]; g.Kind != landscape.Channel || g.Count != 20 {
+		t.Errorf("got %+v", census.Groups)
+	}
+}
+
+// The valley x² to the power k, plus (x·y − 1)², falls like y to the power −2k.
+func TestGeneratedChannels(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 12))
+	for trial := range 20 {
+		k, d := 1+rng.IntN(2), randomDisguise(rng, 3)
+		s := d.of(func(p []node) node {
+			return add(add(power(p[0], 2*k), square(plus(mul(p[0], p[1]), -1))), square(sub(p[2], p[0])))
+		})
+		y := 8 + 10*rng.Float64()
+		c := kindAt(t, s, d.place([]float64{1 / y, y, 1 / y}))
+		if c.Kind != landscape.Channel || math.Abs(c.Energy-d.constant) > 1e-7*d.scale || math.Abs(c.Rate-float64(2*k)) > 0.1 {
+			t.Errorf("trial %d: got %+v, want the limit %v and the rate %d", trial, c, d.constant, 2*k)
+		}
+	}
+}
+
+func TestValleysThatAreNoChannels(t *testing.T) {
+	step := func(y node, at float64) node { return sumnet.Sigmoid(times(plus(y, -at), 30/at)) }
+	for name, rest := range map[string]expression{
+		"bends down":           func(p []node) node { return times(square(p[1]), -1e-14) },
+		"steps down":           func(p []node) node { return times(step(p[1], 1e4), -1e-3) },
+		"steps down slightly":  func(p []node) node { return times(step(p[1], 1e5), -1e-8) },
+		"rises again":          func(p []node) node { return times(square(p[1]), 1e-16) },
+		"meets a wall":         func(p []node) node { return step(p[1], 1e5) },
+		"falls without limit":  func(p []node) node { return times(graph.Log(p[1]), -1e-6) },
+		"is a ridge":           func(p []node) node { return times(square(p[2]), -2) },
+		"turns into a ridge":   func(p []node) node { return times(mul(square(p[2]), step(p[1], 1e3)), -2) },
+		"has a cubic way down": func(p []node) node { return sub(power(p[2], 3), square(p[2])) },
+	} {
+		s := surfaceOf(3, func(p []node) node { return add(add(runaway(p), square(p[2])), rest(p)) })
+		if c := kindAt(t, s, append(onRunaway(20), 0)); c.Kind == landscape.Channel || c.Kind.IsLocalMinimum() {
+			t.Errorf("a valley that %s is a %s: %s", name, c.Kind, c.Reason)
+		}
+	}
+	tail := surfaceOf(2, func(p []node) node { return add(square(p[0]), graph.Exp(times(p[1], -0.01))) })
+	if c := kindAt(t, tail, []float64{0, 20}); c.Kind != landscape.NotStationary {
+		t.Errorf("an exponential tail is a %s: %s", c.Kind, c.Reason)
+	}
+}
+
+// Two units with opposite, growing output weights and nearly equal thresholds make the derivative of one unit.
+// The data is that derivative, and a pair of rows that contradict each other and so cost 2·0.1² at best.
+func TestTwoUnitsThatMerge(t *testing.T) {
+	data := sumnet.Dataset{InputNames: []string{"x"}, TargetNames: []string{"y"}}
+	row := func(x, offset float64) {
+		data.Inputs = append(data.Inputs, []float64{x})
+		data.Targets = append(data.Targets, []float64{4*sigma(x)*sigma(-x) + offset})
+	}
+	for x := -6.0; x <= 6; x++ {
+		row(x, 0)
+	}
+	row(0.5, 0.1)
+	row(0.5, -0.1)
+	network := ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 2}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	e := ok(sumnet.NewEnergy(network, data))
+	x, units := make([]float64, len(e.Params())), network.Units()
+	var outgoing []string
+	for k, sign := range []float64{1, -1} {
+		outgoing = append(outgoing, units[2].Synapses[k].Weight)
+		x[slices.Index(e.Params(), units[k].Synapses[0].Weight)] = 1
+		x[slices.Index(e.Params(), units[k].Threshold)] = -sign * 0.4
+		x[slices.Index(e.Params(), outgoing[k])] = sign * 5
+	}
+	for name, s := range map[string]sumnet.Surface{"network": e, "bare surface": struct{ sumnet.Surface }{e}} {
+		c := kindAt(t, s, ok(descent.Descend(t.Context(), s, x))[0].X)
+		if c.Kind != landscape.Channel || math.Abs(c.Energy-0.02) > 1e-8 || !slices.Equal(c.Diverging, outgoing) {
+			t.Errorf("as a %s, got %+v", name, c)
+		}
+	}
+}
+
+func TestTheWholeAdderEndsInChannels(t *testing.T) {
+	// The limits are minima of the other outputs' energy with H0 held affine, computed at 80 digits.
+	for weighting, limits := range map[sumnet.Weighting][]float64{
+		sumnet.Patterns: {0.0623405535771, 0.0634329318720, 0.8958144912},
+		sumnet.Classes:  {0.0286073211066},
+	} {
+		e := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied)), weighting))
+		c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 60, Seed: 2}))
+		for k, limit := range limits {
+			i := slices.IndexFunc(c.Groups, func(g landscape.Group) bool { return math.Abs(g.Energy-limit) < 1e-7 })
+			if i < 0 {
+				t.Fatalf("%s: no group has the limit %v", weighting, limit)
+			}
+			g := c.Groups[i]
+			if g.Kind != landscape.Channel || math.Abs(g.Rate-1) > 0.01 || !slices.Contains(g.Diverging, "S0.H0") ||
+				slices.Contains(g.Diverging, "S1.H1") {
+				t.Errorf("%s: at %v got a %s of rate %v along %v", weighting, limit, g.Kind, g.Rate, g.Diverging)
+			}
+			if adds := k < 2; adds != (g.Correct == g.Count) || !adds && g.Correct > 0 {
+				t.Errorf("%s: at %v, %d of %d networks add", weighting, limit, g.Correct, g.Count)
+			}
+		}
+		if unknown := c.Share(landscape.NotStationary, landscape.Undecided); unknown.Low > 0.05 {
+			t.Errorf("%s: %s of the ends have no kind", weighting, unknown.Percent())
+		}
+		f := ok(landscape.FindFailures(t.Context(), e, c))
+		if right := math.Round(60 * c.Correct.Value); len(f.Wrong) != 60-int(right) || f.NoneWrong == 0 {
+			t.Errorf("%s: %v ends add, but there are %d failures and %d others", weighting, right, len(f.Wrong), f.NoneWrong)
+		}
+	}
+}
+
+// Far down a channel the slope is below rounding, and H0 is saturated, just as at a minimum at infinity.
+func TestFarDownAChannelIsNoMinimum(t *testing.T) {
+	e, l := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied)))), math.Log(9)
+	for _, v := range []float64{1e3, 1e5, 1e6, 1e7} {
+		rest := []float64{56, -5.59, -11.17, -v / 2, v, 8.48, 16.95, 8.513, -5.393, 56 - 8*l/v, -21.17, l, 23.3, -3.194}
+		x := ok(descent.Descend(t.Context(), e, rest))[0].X
+		c := kindAt(t, e, x)
+		if c.Kind.IsLocalMinimum() || c.Kind == landscape.Channel && math.Abs(c.Energy-0.0623405535771) > 1e-6 {
+			t.Errorf("at v = %v, got a %s: %s", v, c.Kind, c.Reason)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package landscape
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/analysis/stats"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	movingSpread = 0.01 // ends that were still moving have no level, and are grouped to this share of their energy
+	samePlace    = 1e-3 // descents to one isolated point end far closer together than this
+)
+
+// A finding is what a census keeps of the verdict on one end.
+type finding struct {
+	kind       Kind
+	level      float64 // the energy, or its limit
+	resolution float64 // how closely that is known
+	correct    bool    // every example is right once the outputs are rounded
+}
+
+// examine classifies the end of a search.
+func examine(s sumnet.Surface, classifier *classify.Classifier, p *descent.Probe, end descent.End) (finding, error) {
+	f := finding{kind: Solution, level: end.Energy}
+	if !classifier.Solves(end.Energy) {
+		v := classifier.Classify(p, end.X)
+		if f.kind, f.resolution = Kind(v.Kind), v.Resolution; v.Limit != nil {
+			f.level = *v.Limit
+		}
+	}
+	scored, ok := sumnet.As[sumnet.Scored](s)
+	if !ok {
+		return f, nil
+	}
+	accuracy, err := scored.Accuracy(end.X)
+	f.correct = accuracy == 1
+	return f, err
+}
+
+// hasCopies reports whether each minimum of a surface comes with copies, in which hidden units are negated or
+// change places. A decay spoils the first symmetry, and only a dense network, which has no bits, has the second.
+func hasCopies(s sumnet.Surface, classifier *classify.Classifier) bool {
+	n, ok := sumnet.As[Neural](s)
+	return classifier.Saturates() || ok && n.Network().Bits() == 0
+}
+
+// countCorrect counts the ends that get every example right, by group and in all.
+func (c *Census) countCorrect(findings []finding) {
+	total := 0
+	for i, f := range findings {
+		if f.correct {
+			c.Groups[c.Ends[i].Group].Correct++
+			total++
+		}
+	}
+	share := stats.Wilson(total, len(c.Ends))
+	c.Correct = &share
+}
+
+// group sorts the ends into groups. With byPlace, isolated points must be in one place as well as on one level.
+func (c *Census) group(findings []finding, byPlace bool) {
+	var order []int
+	for i, end := range c.Ends {
+		if end.Group < 0 {
+			c.Diverged++
+		} else {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(findings[i].level, findings[j].level) })
+	var firsts []int         // the lowest member of each group
+	open := map[Kind][]int{} // the groups that a later end may still join
+	for _, i := range order {
+		f, x := findings[i], c.Ends[i].X
+		open[f.kind] = slices.DeleteFunc(open[f.kind], func(g int) bool { return !f.sharesLevel(findings[firsts[g]]) })
+		isolated := byPlace && (f.kind == StrictMinimum || f.kind == Saddle)
+		k := slices.IndexFunc(open[f.kind], func(g int) bool {
+			return !isolated || floats.Distance(x, c.Ends[firsts[g]].X, math.Inf(1)) < samePlace
+		})
+		if k < 0 {
+			k, open[f.kind] = len(open[f.kind]), append(open[f.kind], len(firsts))
+			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{})
+		}
+		c.Ends[i].Group = open[f.kind][k]
+		c.Groups[c.Ends[i].Group].Count++
+	}
+	c.chooseTypical(order)
+}
+
+// sharesLevel reports whether an end is on the level of a lower one of its kind.
+func (f finding) sharesLevel(lower finding) bool {
+	switch f.kind {
+	case Solution:
+		return true
+	case NotStationary:
+		return f.level-lower.level <= movingSpread*math.Abs(f.level)
+	}
+	return f.level-lower.level <= max(f.resolution, lower.resolution)
+}
+
+// chooseTypical gives each group its share, and the member whose weights are of median length.
+func (c *Census) chooseTypical(members []int) {
+	lengths := make([]float64, len(c.Ends))
+	for _, i := range members {
+		lengths[i] = floats.Norm(c.Ends[i].X, 2)
+	}
+	slices.SortStableFunc(members, func(i, j int) int { return cmp.Compare(lengths[i], lengths[j]) })
+	seen := make([]int, len(c.Groups))
+	for _, i := range members {
+		g := c.Ends[i].Group
+		if group := &c.Groups[g]; seen[g] == group.Count/2 {
+			group.X, group.Share = c.Ends[i].X, stats.Wilson(group.Count, len(c.Ends))
+		}
+		seen[g]++
+	}
+}
