@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// An axis maps values to shares of its length, and chooses its own ticks.
 type axis struct {
 	label    string
 	log      bool
@@ -191,111 +190,6 @@ func (a axis) Normalize(_, _, v float64) float64 {
 	}
 	return max(-1e6, min(share, 1e6))
 }
-
-// marks returns the ticks of an axis that has room for about n labels.
-func (a axis) marks(n float64) []plot.Tick {
-	n = max(n, 3)
-	ticks := slices.Clone(a.ticks)
-	switch {
-	case a.ticks != nil:
-	case a.log && a.max/a.min >= 6:
-		ticks = a.logMarks(n)
-	default:
-		step := roundStep((a.max - a.min) / n)
-		if math.Floor(a.max/step)-math.Ceil(a.min/step) < 2 { // too few to read a scale from
-			step = roundStep(step / 2)
-		}
-		if a.whole {
-			step = max(step, 1)
-		}
-		first := math.Ceil(a.min/step - 1e-9)
-		for i := range int(n*4) + 2 {
-			v := (first + float64(i)) * step
-			ticks = append(ticks, plot.Tick{Value: v, Label: onGrid(v, step, max(-a.min, a.max))})
-		}
-	}
-	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool {
-		return a.log && t.Value <= 0 || math.Abs(a.Normalize(0, 0, t.Value)-0.5) > 0.5+1e-9
-	})
-	for i := range ticks {
-		ticks[i].Value = max(a.min, min(ticks[i].Value, a.max))
-	}
-	return ticks
-}
-
-func (a axis) logMarks(n float64) []plot.Tick {
-	low, high := math.Log10(a.min), math.Log10(a.max)
-	stride, multiples := int(math.Ceil((high-low)/n/1.2)), []float64{1}
-	if stride > 3 {
-		stride = int(roundStep(float64(stride)))
-	}
-	if high-low < min(n/2.2, 2.5) {
-		multiples = []float64{1, 2, 5}
-	} else if high-low < 2 {
-		multiples = []float64{1, 3}
-	}
-	var ticks []plot.Tick
-	for e := int(math.Floor(low)); e <= int(math.Ceil(high)); e++ {
-		for _, m := range multiples {
-			v := m * math.Pow10(e)
-			label := scientific(v, 1)
-			if low > -4 && high < 5 {
-				label = number(v, 1)
-			}
-			if e%stride == 0 {
-				ticks = append(ticks, plot.Tick{Value: v, Label: label})
-			}
-		}
-	}
-	return ticks
-}
-
-// roundStep returns 1, 2 or 5 times a power of ten, near the given step.
-func roundStep(step float64) float64 {
-	unit := math.Pow(10, math.Floor(math.Log10(step)))
-	for _, m := range []float64{1, 2, 5} {
-		if step <= 1.45*m*unit {
-			return m * unit
-		}
-	}
-	return 10 * unit
-}
-
-// onGrid writes a multiple of step with as many digits as its neighbours, the greatest of which is reach.
-func onGrid(v, step, reach float64) string {
-	switch {
-	case v == 0:
-		return "0"
-	case reach < 1e-3 || reach >= 1e6:
-		return scientific(v, 2+int(math.Log10(reach/step)))
-	}
-	decimals := max(0, int(math.Ceil(-math.Log10(step)-1e-9)))
-	return minus(strconv.FormatFloat(v, 'f', decimals, 64))
-}
-
-// number writes a value to some significant digits, as in print: −0.25, 3×10⁻⁷.
-func number(v float64, digits int) string {
-	if size := math.Abs(v); v != 0 && (size < 1e-4 || size >= 1e6) {
-		return scientific(v, digits)
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return minus(strconv.FormatFloat(rounded, 'f', -1, 64))
-}
-
-func scientific(v float64, digits int) string {
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', digits-1, 64), "e")
-	m, _ := strconv.ParseFloat(mantissa, 64)
-	e, _ := strconv.Atoi(exponent)
-	switch {
-	case e == 0:
-		return minus(fmt.Sprint(m))
-	case m == 1:
-		return minus(fmt.Sprintf("10^{%d}", e))
-	}
-	return minus(fmt.Sprintf("%v×10^{%d}", m, e))
-}
-
-func minus(s string) string { return strings.ReplaceAll(s, "-", "−") }
 
 // caption returns the axis's label, broken to fit a length, and the room that it needs beside the axis.
 func (a axis) caption(length vg.Length) (text string, room vg.Length) {

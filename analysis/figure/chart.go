@@ -44,6 +44,7 @@ func (fr *frame) clip() *draw.Canvas {
 	return &c
 }
 
+// stroke draws the part of a line that lies in the data area, and notes it so that labels keep clear.
 func (fr *frame) stroke(style draw.LineStyle, points ...vg.Point) {
 	lines := fr.clip().ClipLinesXY(points)
 	fr.StrokeLines(style, lines...)
@@ -52,6 +53,7 @@ func (fr *frame) stroke(style draw.LineStyle, points ...vg.Point) {
 	}
 }
 
+// drawChart has gonum draw the axes, and then draws the grid, the series and last the labels inside them.
 func (f *Figure) drawChart(c draw.Canvas) {
 	x, y, _ := f.fitAxes() // Err has been checked
 	across, up := x, y
@@ -125,6 +127,7 @@ func (fr *frame) path(s *series, ys []float64) []vg.Point {
 	return slices.Compact(stairs)
 }
 
+// band shades the interval around a line.
 func (fr *frame) band(s *series) {
 	back := fr.path(s, s.high)
 	slices.Reverse(back)
@@ -159,6 +162,7 @@ func (fr *frame) trace(s *series) (labels []label) {
 
 func (s *series) radius() vg.Length { return vg.Length(0.8 + 1.3*s.width) }
 
+// whisker draws an error bar.
 func (fr *frame) whisker(colour Colour, low, high vg.Point) {
 	style, half := Solid.line(colour, 1.2), vg.Point{X: 3}
 	if fr.horizontal {
@@ -169,12 +173,15 @@ func (fr *frame) whisker(colour Colour, low, high vg.Point) {
 	fr.stroke(style, high.Sub(half), high.Add(half))
 }
 
+// bars draws a series of bars, with their error bars and labels.
 func (fr *frame) bars(s *series, bars []bar) {
 	for i, b := range bars {
-		width := 0.76 / float64(b.slots)
-		middle := s.xs[i] - 0.38 + (float64(b.slot)+0.5)*width
-		left, right := middle-0.47*width, middle+0.47*width
-		corners := fr.clip().ClipPolygonXY(fr.points([]float64{left, right, right, left}, []float64{b.from, b.from, b.to, b.to}))
+		const filled = 0.76 // the share of a category's room that its bars take up
+		width := filled / float64(b.slots)
+		middle := s.xs[i] - filled/2 + (float64(b.slot)+0.5)*width
+		left, right := middle-0.47*width, middle+0.47*width // a little under half, to leave a gap between neighbours
+		corners := fr.points([]float64{left, right, right, left}, []float64{b.from, b.from, b.to, b.to})
+		corners = fr.clip().ClipPolygonXY(corners)
 		fr.FillPolygon(s.colour, corners)
 		fr.taken.fill(bounds(corners), 1)
 		end := b.to

@@ -26,6 +26,7 @@ func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 	if err != nil || bits > 5 {
 		return f.fail(fmt.Errorf("the classes can be drawn for 1 to 5 bits, not %d", bits))
 	}
+	groupOf := map[string]string{}
 	fills, alt := map[string]Colour{}, fmt.Sprintf("%s. A grid of the %d classes.", title, len(all))
 	for _, g := range groups {
 		var names []string
@@ -35,15 +36,23 @@ func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 			}
 			if _, ok := fills[e.Class()]; !ok {
 				fills[e.Class()], names = g.Colour, append(names, e.Class())
+				groupOf[e.Class()] = g.Name
 			}
 		}
-		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square) // out of sight: for the legend
+		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square, ornament) // out of sight: for the legend
 		alt += fmt.Sprintf(" %s: %s.", g.Name, cmp.Or(strings.Join(names, " "), "none"))
 	}
 	rows := []int{1, 3, 3, 9, 9}[bits-1]
 	columns := len(all) / rows
 	f.x = axis{fixed: true, hidden: true, min: -0.5, max: float64(columns) - 0.5}
 	f.y = axis{fixed: true, hidden: true, reversed: true, min: -0.5, max: float64(rows) - 0.5}
+	f.ground = func() []layer {
+		l := layer{mark: "cells"}
+		for i, e := range all {
+			l.data = append(l.data, datum{x: i % columns, y: i / columns, value: groupOf[e.Class()], label: e.Class()})
+		}
+		return []layer{l}
+	}
 	f.backdrop = func(fr *frame) {
 		for i, e := range all {
 			x, y, name := float64(i%columns), float64(i/columns), e.Class()

@@ -38,6 +38,7 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 	for k := range len(levels) - 1 {
 		f.key.colours = append(f.key.colours, lowland.mix(highland, float64(k)/float64(max(len(levels)-2, 1))))
 	}
+	f.ground = func() []layer { return cells("energy", slice.Us, slice.Vs, slice.Energies) }
 	f.backdrop = func(fr *frame) {
 		for k, colour := range f.key.colours {
 			region, shore := above(fr, slice, levels[k])
@@ -56,8 +57,9 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 			us[k], vs[k], _ = plane.Project(x)
 		}
 		if n := len(us); n > 0 {
-			f.Line("", us, vs, white, Width(3.6)).Line(path.Name, us, vs, Palette(i)).
-				Points("", us[:1], vs[:1], Palette(i), Ring).Points("", us[n-1:], vs[n-1:], Palette(i))
+			colour := Palette(i)
+			f.Line("", us, vs, white, Width(3.6), ornament).Line(path.Name, us, vs, colour).
+				Points("", us[:1], vs[:1], colour, Ring, ornament).Points("", us[n-1:], vs[n-1:], colour, ornament)
 		}
 	}
 	return f.Alt(fmt.Sprintf("A contour map of the energy, from %.3g to %.3g, over %s and %s, with %d paths.",

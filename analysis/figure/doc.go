@@ -12,9 +12,10 @@
 // figure and is returned by [Figure.Err], [Figure.PNG] and [Figure.Save].
 //
 // A series with a name gets an entry in the legend, which stands above the data.
-// Series of one name share their entry and colour. [Row] joins figures as panels.
+// Series of one name share their entry and colour. [Row] joins figures as panels,
+// which can share their axes.
 //
 // Text may hold Greek and mathematical symbols, Unicode subscripts and
-// superscripts, and any others written as x_{j} and e^{−k}. It is drawn as
-// outlines, so a saved figure looks the same with no font installed.
+// superscripts, and any others written as x_{j} and e^{−k}. In a PDF or an SVG
+// it stays text, and its fonts are embedded. [Figure.SaveCSV] saves the numbers that a figure draws.
 package figure

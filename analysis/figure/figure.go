@@ -29,22 +29,16 @@ type Figure struct {
 
 	diagram func(draw.Canvas) // drawn in place of a chart
 
-	panels []*Figure
+	// ground returns the data behind the backdrop or the diagram, for [Figure.SaveCSV].
+	ground func() []layer
+
+	panels         []*Figure
+	shareX, shareY bool
 }
 
 // New returns an empty chart.
 func New(title, xLabel, yLabel string) *Figure {
 	return &Figure{title: title, x: axis{label: xLabel}, y: axis{label: yLabel}}
-}
-
-// Row returns the figures side by side. A legend common to all is drawn once.
-func Row(panels ...*Figure) *Figure {
-	f := &Figure{panels: slices.Clone(panels)}
-	if len(panels) == 0 || slices.Contains(panels, nil) {
-		f.panels = nil
-		return f.fail(errors.New("a row needs panels, and none may be nil"))
-	}
-	return f
 }
 
 // fail records a mistake, unless there is one already.
@@ -72,6 +66,9 @@ func (f *Figure) Err() error {
 		if _, _, err := f.fitAxes(); err != nil {
 			return fmt.Errorf("figure %q: %w", f.title, err)
 		}
+	}
+	if _, err := f.withSharedAxes(); err != nil {
+		return fmt.Errorf("figure %q: %w", f.title, err)
 	}
 	return nil
 }
@@ -150,7 +147,7 @@ func (f *Figure) describeSeries() (sentences []string) {
 	var names []string
 	values, bars := map[string][]float64{}, map[string][]string{}
 	for _, s := range f.series {
-		if s.kind > barSeries || len(s.ys) == 0 {
+		if s.kind > barSeries || s.ornament || len(s.ys) == 0 {
 			continue
 		}
 		name := cmp.Or(s.name, f.y.label, "values")

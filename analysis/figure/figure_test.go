@@ -2,12 +2,9 @@ package figure
 
 import (
 	"bytes"
-	"encoding/xml"
 	"image"
 	"image/png"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,10 +56,12 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 		{"horizontal", (*Figure).Horizontal, image.Rectangle.Dx, 10},
 		{"logarithmic", func(f *Figure) *Figure { return f.LogY().YRange(1, 1000) }, image.Rectangle.Dy, 2},
 	} {
-		img := raster(t, c.change(New("", "", "").Bars("", []string{"a"}, []float64{10}, Green).Bars("", []string{"a"}, []float64{100}, Purple)))
+		a := []string{"a"}
+		img := raster(t, c.change(New("", "", "").Bars("", a, []float64{10}, Green).Bars("", a, []float64{100}, Purple)))
 		short, _ := ink(img, Green)
 		long, _ := ink(img, Purple)
-		if ratio := float64(c.length(long)) / float64(c.length(short)); math.Abs(ratio/c.ratio-1) > 0.04 || short.Overlaps(long) {
+		ratio := float64(c.length(long)) / float64(c.length(short))
+		if math.Abs(ratio/c.ratio-1) > 0.04 || short.Overlaps(long) {
 			t.Errorf("%s: the bars are %v and %v", c.name, short, long)
 		}
 	}
@@ -133,8 +132,7 @@ func TestTickLabels(t *testing.T) {
 
 func TestFontsHaveTheBooksSymbols(t *testing.T) {
 	for _, l := range letters("δλσΣ′″∇∂≤≥≈≡∞→×−½√✓w₁₀e⁻⁹") {
-		regular, _ := fonts()[0].GlyphIndex(nil, l.r)
-		if symbol, _ := fonts()[2].GlyphIndex(nil, l.r); regular == 0 && symbol == 0 {
+		if !typefaceFor(l.r, 0).has(l.r) {
 			t.Errorf("no font has %q", l.r)
 		}
 	}
@@ -144,7 +142,8 @@ func TestFontsHaveTheBooksSymbols(t *testing.T) {
 }
 
 func TestLabelsAvoidEachOther(t *testing.T) {
-	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).Mark(0.5, 0.5, "first", Green, Shape(0)).Mark(0.5, 0.5, "second", Purple, Shape(0)))
+	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).
+		Mark(0.5, 0.5, "first", Green, Shape(0)).Mark(0.5, 0.5, "second", Purple, Shape(0)))
 	first, m := ink(img, Green.mix(Black, 0.2))
 	second, n := ink(img, Purple.mix(Black, 0.2))
 	if m == 0 || n == 0 || first.Overlaps(second) {
@@ -179,7 +178,8 @@ func TestMistakesAreErrors(t *testing.T) {
 }
 
 func TestAnyNumbersDrawOrFail(t *testing.T) {
-	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3), rapid.SampledFrom([]float64{0, 1, 1 + 1e-15, 5e-324, math.MaxFloat64}))
+	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3),
+		rapid.SampledFrom([]float64{0, 1, 1 + 1e-15, 5e-324, math.MaxFloat64}))
 	rapid.Check(t, func(t *rapid.T) {
 		xs, ys := rapid.SliceOfN(number, 3, 3).Draw(t, "xs"), rapid.SliceOfN(number, 3, 3).Draw(t, "ys")
 		f := New("t", "x", "y").Size(240, 180).Line("a", xs, ys, Dashed, Interval(xs, ys)).Mark(xs[0], ys[0], "m")
@@ -205,7 +205,8 @@ func TestNetworkHasEverySynapseAndClearUnits(t *testing.T) {
 				t.Fatal(err)
 			}
 			w := wire(net)
-			if drawn := slices.DeleteFunc(slices.Clone(w.edges), func(e edge) bool { return e.weight == "" }); len(drawn) != net.Synapses() {
+			drawn := slices.DeleteFunc(slices.Clone(w.edges), func(e edge) bool { return e.weight == "" })
+			if len(drawn) != net.Synapses() {
 				t.Errorf("N = %d: %d of %d synapses are drawn", bits, len(drawn), net.Synapses())
 			}
 			if radius := 17 / float64(Network(net).size().X); w.crowding(radius) > 0 {
@@ -219,38 +220,15 @@ func TestPanelsFillTheirFigure(t *testing.T) {
 	var cells []vg.Rectangle
 	panel := func() *Figure { return &Figure{diagram: func(c draw.Canvas) { cells = append(cells, c.Rectangle) }} }
 	raster(t, Row(Row(panel(), panel().Title("lined up")), panel()))
-	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y || cells[1].Max.X > cells[2].Min.X {
+	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y ||
+		cells[1].Max.X > cells[2].Min.X {
 		t.Errorf("the panels are at %v", cells)
 	}
 }
 
-func TestSave(t *testing.T) {
-	f := New("<script>δ</script>", "x", "y").Line("a", oneTwo, oneTwo)
-	dir := t.TempDir()
-	saved := map[string][]byte{}
-	for extension, start := range map[string]string{".png": "\x89PNG", ".PDF": "%PDF", ".svg": "<?xml"} {
-		path := filepath.Join(dir, "figure"+extension)
-		err := f.Save(path)
-		if saved[extension], _ = os.ReadFile(path); err != nil || !bytes.HasPrefix(saved[extension], []byte(start)) {
-			t.Errorf("%s: %v", extension, err)
-		}
-	}
-	var svg struct {
-		Title string `xml:"title"`
-	}
-	if err := xml.Unmarshal(saved[".svg"], &svg); err != nil || svg.Title != f.String() {
-		t.Errorf("the SVG's title is %q: %v", svg.Title, err)
-	}
-	if again, _ := f.PNG(); !bytes.Equal(again, saved[".png"]) {
-		t.Error("drawing twice gives different bytes")
-	}
-	if f.Save(filepath.Join(dir, "figure.gif")) == nil || f.Save(filepath.Join(dir, "missing", "figure.png")) == nil {
-		t.Error("a bad name is no error")
-	}
-}
-
 func BenchmarkPNG(b *testing.B) {
-	f := New("The logistic function", "x", "σ(x)").Curve("σ", -6, 6, func(x float64) float64 { return 1 / (1 + math.Exp(-x)) })
+	f := New("The logistic function", "x", "σ(x)").
+		Curve("σ", -6, 6, func(x float64) float64 { return 1 / (1 + math.Exp(-x)) })
 	for b.Loop() {
 		if _, err := f.PNG(); err != nil {
 			b.Fatal(err)

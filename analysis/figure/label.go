@@ -16,7 +16,7 @@ type label struct {
 }
 
 const (
-	cellSize   = 3
+	cellSize   = 3 // in pixels
 	textWeight = 8 // covering text is this much worse than covering a line
 )
 
@@ -32,6 +32,7 @@ func newOccupancy(area vg.Rectangle) occupancy {
 	return occupancy{area, columns, make([]uint8, columns*rows)}
 }
 
+// each visits the cells that a rectangle covers.
 func (o occupancy) each(r vg.Rectangle, visit func(cell *uint8)) {
 	low, high, size := r.Min.Sub(o.area.Min), r.Max.Sub(o.area.Min), o.area.Size()
 	for row := int(max(low.Y, 0) / cellSize); row <= int(min(high.Y, size.Y)/cellSize); row++ {
@@ -41,6 +42,7 @@ func (o occupancy) each(r vg.Rectangle, visit func(cell *uint8)) {
 	}
 }
 
+// fill marks a rectangle as drawn on. The weight says how bad it would be to cover it.
 func (o occupancy) fill(r vg.Rectangle, weight uint8) {
 	o.each(r, func(cell *uint8) { *cell = max(*cell, weight) })
 }
@@ -54,9 +56,11 @@ func (o occupancy) line(points []vg.Point) {
 	}
 }
 
+// cost says how bad a place for a label is, by what it covers and by how far it sticks out of the area.
 func (o occupancy) cost(r vg.Rectangle) (cost float64) {
 	o.each(r, func(cell *uint8) { cost += float64(*cell) })
-	outside := max(o.area.Min.X-r.Min.X, 0) + max(r.Max.X-o.area.Max.X, 0) + max(o.area.Min.Y-r.Min.Y, 0) + max(r.Max.Y-o.area.Max.Y, 0)
+	outside := max(o.area.Min.X-r.Min.X, 0) + max(r.Max.X-o.area.Max.X, 0) +
+		max(o.area.Min.Y-r.Min.Y, 0) + max(r.Max.Y-o.area.Max.Y, 0)
 	return cost + 30*float64(outside)
 }
 
@@ -102,11 +106,13 @@ func distance(a, b vg.Point) vg.Length {
 	return vg.Length(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
 }
 
+// around returns the rectangle that reaches dx and dy to either side of a point.
 func around(at vg.Point, dx, dy vg.Length) vg.Rectangle {
 	half := vg.Point{X: dx, Y: dy}
 	return vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}
 }
 
+// bounds returns the least rectangle that holds the points.
 func bounds(points []vg.Point) (r vg.Rectangle) {
 	for i, p := range points {
 		if i == 0 {

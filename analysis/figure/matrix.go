@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -14,10 +15,12 @@ import (
 func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	f := New(title, "", "")
 	if len(rows) == 0 || len(columns) == 0 || len(values) != len(rows) {
-		return f.fail(fmt.Errorf("there are %d rows of values for %d named rows and %d named columns", len(values), len(rows), len(columns)))
+		return f.fail(fmt.Errorf("there are %d rows of values for %d named rows and %d named columns",
+			len(values), len(rows), len(columns)))
 	}
 	var low, high float64
-	cells := make([][]float64, len(rows))
+	rows, columns = slices.Clone(rows), slices.Clone(columns) // the caller may reuse these
+	grid := make([][]float64, len(rows))
 	for i, row := range values {
 		if len(row) != len(columns) {
 			return f.fail(fmt.Errorf("row %q has %d values for %d columns", rows[i], len(row), len(columns)))
@@ -26,7 +29,7 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 			if !finite(v) {
 				return f.fail(fmt.Errorf("row %q has %g in column %q, which cannot be drawn", rows[i], v, columns[j]))
 			}
-			low, high, cells[i] = min(low, v), max(high, v), append(cells[i], v)
+			low, high, grid[i] = min(low, v), max(high, v), append(grid[i], v)
 		}
 	}
 	reach := max(-low, high, math.SmallestNonzeroFloat64)
@@ -42,8 +45,9 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	}
 	f.x, f.y = namedAxis(columns), namedAxis(rows)
 	f.y.reversed = true
+	f.ground = func() []layer { return cells("", columns, rows, grid) }
 	f.backdrop = func(fr *frame) {
-		for i, row := range cells {
+		for i, row := range grid {
 			for j, v := range row {
 				x, y := float64(j), float64(i)
 				cell := bounds([]vg.Point{fr.point(x-0.48, y-0.47), fr.point(x+0.48, y+0.47)})
@@ -60,7 +64,8 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 			}
 		}
 	}
-	return f
+	return f.Alt(fmt.Sprintf("%s. A table of %d rows and %d columns, on a scale from %.2g to %.2g.",
+		title, len(rows), len(columns), low, high))
 }
 
 func namedAxis(names []string) axis {

@@ -42,6 +42,7 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 	w.values, f.diagram = values, w.draw
 	f.width, f.height = min(max(520, 170*float64(max(net.Bits(), len(net.Outputs())))), 2400), min(150+105*w.depth, 2400)
 	f.width = min(max(f.width, 60*float64(w.widest)), 2400)
+	f.ground = func() []layer { return parameterLayers(net, values) }
 	var reads []string
 	for _, u := range net.Units() {
 		var from []string
@@ -51,6 +52,27 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 		reads = append(reads, u.Name+" reads "+strings.Join(from, ", "))
 	}
 	return f.Alt("A feed-forward network. " + strings.Join(reads, "; ") + ".")
+}
+
+// parameterLayers lists a network's synapses and thresholds, with their values if there are any.
+func parameterLayers(net *sumnet.Network, values map[string]float64) []layer {
+	parameter := func(from any, into, name string) datum {
+		d := datum{x: from, y: into, label: name}
+		if v, ok := values[name]; ok {
+			d.value = v
+		}
+		return d
+	}
+	synapses, thresholds := layer{mark: "synapses"}, layer{mark: "thresholds"}
+	for _, u := range net.Units() {
+		for _, s := range u.Synapses {
+			synapses.data = append(synapses.data, parameter(strings.Join(s.From, " + "), u.Name, s.Weight))
+		}
+		if u.Threshold != "" {
+			thresholds.data = append(thresholds.data, parameter(nil, u.Name, u.Threshold))
+		}
+	}
+	return []layer{synapses, thresholds}
 }
 
 type nodeKind int

@@ -32,7 +32,8 @@ func quantise(img *image.RGBA) *image.Paletted {
 		i, ok := known[value]
 		if !ok {
 			i, known[value] = len(shades), len(shades)
-			shades = append(shades, shade{RGBA: color.RGBA{uint8(value), uint8(value >> 8), uint8(value >> 16), 255}, miss: math.Inf(1)})
+			opaque := color.RGBA{uint8(value), uint8(value >> 8), uint8(value >> 16), 255}
+			shades = append(shades, shade{RGBA: opaque, miss: math.Inf(1)})
 		}
 		shades[i].weight += float64(to - from)
 	})

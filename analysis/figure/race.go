@@ -24,10 +24,10 @@ func Race(records []descent.Record) *Figure {
 func LearningCurves(r descent.Record, n int) *Figure {
 	f := New(r.Name, "cost", "energy E").LogX().LogY()
 	trials := r.Trials[:max(0, min(n, len(r.Trials)))]
-	// Failures go first, and so lie underneath.
-	failed := func(t descent.Trial) bool { return t.Status != descent.Succeeded }
 	shown := descent.Record{Trials: trials}
-	for _, t := range append(shown.Where(failed).Trials, shown.Where(func(t descent.Trial) bool { return !failed(t) }).Trials...) {
+	failures := shown.Where(func(t descent.Trial) bool { return t.Status != descent.Succeeded })
+	successes := shown.Where(func(t descent.Trial) bool { return t.Status == descent.Succeeded })
+	for _, t := range slices.Concat(failures.Trials, successes.Trials) { // failures go first, and so lie underneath
 		var costs, energies []float64
 		for _, step := range t.Path {
 			costs, energies = append(costs, max(step.Cost, 1)), append(energies, step.Energy)
@@ -40,5 +40,6 @@ func LearningCurves(r descent.Record, n int) *Figure {
 			f.Line("fails", costs, energies, Grey, Thin)
 		}
 	}
-	return f.Alt(fmt.Sprintf("Learning curves of %s from %d starts, of which %d succeed.", r.Name, len(trials), shown.Count(descent.Succeeded)))
+	return f.Alt(fmt.Sprintf("Learning curves of %s from %d starts, of which %d succeed.",
+		r.Name, len(trials), len(successes.Trials)))
 }

@@ -3,9 +3,7 @@ package figure
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"image"
-	"image/color"
 	"image/png"
 	"io"
 	"path/filepath"
@@ -14,8 +12,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
@@ -25,11 +21,17 @@ const Density = 2
 
 // PNG returns the figure as an image, sharp on a high-density screen.
 func (f *Figure) PNG() ([]byte, error) {
-	return f.render(func(w, h vg.Length) vg.CanvasWriterTo {
-		return pngCanvas{vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(Density*int(vg.Inch)))}
+	return f.render(func(size vg.Point) vg.CanvasWriterTo {
+		return pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(Density*int(vg.Inch)))}
 	})
 }
 
+// SVG returns the figure as vector graphics, with real text and its fonts embedded.
+func (f *Figure) SVG() ([]byte, error) {
+	return f.render(func(size vg.Point) vg.CanvasWriterTo { return newSVG(size, f.String()) })
+}
+
+// A pngCanvas is gonum's image, written with 256 colours to keep notebooks small.
 type pngCanvas struct{ *vgimg.Canvas }
 
 func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
@@ -40,17 +42,8 @@ func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
 	return out.WriteTo(w)
 }
 
-type pdfCanvas struct{ *vgpdf.Canvas }
-
-// SetColor undoes the multiplication by opacity, which gonum passes on to PDF and which turns tints grey.
-func (c pdfCanvas) SetColor(colour color.Color) {
-	if translucent, ok := colour.(color.NRGBA); ok {
-		colour = color.RGBA(translucent)
-	}
-	c.Canvas.SetColor(colour)
-}
-
-// Save writes the figure to a file whose name ends in .png, .svg or .pdf.
+// Save writes the figure to a file whose name ends in .png, .svg or .pdf. In the last two, text
+// stays text and its fonts are embedded. A name that ends in .csv is passed to [Figure.SaveCSV].
 func (f *Figure) Save(path string) error {
 	var data []byte
 	var err error
@@ -58,13 +51,13 @@ func (f *Figure) Save(path string) error {
 	case ".png":
 		data, err = f.PNG()
 	case ".pdf":
-		data, err = f.render(func(w, h vg.Length) vg.CanvasWriterTo { return pdfCanvas{vgpdf.New(w, h)} })
+		data, err = f.render(func(size vg.Point) vg.CanvasWriterTo { return newPDF(size, f.title) })
 	case ".svg":
-		if data, err = f.render(func(w, h vg.Length) vg.CanvasWriterTo { return vgsvg.New(w, h) }); err == nil {
-			data = bytes.Replace(data, []byte("<g "), []byte("<title>"+html.EscapeString(f.String())+"</title>\n<g "), 1)
-		}
+		data, err = f.SVG()
+	case ".csv":
+		return f.SaveCSV(path)
 	default:
-		err = fmt.Errorf("cannot save %q: the name must end in .png, .svg or .pdf", path)
+		err = fmt.Errorf("cannot save %q: the name must end in .png, .svg, .pdf or .csv", path)
 	}
 	if err != nil {
 		return err
@@ -75,19 +68,23 @@ func (f *Figure) Save(path string) error {
 	return nil
 }
 
-func (f *Figure) render(canvas func(w, h vg.Length) vg.CanvasWriterTo) ([]byte, error) {
+// render draws the figure on a new canvas, and returns the file that the canvas writes.
+func (f *Figure) render(canvas func(size vg.Point) vg.CanvasWriterTo) ([]byte, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	size := f.size()
-	target := canvas(size.X, size.Y)
+	f, err := f.withSharedAxes()
+	if err != nil {
+		return nil, err
+	}
+	target := canvas(f.size())
 	c := draw.New(target)
-	if _, raster := target.(pngCanvas); !raster { // an image starts white
+	if !isImage(target) { // an image starts white
 		c.SetColor(white)
 		c.Fill(c.Path())
 	}
 	f.draw(c, 0, true)
 	var out bytes.Buffer
-	_, err := target.WriteTo(&out)
+	_, err = target.WriteTo(&out)
 	return out.Bytes(), err
 }

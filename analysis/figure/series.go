@@ -32,6 +32,7 @@ type series struct {
 	dash     Dash
 	shape    Shape
 	width    float64
+	ornament bool // it helps the eye, and holds no data
 }
 
 func (s *series) inLegend() bool { return s.name != "" && s.kind <= barSeries }
@@ -98,12 +99,17 @@ func (f *Figure) Stacked() *Figure {
 
 // HLine draws a labelled rule at a value of y.
 func (f *Figure) HLine(y float64, text string, style ...Style) *Figure {
-	return f.add(series{kind: hRule, name: text, xs: []float64{0}, ys: []float64{y}, width: 1.1, dash: Dashed, colour: muted, coloured: true}, style)
+	return f.add(rule(hRule, 0, y, text), style)
 }
 
 // VLine draws a labelled rule at a value of x.
 func (f *Figure) VLine(x float64, text string, style ...Style) *Figure {
-	return f.add(series{kind: vRule, name: text, xs: []float64{x}, ys: []float64{0}, width: 1.1, dash: Dashed, colour: muted, coloured: true}, style)
+	return f.add(rule(vRule, x, 0, text), style)
+}
+
+func rule(kind seriesKind, x, y float64, text string) series {
+	return series{kind: kind, name: text, xs: []float64{x}, ys: []float64{y},
+		width: float64(Thin), dash: Dashed, colour: muted, coloured: true}
 }
 
 // Mark points out one place, with a text set where it covers the least.

@@ -31,7 +31,8 @@ func Spectrum(s landscape.Spectrum) *Figure {
 		}
 	}
 	return f.XTicks(ticks).YRange(floor/4, 4*top).
-		Alt(fmt.Sprintf("The eigenvalues of a Hessian, of which %d are negative and %d zero: %.3g.", negative, zero, s.Values))
+		Alt(fmt.Sprintf("The eigenvalues of a Hessian, of which %d are negative and %d zero: %.3g.",
+			negative, zero, s.Values))
 }
 
 // Eigenvectors shows which parameters each eigenvector moves, one eigenvector a row.

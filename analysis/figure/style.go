@@ -74,10 +74,15 @@ type styleFunc func(*series)
 
 func (f styleFunc) apply(s *series) { f(s) }
 
+// ornament marks a series that holds no data, such as the white edge that lifts a path off a map.
+var ornament = styleFunc(func(s *series) { s.ornament = true })
+
 // Interval gives each value a lower and an upper end: a band around a line, and
 // error bars on points and bars.
 func Interval(low, high []float64) Style {
-	return styleFunc(func(s *series) { s.low, s.high = append([]float64{}, low...), append([]float64{}, high...) })
+	return styleFunc(func(s *series) {
+		s.low, s.high = append([]float64{}, low...), append([]float64{}, high...)
+	})
 }
 
 // Labels writes a text beside each point or at the end of each bar.

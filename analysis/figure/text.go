@@ -3,20 +3,16 @@ package figure
 import (
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
-	"codeberg.org/go-fonts/dejavu/dejavusans"
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
-// Heights in units of the font size.
+// These heights are in units of the font size: above the baseline, below it, and from one baseline to the next.
 const (
 	ascender  = 0.86
 	descender = 0.24
@@ -38,20 +34,8 @@ func aligned(style text.Style, x text.XAlignment, y text.YAlignment) text.Style 
 	return style
 }
 
-// fonts holds the regular face, the bold one, and one for the symbols that they lack.
-var fonts = sync.OnceValue(func() (faces [3]*sfnt.Font) {
-	for i, ttf := range [][]byte{liberationsansregular.TTF, liberationsansbold.TTF, dejavusans.TTF} {
-		face, err := sfnt.Parse(ttf)
-		if err != nil {
-			panic(err) // the fonts are compiled in
-		}
-		faces[i] = face
-	}
-	return faces
-})
-
-// A typesetter is a [text.Handler] that draws outlines. gonum's own would lose
-// Greek in PDF, and has no subscripts outside LaTeX.
+// A typesetter is a [text.Handler] that takes each character from a font that has it,
+// and sets subscripts and superscripts. gonum's own has those only inside LaTeX.
 type typesetter struct {
 	shift vg.Point // move the text from where gonum asks for it
 }
@@ -65,20 +49,14 @@ func (typesetter) Extents(f font.Font) font.Extents {
 func (typesetter) Lines(s string) []string { return strings.Split(s, "\n") }
 
 func (typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	return typeset(line, f, nil), ascender * f.Size, descender * f.Size
+	_, width = typeset(line, f)
+	return width, ascender * f.Size, descender * f.Size
 }
 
+// Draw writes real text to a PDF or an SVG, where it can be selected and edited. On an
+// image it fills the letters' outlines, which places them exactly as they were measured.
 func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
-	var path vg.Path
-	baseline := style.Height(s)*vg.Length(1+style.YAlign) - ascender*style.Font.Size
-	for _, line := range t.Lines(s) {
-		origin := vg.Point{X: vg.Length(style.XAlign) * typeset(line, style.Font, nil), Y: baseline}
-		typeset(line, style.Font, func(glyph sfnt.Segments, at vg.Point, scale vg.Length) {
-			outline(&path, glyph, origin.Add(at), scale)
-		})
-		baseline -= leading * style.Font.Size
-	}
-	if len(path) == 0 {
+	if strings.TrimSpace(s) == "" {
 		return
 	}
 	c.Push()
@@ -86,36 +64,72 @@ func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	c.Translate(at.Add(t.shift))
 	c.Rotate(style.Rotation)
 	c.SetColor(style.Color)
-	c.Fill(path)
+	var outlines vg.Path
+	baseline := style.Height(s)*vg.Length(1+style.YAlign) - ascender*style.Font.Size
+	for _, line := range t.Lines(s) {
+		runs, width := typeset(line, style.Font)
+		for _, r := range runs {
+			origin := r.origin.Add(vg.Point{X: vg.Length(style.XAlign) * width, Y: baseline})
+			if !isImage(c) {
+				c.FillString(r.face.at(r.size), origin, string(r.text))
+				continue
+			}
+			for _, character := range r.text {
+				r.face.outline(&outlines, character, r.size, origin)
+				origin.X += r.face.advance(character, r.size)
+			}
+		}
+		baseline -= leading * style.Font.Size
+	}
+	if len(outlines) > 0 {
+		c.Fill(outlines)
+	}
 }
 
-// typeset returns the width of a line, and passes each glyph to draw if that is not nil.
-func typeset(line string, f font.Font, draw func(glyph sfnt.Segments, at vg.Point, scale vg.Length)) (width vg.Length) {
-	const em = fixed.Int26_6(2048)
-	var buffer sfnt.Buffer
-	for _, l := range letters(line) {
-		face := fonts()[0]
-		if f.Weight == xfont.WeightBold {
-			face = fonts()[1]
-		}
-		// A glyph that no font has comes back as index 0, the empty box.
-		index, _ := face.GlyphIndex(&buffer, l.r)
-		if index == 0 {
-			face = fonts()[2]
-			index, _ = face.GlyphIndex(&buffer, l.r)
-		}
-		scale := f.Size / vg.Length(em)
-		if l.rise != 0 {
-			scale *= 0.74
-		}
-		if draw != nil {
-			glyph, _ := face.LoadGlyph(&buffer, index, em, nil)
-			draw(glyph, vg.Point{X: width, Y: l.rise * f.Size}, scale)
-		}
-		advance, _ := face.GlyphAdvance(&buffer, index, em, xfont.HintingNone)
-		width += vg.Length(advance) * scale
+// isImage reports whether a canvas is a PNG's, inside whatever gonum has wrapped around it.
+func isImage(c vg.Canvas) bool {
+	switch c := c.(type) {
+	case draw.Canvas:
+		return isImage(c.Canvas)
+	case *draw.Canvas:
+		return isImage(c.Canvas)
 	}
-	return width
+	_, ok := c.(pngCanvas)
+	return ok
+}
+
+// A run is a stretch of a line that has one face, one size and one baseline.
+type run struct {
+	text   []rune
+	face   *typeface
+	size   vg.Length
+	origin vg.Point
+}
+
+// typeset divides a line into runs, and returns them with the line's width.
+func typeset(line string, f font.Font) (runs []run, width vg.Length) {
+	const scriptSize = 0.74 // of a subscript or a superscript, relative to the line's
+	for _, l := range letters(line) {
+		next := run{face: typefaceFor(l.r, f.Weight), size: f.Size, origin: vg.Point{X: width, Y: l.rise * f.Size}}
+		if l.rise != 0 {
+			next.size *= scriptSize
+		}
+		if n := len(runs); n == 0 || runs[n-1].face != next.face || runs[n-1].origin.Y != next.origin.Y {
+			runs = append(runs, next)
+		}
+		last := &runs[len(runs)-1]
+		last.text = append(last.text, l.r)
+		width += next.face.advance(l.r, next.size)
+	}
+	return runs, width
+}
+
+// printable replaces a control character, which no font draws and XML forbids, by a space.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
 }
 
 // A letter is a character and the height of its baseline.
@@ -130,11 +144,12 @@ var (
 	unscripted   = []rune("0123456789+−")
 )
 
+// letters reads the subscripts and superscripts of a line, whether they are written as x₁ or as x_{1}.
 func letters(line string) []letter {
 	const raised, lowered = 0.38, -0.18
 	var out []letter
 	var rise vg.Length
-	runes := []rune(line)
+	runes := []rune(strings.Map(printable, line))
 	for i := 0; i < len(runes); i++ {
 		r := runes[i]
 		opens := rise == 0 && i+1 < len(runes) && runes[i+1] == '{'
@@ -156,27 +171,7 @@ func letters(line string) []letter {
 	return out
 }
 
-// outline appends a glyph to a path. Quadratic curves become cubic, which is all that PDF has.
-func outline(path *vg.Path, glyph sfnt.Segments, origin vg.Point, scale vg.Length) {
-	for _, segment := range glyph {
-		var p [3]vg.Point
-		for i, arg := range segment.Args {
-			p[i] = origin.Add(vg.Point{X: vg.Length(arg.X), Y: -vg.Length(arg.Y)}.Scale(scale))
-		}
-		switch segment.Op {
-		case sfnt.SegmentOpMoveTo:
-			path.Move(p[0])
-		case sfnt.SegmentOpLineTo:
-			path.Line(p[0])
-		case sfnt.SegmentOpQuadTo:
-			from := (*path)[len(*path)-1].Pos
-			path.CubeTo(between(from, p[0], 2.0/3), between(p[1], p[0], 2.0/3), p[1])
-		case sfnt.SegmentOpCubeTo:
-			path.CubeTo(p[0], p[1], p[2])
-		}
-	}
-}
-
+// between returns the point at a share of the way from a to b.
 func between(a, b vg.Point, share float64) vg.Point {
 	return a.Add(b.Sub(a).Scale(vg.Length(share)))
 }

@@ -1,0 +1,134 @@
+package figure
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"encoding/xml"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+func saved(t *testing.T, f *Figure, name string) (path string, data []byte) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), name)
+	if err := f.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path, data
+}
+
+// lettered needs all three fonts, and has characters that a file format could trip over.
+func lettered() *Figure {
+	return New("<script>δ</script>", "∇ w₁", "energy 漢😀\x01").Line("a", oneTwo, oneTwo)
+}
+
+func TestPDFHasTextAndItsFonts(t *testing.T) {
+	_, data := saved(t, lettered(), "figure.PDF")
+	_, compressed, _ := bytes.Cut(data, []byte("stream\n")) // the first stream is the page
+	reader, err := zlib.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"<script>δ</script>", "∇"} {
+		encoded, _ := binary.Append(nil, binary.BigEndian, utf16.Encode([]rune(text)))
+		if !bytes.Contains(page, []byte("("+string(encoded)+") Tj")) {
+			t.Errorf("the page does not show %q as text", text)
+		}
+	}
+	for key, want := range map[string]int{"/FontFile2": 3, "/ToUnicode": 3, "/FontName /LiberationSans ": 1} {
+		if got := bytes.Count(data, []byte(key)); got != want {
+			t.Errorf("the file has %q %d times, want %d", key, got, want)
+		}
+	}
+}
+
+func TestSVGHasText(t *testing.T) {
+	_, data := saved(t, lettered(), "figure.svg")
+	texts, element := map[string]string{}, ""
+	for decoder := xml.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			element = token.Name.Local
+		case xml.CharData:
+			texts[element] += string(token)
+		}
+	}
+	if !strings.Contains(texts["text"], "<script>δ</script>") || !strings.HasPrefix(texts["title"], "<script>δ</script>.") {
+		t.Errorf("the SVG has the text %q and the title %q", texts["text"], texts["title"])
+	}
+}
+
+// A browser checks a font thoroughly, and silently uses another if the subset is not sound.
+func TestBrowserAcceptsTheFontsOfAnSVG(t *testing.T) {
+	path, _ := saved(t, lettered(), "figure.svg")
+	page := labtest.Browser(t).MustPage("file://" + filepath.ToSlash(path)).MustWaitLoad()
+	got := page.MustEval(`async () => { await document.fonts.ready; return [...document.fonts].map(f => f.status).join() }`)
+	if got.Str() != "loaded,loaded,loaded" {
+		t.Errorf("the embedded fonts are %q", got.Str())
+	}
+}
+
+func TestSaveRefusesBadNames(t *testing.T) {
+	for _, name := range []string{"figure.gif", "missing/figure.png", "missing/figure.csv"} {
+		if err := lettered().Save(filepath.Join(t.TempDir(), name)); err == nil || !strings.Contains(err.Error(), "figure.") {
+			t.Errorf("saving as %s gives the error %v", name, err)
+		}
+	}
+}
+
+func TestPNGIsReproducible(t *testing.T) {
+	f := lettered()
+	_, data := saved(t, f, "figure.png")
+	if again, err := f.PNG(); err != nil || !bytes.Equal(again, data) {
+		t.Errorf("drawing twice gives different bytes, or the error %v", err)
+	}
+}
+
+func TestSaveCSV(t *testing.T) {
+	bars := New("=bars", "", "").HLine(0.5, "half").
+		Bars("b", []string{"p"}, []float64{1.0 / 3}, Interval([]float64{-1}, []float64{2}), Labels("a, b"))
+	matrix := Matrix("", []string{"r"}, []string{"c", "d"}, [][]float64{oneTwo})
+	_, data := saved(t, Row(bars, Row(matrix, Contours(square).Title("map"))), "figure.csv")
+	const want = `panel,series,name,mark,x,y,low,high,value,label
+'=bars,1,half,rule,,0.5,,,,
+'=bars,2,b,bars,p,0.3333333333333333,-1,2,,"a, b"
+2,1,,cells,c,r,,,1,
+2,1,,cells,d,r,,,2,
+map,1,energy,cells,0,0,,,1,
+map,1,energy,cells,3,0,,,2,
+map,1,energy,cells,0,2,,,3,
+map,1,energy,cells,3,2,,,4,
+`
+	if string(data) != want {
+		t.Errorf("got\n%s\nwant\n%s", data, want)
+	}
+	picked := ClassGroup{Name: "picked", Examples: []sumnet.Example{{Bits: 1, A: 1, B: 1}}}
+	_, data = saved(t, Row(Network(sumnet.Figure1(), 1, 2, 3, 4, 5, 6, 7, 8, 9), Classes("", 1, picked)), "figure.csv")
+	for _, row := range []string{"synapses,H2,S,,,5,w5\n", "thresholds,,H1,,,8,h1\n", "cells,2,0,,,picked,2\n"} {
+		if !strings.Contains(string(data), row) {
+			t.Errorf("there is no row that ends in %q in\n%s", row, data)
+		}
+	}
+}
