@@ -1,8 +1,6 @@
 package nb
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"html"
@@ -12,7 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/sumlab-go/sumlab/internal/atomicfile"
+	"github.com/sumlab-go/sumlab/analysis/stats"
 )
 
 // A Table is built row by row, and then given to [Show] or saved. Its first mistake stays with it.
@@ -32,7 +30,10 @@ func NewTable(header ...string) *Table {
 	return t
 }
 
-// Formats gives the columns formats for [fmt.Sprintf], such as "%.3f". A column
+// Percent is the format that shows a share in per cent: a number from 0 to 1, or a [stats.Estimate] of one.
+const Percent = "%"
+
+// Formats gives the columns formats for [fmt.Sprintf], such as "%.3f", or [Percent]. A column
 // with none, or with "", shows floating-point numbers to six significant digits.
 // Strings are always shown as they are, and CSV keeps every digit.
 func (t *Table) Formats(formats ...string) *Table {
@@ -47,7 +48,8 @@ func (t *Table) Formats(formats ...string) *Table {
 func (t *Table) Row(values ...any) *Table {
 	if len(values) != len(t.header) {
 		if t.err == nil {
-			t.err = fmt.Errorf("row %d of the table has %d values for the %d columns %q", len(t.rows)+1, len(values), len(t.header), t.header)
+			t.err = fmt.Errorf("row %d of the table has %d values for the %d columns %q",
+				len(t.rows)+1, len(values), len(t.header), t.header)
 		}
 		return t
 	}
@@ -87,8 +89,22 @@ func (t *Table) formatted(column int, value any) string {
 	if s, ok := value.(string); ok {
 		return s
 	}
-	if column < len(t.formats) && t.formats[column] != "" {
-		return fmt.Sprintf(t.formats[column], value)
+	format := ""
+	if column < len(t.formats) {
+		format = t.formats[column]
+	}
+	estimate, isEstimate := value.(stats.Estimate)
+	share, isFloat := value.(float64)
+	switch {
+	case format == Percent && isEstimate:
+		return estimate.Percent()
+	case format == Percent && isFloat:
+		text, _, _ := strings.Cut(stats.Estimate{Value: share}.Percent(), " ")
+		return text
+	case isEstimate && strings.ContainsAny(format, "efg"): // a format for a number
+		return fmt.Sprintf(format+" ("+format+" to "+format+")", estimate.Value, estimate.Low, estimate.High)
+	case format != "" && format != Percent && value != nil:
+		return fmt.Sprintf(format, value)
 	}
 	switch value := value.(type) {
 	case float64, float32, []float64:
@@ -111,21 +127,41 @@ func isNumber(value any) bool {
 	return v.CanInt() || v.CanUint() || v.CanFloat()
 }
 
+// lines returns the headings and then each row, as they are shown.
+func (t *Table) lines() [][]string {
+	lines := [][]string{slices.Clone(t.header)}
+	for _, row := range t.rows {
+		line := make([]string, len(row))
+		for j, value := range row {
+			line[j] = t.text(j, value)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// alignment returns "right" for a column that holds numbers, and otherwise "left".
+func (t *Table) alignment(column int) string {
+	numeric := func(row []any) bool {
+		_, isEstimate := row[column].(stats.Estimate)
+		return isEstimate || isNumber(row[column])
+	}
+	if slices.ContainsFunc(t.rows, numeric) {
+		return "right"
+	}
+	return "left"
+}
+
 // String returns the table as aligned plain text.
 func (t *Table) String() string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	oneLine := strings.NewReplacer("\t", " ", "\n", " ")
-	line := func(cell func(column int) string) {
-		cells := make([]string, len(t.header))
-		for j := range cells {
-			cells[j] = oneLine.Replace(cell(j))
+	for _, line := range t.lines() {
+		for j, text := range line {
+			line[j] = oneLine.Replace(text)
 		}
-		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")) // a Builder never fails
-	}
-	line(func(j int) string { return t.header[j] })
-	for _, row := range t.rows {
-		line(func(j int) string { return t.text(j, row[j]) })
+		_, _ = fmt.Fprintln(w, strings.Join(line, "\t")) // a Builder never fails
 	}
 	_ = w.Flush()
 	return strings.TrimRight(out.String(), "\n")
@@ -134,62 +170,22 @@ func (t *Table) String() string {
 func (t *Table) html() string {
 	var out strings.Builder
 	align := make([]string, len(t.header))
-	cell := func(tag string, column int, text string) {
-		fmt.Fprintf(&out, `<%s style="text-align:%s">%s</%[1]s>`, tag, align[column], html.EscapeString(text))
+	for j := range align {
+		align[j] = t.alignment(j)
 	}
-	out.WriteString(`<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0;font-variant-numeric:tabular-nums">` + "\n<thead><tr>")
-	for j, heading := range t.header {
-		align[j] = "left"
-		if slices.ContainsFunc(t.rows, func(row []any) bool { return isNumber(row[j]) }) {
-			align[j] = "right"
-		}
-		cell("th", j, heading)
-	}
-	out.WriteString("</tr></thead>\n<tbody>\n")
-	for _, row := range t.rows {
+	row := func(tag string, line []string) {
 		out.WriteString("<tr>")
-		for j, value := range row {
-			cell("td", j, t.text(j, value))
+		for j, text := range line {
+			fmt.Fprintf(&out, `<%s style="text-align:%s">%s</%[1]s>`, tag, align[j], html.EscapeString(text))
 		}
 		out.WriteString("</tr>\n")
 	}
+	lines := t.lines()
+	out.WriteString(`<table class="` + noFormulas + `" style="margin-left:0;font-variant-numeric:tabular-nums"><thead>`)
+	row("th", lines[0])
+	out.WriteString("</thead><tbody>\n")
+	for _, line := range lines[1:] {
+		row("td", line)
+	}
 	return out.String() + "</tbody></table>"
-}
-
-var (
-	formula = regexp.MustCompile(`^(\s*[=+\-@]|[\t\r])`)
-	decimal = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?$`)
-)
-
-// SaveCSV writes the table to a file, numbers with all their digits. Text that a
-// spreadsheet would run as a formula gets a leading apostrophe, and so stays text.
-func (t *Table) SaveCSV(path string) error {
-	if err := t.Err(); err != nil {
-		return err
-	}
-	field := func(value any) string {
-		if value == nil {
-			return ""
-		}
-		text := fmt.Sprint(value)
-		if formula.MatchString(text) && !decimal.MatchString(text) {
-			return "'" + text
-		}
-		return text
-	}
-	records := make([][]string, 1+len(t.rows))
-	for j, heading := range t.header {
-		records[0] = append(records[0], field(heading))
-		for i, row := range t.rows {
-			records[i+1] = append(records[i+1], field(row[j]))
-		}
-	}
-	var out bytes.Buffer
-	if err := csv.NewWriter(&out).WriteAll(records); err != nil {
-		return err
-	}
-	if err := atomicfile.WriteFile(path, out.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("cannot save %q: %w", path, err)
-	}
-	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/stats"
 )
 
 func TestTableKeepsTextAsText(t *testing.T) {
@@ -17,7 +19,8 @@ func TestTableKeepsTextAsText(t *testing.T) {
 		Row("@SUM(A1)", math.Inf(-1)).
 		Row(" -2+3", "-1.5e-3").
 		Row("a,\"b\"\nc", nil)
-	if page := table.html(); strings.Contains(page, "<script>") || strings.Contains(page, "<b>") || !strings.Contains(page, "&lt;script&gt;") {
+	page := table.html()
+	if strings.Contains(page, "<script>") || strings.Contains(page, "<b>") || !strings.Contains(page, "&lt;script&gt;") {
 		t.Errorf("markup got through: %s", page)
 	}
 	path := filepath.Join(t.TempDir(), "table.csv")
@@ -47,6 +50,41 @@ func TestTableShowsNoNegativeZero(t *testing.T) {
 		if got := NewTable("x").Formats(c.format).text(0, c.value); got != c.want {
 			t.Errorf("%v with the format %q shows as %q, want %q", c.value, c.format, got, c.want)
 		}
+	}
+}
+
+func TestSharesAreSavedAsNumbers(t *testing.T) {
+	share := stats.Estimate{Value: 1.0 / 3, Low: 0.25, High: 0.5}
+	table := NewTable("run", "solved").Formats("", Percent).
+		Row("a", share).Row("b", share.Percent()).Row("c", 0.125).Row("d", nil)
+	if got := table.lines(); got[1][1] != "33.3% (25.0–50.0)" || got[3][1] != "12.5%" || got[4][1] != "" {
+		t.Errorf("the table shows %q", got)
+	}
+	path := filepath.Join(t.TempDir(), "table.csv")
+	Try(table.SaveCSV(path))
+	const want = "run,solved,solved low,solved high\na,0.3333333333333333,0.25,0.5\nb,0.333,0.25,0.5\nc,0.125,,\nd,,,\n"
+	if got := string(Must(os.ReadFile(path))); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSaveLaTeX(t *testing.T) {
+	table := NewTable("a & b", "χ² ≤ 10⁻³", "solved").Formats("", "%.2f", Percent).
+		Row(`\input{x} 5% $_#^~`, -1.5, stats.Estimate{Value: 0.5, Low: 0.4, High: 0.6}).
+		Row("[1] <x|y> --a flat-minimum", 2.0, nil)
+	path := filepath.Join(t.TempDir(), "table.tex")
+	Try(table.SaveLaTeX(path))
+	const want = `\begin{tabular}{lrr}
+\toprule
+a \& b & $\chi$$^2$ $\le$ 10$^-$$^3$ & solved \\
+\midrule
+\textbackslash{}input\{x\} 5\% \$\_\#\textasciicircum{}\textasciitilde{} & $-$1.50 & 50.0\% (40.0–60.0) \\
+{}[1] \textless{}x\textbar{}y\textgreater{} -{}-{}a flat-minimum & 2.00 &  \\
+\bottomrule
+\end{tabular}
+`
+	if got := string(Must(os.ReadFile(path))); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
