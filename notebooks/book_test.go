@@ -23,7 +23,8 @@ func TestBook(t *testing.T) {
 	}
 	out := t.TempDir()
 	results := map[string]lab.Result{}
-	if err := l.Run(t.Context(), paths, lab.RunOptions{Out: out}, func(r lab.Result) { results[r.Notebook] = r }); err != nil {
+	report := func(r lab.Result) { results[r.Notebook] = r }
+	if err := l.Run(t.Context(), paths, lab.RunOptions{Out: out}, report); err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range paths {

@@ -11,7 +11,8 @@
 //		table.Row(group.Energy, group.Count)
 //	}
 //	nb.Show(table)
-//	nb.Check(len(census().Groups) > 1, "descent ends at more than one level")
+//	levels := len(census().Groups)
+//	nb.Claim("Descent ends at more than one level.", levels > 1, "it ends at %d.", levels)
 //
 // A cell has no caller to return an error to, so a mistake prints one line and
 // fails the cell. Outside a notebook everything is printed as plain text.

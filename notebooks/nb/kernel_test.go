@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,10 +35,12 @@ func writeNotebook(t *testing.T, path string, sources ...string) {
 			source = imports + source
 		}
 		cells = append(cells, map[string]any{
-			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": source, "metadata": struct{}{}, "outputs": []any{}, "execution_count": nil,
+			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": source,
+			"metadata": struct{}{}, "outputs": []any{}, "execution_count": nil,
 		})
 	}
-	kernel := map[string]any{"kernelspec": map[string]string{"name": "sumlab", "display_name": "Go (sumlab)", "language": "go"}}
+	spec := map[string]string{"name": "sumlab", "display_name": "Go (sumlab)", "language": "go"}
+	kernel := map[string]any{"kernelspec": spec}
 	notebook := must(json.Marshal(map[string]any{"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}))
 	if err := os.WriteFile(path, notebook, 0o600); err != nil {
 		t.Fatal(err)
@@ -58,7 +59,8 @@ func execute(t *testing.T, sources ...string) (outputs [][]output, failure strin
 	}
 	path := filepath.Join(t.TempDir(), "test.ipynb")
 	writeNotebook(t, path, sources...)
-	if err := must(lab.Open(".", t.Output())).Run(t.Context(), []string{path}, lab.RunOptions{}, func(r lab.Result) { failure = r.Failure }); err != nil {
+	report := func(r lab.Result) { failure = r.Failure }
+	if err := must(lab.Open(".", t.Output())).Run(t.Context(), []string{path}, lab.RunOptions{}, report); err != nil {
 		t.Fatal(err)
 	}
 	var notebook struct{ Cells []struct{ Outputs []output } }
@@ -108,7 +110,8 @@ for _, delta := range []float64{0.1, 0.2, 0.1} {
 }`, "computing 0.1 computing 0.2 0.1"},
 	}
 	// A module of the reader's own stands in for the library, whose source a test must not edit.
-	cells[0][0] = `!cd $GONB_TMP_DIR && mkdir ../library && echo "module example.com/library" >../library/go.mod && go work use ../library
+	cells[0][0] = `!cd $GONB_TMP_DIR && mkdir ../library && echo "module example.com/library" >../library/go.mod
+!cd $GONB_TMP_DIR && go work use ../library
 !echo "package library; const Offset = 0" >$GONB_TMP_DIR/../library/library.go
 ` + cells[0][0]
 	var sources []string
@@ -173,13 +176,15 @@ nb.Check(true, "100% true")`)
 		t.Fatalf("%d outputs; %s", len(outputs[0]), failure)
 	}
 	picture, table := outputs[0][0], outputs[0][1]
-	if image := picture.Metadata["image/png"]; picture.Data["image/png"] == nil || image["width"] != 300.0 || image["alt"] != "one point" {
+	image := picture.Metadata["image/png"]
+	if picture.Data["image/png"] == nil || image["width"] != 300.0 || image["alt"] != "one point" {
 		t.Errorf("the picture's metadata are %v", picture.Metadata)
 	}
 	if !strings.Contains(fmt.Sprint(picture.Data["text/html"]), `alt="one point"`) {
 		t.Error("the HTML that JupyterLab shows has no text alternative")
 	}
-	if !strings.Contains(fmt.Sprint(table.Data["text/html"]), "<table") || plainText(outputs[0]) != "one point a\n1 ✓ 100% true" {
+	if !strings.Contains(fmt.Sprint(table.Data["text/html"]), "<table") ||
+		plainText(outputs[0]) != "one point a\n1 ✓ 100% true" {
 		t.Errorf("the cell shows %q", plainText(outputs[0]))
 	}
 }
@@ -191,7 +196,7 @@ func TestMistakesFailTheCellInOneLine(t *testing.T) {
 		"n := 1\nnb.Cache(func() int { return n })": "list it, as in nb.Cache(f, n)",
 	} {
 		_, failure := execute(t, "%%\n"+source)
-		if !strings.Contains(failure, want) || slices.ContainsFunc([]string{"goroutine", "panic"}, func(s string) bool { return strings.Contains(failure, s) }) {
+		if !strings.Contains(failure, want) || strings.Contains(failure, "goroutine") || strings.Contains(failure, "panic") {
 			t.Errorf("%s fails with: %s", source, failure)
 		}
 	}

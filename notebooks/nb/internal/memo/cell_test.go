@@ -39,7 +39,9 @@ func helper() float64 { return (&well{unused: 1}).depth() + rand.Float64() }
 
 func result(scale float64) float64 {
 	const local = 7
-	return nb.Cache(func() float64 { return use(helper(), starts, second, seed, energy, local, scale, weights) }, scale, weights)
+	return nb.Cache(func() float64 {
+		return use(helper(), starts, second, seed, energy, local, scale, weights)
+	}, scale, weights)
 }
 
 func main() { show(result(1)) }

@@ -92,7 +92,8 @@ func digestSource(digest io.Writer, dir, skip string, built time.Time) error {
 			return err
 		case entry.IsDir() && name != "." && (strings.ContainsAny(entry.Name()[:1], "._") || entry.Name() == "testdata"):
 			return fs.SkipDir
-		case entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || filepath.Join(dir, name) == skip:
+		case entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") ||
+			filepath.Join(dir, name) == skip:
 			return nil
 		}
 		source, err1 := fs.ReadFile(module, name)

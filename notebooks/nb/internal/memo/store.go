@@ -59,7 +59,8 @@ func (s Store) Save(key string, from any) error {
 func (s Store) prune() {
 	entries, _ := os.ReadDir(string(s))
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && entryName.MatchString(entry.Name()) && time.Since(info.ModTime()) > lifetime {
+		info, err := entry.Info()
+		if err == nil && entryName.MatchString(entry.Name()) && time.Since(info.ModTime()) > lifetime {
 			_ = os.Remove(filepath.Join(string(s), entry.Name()))
 		}
 	}

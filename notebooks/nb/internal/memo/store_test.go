@@ -114,7 +114,8 @@ func TestOnlyOldEntriesArePruned(t *testing.T) {
 	store := Store(t.TempDir())
 	old, notOurs := store.path(strings.Repeat("cd", 32)), store.path("notes")
 	for _, path := range []string{old, notOurs} {
-		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, time.Time{}, time.Now().Add(-2*lifetime))); err != nil {
+		longAgo := time.Now().Add(-2 * lifetime)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, time.Time{}, longAgo)); err != nil {
 			t.Fatal(err)
 		}
 	}
