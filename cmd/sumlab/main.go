@@ -1,7 +1,8 @@
 // Sumlab opens the book of notebooks in JupyterLab, runs it headless, and offers
 // its longer computations to scripts.
 //
-// The exit status is 0 for yes, 1 for no, 2 for bad input and 130 after Ctrl-C.
+// The exit status is 0 for yes, 1 for no, 2 for bad input or output that
+// could not be written, and 130 after Ctrl-C.
 package main
 
 import (
@@ -18,6 +19,8 @@ import (
 
 // cli lists the commands. Each has its own file and a method Run(context.Context) error.
 type cli struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Lab     labCmd     `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
 	Run     runCmd     `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
 	Kernel  kernelCmd  `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
@@ -54,10 +57,11 @@ func execute(ctx context.Context, args []string) int {
 		kong.Name("sumlab"),
 		kong.Description("Franco and Cannas's paper on learning to add, as a book of Go notebooks."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": versionLine()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	).Parse(args)
 	if err == nil {
-		err = command.Run()
+		err = guardOutput(func() error { return command.Run() })
 	}
 	clearBar()
 	switch {
