@@ -5,13 +5,13 @@ package sumlab
 
 import "embed"
 
-// Source holds the notebooks, and the part of this module that they import.
+// Source holds the notebooks, the manual, and the source of the library and the command.
 //
 // Readers save their own files in the notebooks folder. A pattern would embed those too,
 // and would not compile if one had a name that Go forbids, such as "Bob's notes.ipynb".
 // So each file of the book is named here.
 //
-//go:embed go.mod go.sum sumnet analysis internal/atomicfile internal/tape
+//go:embed go.mod go.sum embed.go sumnet analysis cmd internal docs/*.md
 //go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal
 //go:embed notebooks/00_start_here.ipynb
 //go:embed notebooks/01_the_network.ipynb

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sumlab-go/sumlab/internal/lab"
 )
@@ -39,7 +40,14 @@ func (c *runCmd) Run(ctx context.Context) error {
 			fmt.Printf("FAIL  %s: %s\n", name, r.Failure)
 			return
 		}
-		fmt.Printf("ok    %-32s %5.1f s\n", name, r.Seconds)
+		outcome := "ok"
+		if r.Unsaved != nil {
+			outcome = "ran" // The error that ends the command says why it is not saved.
+		}
+		fmt.Printf("%-5s %-32s %5.1f s\n", outcome, name, r.Seconds)
+		for _, claim := range r.Refuted {
+			fmt.Println("     ", strings.ReplaceAll(claim, "\n", "\n      "))
+		}
 	})
 	if err != nil {
 		return err

@@ -22,36 +22,44 @@ func (l *Lab) addFormulas(ctx context.Context, j *jupyter) error {
 		return l.step("pip", pipInstall(ctx, j.python, "--target", dir, pinned))
 	})
 	if err != nil {
-		return fmt.Errorf("the HTML book needs latex2mathml: add it to your Jupyter's environment, or use --in-place: %w", err)
+		return fmt.Errorf("the HTML book needs latex2mathml: "+
+			"add it to your Jupyter's environment, or use --in-place: %w", err)
 	}
 	j.env = append(j.env, "PYTHONPATH="+strings.TrimSuffix(dir+":"+os.Getenv("PYTHONPATH"), ":"))
 	return nil
 }
 
-// writeBook writes the pages and the index in out. The chapters are the notebooks just
-// saved there and those that have a page from an earlier run.
-func (l *Lab) writeBook(ctx context.Context, j *jupyter, out string, saved []string) error {
-	if len(saved) == 0 {
-		return nil
-	}
-	entries, err := os.ReadDir(out)
-	if err != nil {
+// writeBook writes the pages and the index in out, by way of a scratch folder. The chapters
+// are the notebooks just saved there and those that have a page from another run.
+func (l *Lab) writeBook(ctx context.Context, j *jupyter, scratch, out string, saved []string) error {
+	pages := filepath.Join(scratch, "pages")
+	if err := os.Mkdir(pages, 0o755); err != nil {
 		return err
 	}
-	var chapters []string
-	for _, entry := range entries {
-		path := filepath.Join(out, entry.Name())
-		if stem, ok := strings.CutSuffix(path, ".ipynb"); slices.Contains(saved, entry.Name()) || ok && exists(stem+".html") {
-			chapters = append(chapters, path)
+	err := withBookFolder(ctx, out, func(book *ledger) error {
+		entries, err := os.ReadDir(out)
+		if err != nil {
+			return err
 		}
+		args := []string{pages}
+		for _, entry := range entries {
+			name := entry.Name()
+			hasPage := book.digests[pageOf(name)] != "" && exists(filepath.Join(out, pageOf(name)))
+			if slices.Contains(saved, name) || filepath.Ext(name) == ".ipynb" && hasPage {
+				args = append(args, filepath.Join(out, name))
+			}
+		}
+		cmd, err := j.script(ctx, "book.py", args...)
+		if err != nil {
+			return err
+		}
+		if err := l.step("nbconvert", cmd); err != nil {
+			return err
+		}
+		return copyIntoBook(book, os.DirFS(pages))
+	})
+	if err == nil {
+		l.say("The book is at %s", filepath.Join(out, "index.html"))
 	}
-	cmd, err := j.script(ctx, "book.py", chapters...)
-	if err != nil {
-		return err
-	}
-	if err := l.step("nbconvert", cmd); err != nil {
-		return err
-	}
-	l.say("The book is at %s", filepath.Join(out, "index.html"))
-	return nil
+	return err
 }

@@ -13,20 +13,22 @@ var scripts embed.FS
 // A jupyter runs the scripts that drive Jupyter. They find the sumlab kernel, and neither
 // read nor write the user's own Jupyter settings.
 type jupyter struct {
+	tools   *toolchain
 	python  string
 	scripts string
 	env     []string
 }
 
 func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, error) {
-	if err := checkGo(); err != nil {
-		return nil, err // before a minute is spent on Jupyter
+	t, err := l.toolchain(ctx) // This comes first, to fail before a minute is spent on Jupyter.
+	if err != nil {
+		return nil, err
 	}
 	python, err := l.python(ctx)
 	if err != nil {
 		return nil, err
 	}
-	kernel, err := l.kernel(ctx, options)
+	kernel, err := l.kernel(ctx, t, options)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +37,10 @@ func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, err
 		return nil, err
 	}
 	state := filepath.Join(l.cache, "state")
-	return &jupyter{python, filepath.Join(dir, "python"), []string{
+	return &jupyter{t, python, filepath.Join(dir, "python"), []string{
+		"SUMLAB_LIBRARY=" + t.library,
+		"JUPYTER_NO_CONFIG=",
+		"JUPYTER_GATEWAY_URL=",
 		"JUPYTER_PATH=" + kernel,
 		"JUPYTER_CONFIG_PATH=" + filepath.Join(dir, "python", "config"),
 		"JUPYTER_CONFIG_DIR=" + filepath.Join(state, "config"),

@@ -90,7 +90,7 @@ func TestEnsureRecoversFromAnInterruptedBuild(t *testing.T) {
 func TestLayOutKeepsWhatTheUserChanged(t *testing.T) {
 	edition := func(text string) fstest.MapFS {
 		book := fstest.MapFS{}
-		for _, name := range []string{"kept.ipynb", "changed.ipynb", "deleted.ipynb", "theirs.ipynb", "data/x.csv", "doc.go", "nb/README"} {
+		for _, name := range strings.Fields("kept.ipynb changed.ipynb deleted.ipynb theirs.ipynb data/x.csv doc.go nb/x") {
 			book[name] = &fstest.MapFile{Data: []byte(text)}
 		}
 		return book
@@ -111,7 +111,8 @@ func TestLayOutKeepsWhatTheUserChanged(t *testing.T) {
 	write(t, filepath.Join(dir, ledgerName), "{broken")
 	must(layOut(edition("third"), dir))
 	for name, want := range map[string]string{
-		"kept.ipynb": "second", "deleted.ipynb": "second", "data/x.csv": "second", "changed.ipynb": "mine", "theirs.ipynb": "mine",
+		"kept.ipynb": "second", "deleted.ipynb": "second", "data/x.csv": "second",
+		"changed.ipynb": "mine", "theirs.ipynb": "mine",
 	} {
 		if got := read(filepath.Join(dir, name)); got != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)
@@ -154,14 +155,16 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 func TestCondaServesWherePipCannot(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}
 	bin := t.TempDir()
-	write(t, filepath.Join(bin, "python3"), "#!/bin/sh\n[ $1 = -c ] && exit\necho first line\necho ensurepip is not available\nexit 1")
+	write(t, filepath.Join(bin, "python3"),
+		"#!/bin/sh\n[ $1 = -c ] && exit\necho first line\necho ensurepip is not available\nexit 1")
 	t.Setenv("PATH", bin)
 	_, err := l.python(t.Context())
 	wantError(t, err, "ensurepip is not available")
 
 	write(t, filepath.Join(bin, "conda"), "#!/bin/sh\necho \"$@\" > \"$0.args\"")
 	python := must(l.python(t.Context()))
-	if args := read(filepath.Join(bin, "conda.args")); !strings.Contains(args, "--prefix "+filepath.Dir(filepath.Dir(python))) {
+	args := read(filepath.Join(bin, "conda.args"))
+	if !strings.Contains(args, "--prefix "+filepath.Dir(filepath.Dir(python))) {
 		t.Errorf("conda was asked to %s, which does not give %s", args, python)
 	}
 }

@@ -3,7 +3,9 @@ package lab
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/sumlab-go/sumlab"
 )
@@ -18,17 +20,24 @@ func (l *Lab) library(ctx context.Context) (string, error) {
 
 // unpack returns a folder in the cache that holds a copy of files.
 func (l *Lab) unpack(ctx context.Context, name string, files fs.FS) (string, error) {
-	var contents []string
-	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		text, err := fs.ReadFile(files, path)
-		contents = append(contents, path, digest(string(text)))
-		return err
-	})
+	contents, err := readAll(files)
 	if err != nil {
 		return "", err
 	}
-	return l.ensure(ctx, name+"-"+digest(contents...), func(dir string) error { return os.CopyFS(dir, files) })
+	var inputs []string
+	for _, path := range slices.Sorted(maps.Keys(contents)) {
+		inputs = append(inputs, path, digest(string(contents[path])))
+	}
+	return l.ensure(ctx, name+"-"+digest(inputs...), func(dir string) error { return os.CopyFS(dir, files) })
+}
+
+// readAll returns the contents of every file, by its path.
+func readAll(files fs.FS) (map[string][]byte, error) {
+	contents := map[string][]byte{}
+	return contents, fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			contents[path], err = fs.ReadFile(files, path)
+		}
+		return err
+	})
 }

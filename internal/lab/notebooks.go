@@ -1,7 +1,7 @@
 package lab
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/sumlab-go/sumlab"
-	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
-// ledgerName is the file in which layOut records the digest of each file that it wrote.
+// ledgerName is the ledger of a folder in which the notebooks have been laid out.
 const ledgerName = ".sumlab.json"
 
 // Notebooks returns the paths of the notebooks named, each of which is a file or a
@@ -86,42 +85,24 @@ func (l *Lab) layOutBook() error {
 // layOut copies the notebooks and their data from book to dir, and counts the files that
 // it wrote. It replaces a file only if that is still just as an earlier layOut wrote it.
 func layOut(book fs.FS, dir string) (written int, err error) {
-	// With no readable ledger every file counts as the user's, which is the safe side.
-	ledger, ledgerPath := map[string]string{}, filepath.Join(dir, ledgerName)
-	if text, err := os.ReadFile(ledgerPath); err == nil && (json.Unmarshal(text, &ledger) != nil || ledger == nil) {
-		ledger = map[string]string{}
-	}
-	err = fs.WalkDir(book, ".", func(name string, entry fs.DirEntry, err error) error {
-		if name == "nb" {
-			return fs.SkipDir
-		}
-		if ext := filepath.Ext(name); err != nil || entry.IsDir() || ext == ".go" || ext == ".html" {
-			return err
-		}
-		ours, err := fs.ReadFile(book, name)
-		if err != nil {
-			return err
-		}
-		path, sum := filepath.Join(dir, name), digest(string(ours))
-		theirs, err := os.ReadFile(path)
-		if !errors.Is(err, fs.ErrNotExist) && (err != nil || digest(string(theirs)) != ledger[name] || ledger[name] == sum) {
-			return err
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		ledger[name] = sum
-		written++
-		return atomicfile.WriteFile(path, ours, 0o644)
-	})
-	if err != nil || written == 0 {
-		return written, err
-	}
-	text, err := json.MarshalIndent(ledger, "", "  ")
+	files, err := readAll(book)
 	if err != nil {
-		return written, err
+		return 0, err
 	}
-	return written, atomicfile.WriteFile(ledgerPath, text, 0o644)
+	// The wait for the ledger is too short to need cancelling.
+	err = withLedger(context.Background(), dir, ledgerName, func(l *ledger) error {
+		defer func() { written = l.written }()
+		for name, text := range files {
+			if strings.HasPrefix(name, "nb/") || filepath.Ext(name) == ".go" || !l.replaceable(name) {
+				continue
+			}
+			if err := l.write(name, text); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return written, err
 }
 
 // cause strips from a file error the name of the file, which may be a temporary one.

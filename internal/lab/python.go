@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,8 +18,12 @@ var (
 	//go:embed requirements.txt
 	pipRequirements string
 
-	// The pinned list needs Python 3.11. This one is for 3.10, which Ubuntu 22.04 has.
-	olderRequirements = "jupyterlab~=4.4\nnbconvert~=7.16\nlatex2mathml~=3.77\n"
+	// The pinned list needs Python 3.11, and has packages that are not built for every
+	// system, such as an Intel Mac. This one lets pip choose versions that are.
+	looseRequirements = "jupyterlab~=4.4\nnbconvert~=7.16\nlatex2mathml~=3.77\n"
+
+	// pythonNames are what a Python may be called, in the order in which they are tried.
+	pythonNames = []string{"python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10"}
 
 	condaRequirements = []string{"python=3.12", "jupyterlab=4.6.4", "nbconvert-core=7.17.2", "latex2mathml=3.77.0"}
 )
@@ -35,7 +40,8 @@ func (l *Lab) python(ctx context.Context) (string, error) {
 	if python := usersPython(ctx); python != "" {
 		return python, nil
 	}
-	dir, err := l.ensure(ctx, "jupyter-"+digest(append([]string{pipRequirements}, condaRequirements...)...), func(dir string) error {
+	name := "jupyter-" + digest(append([]string{pipRequirements}, condaRequirements...)...)
+	dir, err := l.ensure(ctx, name, func(dir string) error {
 		pipErr := l.installWithPip(ctx, dir)
 		if pipErr == nil || ctx.Err() != nil {
 			return pipErr
@@ -46,7 +52,8 @@ func (l *Lab) python(ctx context.Context) (string, error) {
 				return l.installWithConda(ctx, conda, dir)
 			}
 		}
-		return fmt.Errorf("cannot install Jupyter, which takes Python 3.10 or later with venv and pip (on Debian, apt install python3-venv), or micromamba: %w", pipErr)
+		return fmt.Errorf("cannot install Jupyter, which takes Python 3.10 or later with venv and pip "+
+			"(on Debian, apt install python3-venv), or micromamba: %w", pipErr)
 	})
 	return filepath.Join(dir, "env", "bin", "python"), err
 }
@@ -61,7 +68,8 @@ func usersPython(ctx context.Context) string {
 		return ""
 	}
 	// Environments keep the two side by side; "pip install --user" does not.
-	for _, python := range []string{filepath.Join(filepath.Dir(jupyter), "python3"), "python3"} {
+	dir := filepath.Dir(jupyter)
+	for _, python := range []string{filepath.Join(dir, "python3"), filepath.Join(dir, "python"), "python3", "python"} {
 		if command(ctx, nil, python, "-c", hasJupyter).Run() == nil {
 			return python
 		}
@@ -69,32 +77,39 @@ func usersPython(ctx context.Context) string {
 	return ""
 }
 
+// installWithPip makes a virtual environment with Jupyter in the folder "env" of dir.
 func (l *Lab) installWithPip(ctx context.Context, dir string) error {
-	python, err := exec.LookPath("python3")
-	if err != nil {
-		return errors.New("there is no python3 on PATH")
-	}
-	requirements := pipRequirements
-	switch {
-	case !atLeast(ctx, python, 10):
-		return fmt.Errorf("%s is too old, or does not run", python)
-	case !atLeast(ctx, python, 11):
-		requirements = olderRequirements
+	i := slices.IndexFunc(pythonNames, func(python string) bool { return atLeast(ctx, python, 10) })
+	if i < 0 {
+		return errors.New("there is no python3 or python on PATH that is recent enough")
 	}
 	l.say("Installing a private JupyterLab with pip in %s (first start only)", dir)
 	env, list := filepath.Join(dir, "env"), filepath.Join(dir, "requirements.txt")
-	if err := os.WriteFile(list, []byte(requirements), 0o644); err != nil {
+	if err := l.step("venv", command(ctx, nil, pythonNames[i], "-m", "venv", env)); err != nil {
 		return err
 	}
-	if err := l.step("venv", command(ctx, nil, python, "-m", "venv", env)); err != nil {
-		return err
+	// Only wheels, which are packages already built, will do: building one may need a C or Rust compiler.
+	install := func(requirements string) error {
+		if err := os.WriteFile(list, []byte(requirements), 0o644); err != nil {
+			return err
+		}
+		python := filepath.Join(env, "bin", "python")
+		return l.step("pip", pipInstall(ctx, python, "--only-binary", ":all:", "--requirement", list))
 	}
-	return l.step("pip", pipInstall(ctx, filepath.Join(env, "bin", "python"), "--requirement", list))
+	if atLeast(ctx, pythonNames[i], 11) {
+		err := install(pipRequirements)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		l.say("Trying other versions, because the pinned ones do not install here: %v", err)
+	}
+	return install(looseRequirements)
 }
 
-// atLeast reports whether python is version 3.minor or later.
+// atLeast reports whether python runs, and is version 3.minor or later.
 func atLeast(ctx context.Context, python string, minor int) bool {
-	return command(ctx, nil, python, "-c", fmt.Sprintf("import sys; assert sys.version_info >= (3, %d)", minor)).Run() == nil
+	test := fmt.Sprintf("import sys; sys.exit(sys.version_info < (3, %d))", minor)
+	return command(ctx, nil, python, "-c", test).Run() == nil
 }
 
 func pipInstall(ctx context.Context, python string, args ...string) *exec.Cmd {
@@ -107,6 +122,7 @@ func (l *Lab) installWithConda(ctx context.Context, conda, dir string) error {
 		return err
 	}
 	l.say("Installing %s in %s (first start only)", strings.Join(condaRequirements, " "), dir)
-	args := []string{"create", "--yes", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
+	args := []string{"create", "--yes", "--prefix", filepath.Join(dir, "env")}
+	args = append(args, "--override-channels", "--channel", "conda-forge")
 	return l.step(filepath.Base(conda), command(ctx, nil, conda, append(args, condaRequirements...)...))
 }

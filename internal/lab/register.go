@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 )
 
 // Register adds the kernel to those of the user's own Jupyter and VS Code, and returns
@@ -15,14 +17,18 @@ func (l *Lab) Register(ctx context.Context) (string, error) {
 }
 
 func (l *Lab) register(ctx context.Context, options kernelOptions) (string, error) {
-	dataDir, err := jupyterDataDir()
+	dataDir, err := jupyterDataDir(runtime.GOOS)
 	if err != nil {
 		return "", err
 	}
 	if err := checkWritable(filepath.Join(dataDir, "kernels")); err != nil {
 		return "", err
 	}
-	built, err := l.kernel(ctx, options)
+	t, err := l.toolchain(ctx)
+	if err != nil {
+		return "", err
+	}
+	built, err := l.kernel(ctx, t, options)
 	if err != nil {
 		return "", err
 	}
@@ -33,14 +39,19 @@ func (l *Lab) register(ctx context.Context, options kernelOptions) (string, erro
 	return specPath(dataDir), writeSpec(dataDir, spec)
 }
 
-// jupyterDataDir returns what "jupyter --data-dir" would print.
-func jupyterDataDir() (string, error) {
+// jupyterDataDir returns what "jupyter --data-dir" would print on the given system.
+func jupyterDataDir(system string) (string, error) {
 	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
 		return dir, nil
 	}
 	home, err := os.UserHomeDir()
-	if runtime.GOOS == "darwin" {
-		return filepath.Join(home, "Library", "Jupyter"), err
+	if system != "darwin" {
+		return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "jupyter"), err
 	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "jupyter"), err
+	// This setting moves Jupyter to the system's usual folders, which on Linux it uses in any case.
+	setting, isSet := os.LookupEnv("JUPYTER_PLATFORM_DIRS")
+	if isSet && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(setting)) {
+		return filepath.Join(home, "Library", "Application Support", "Jupyter"), err
+	}
+	return filepath.Join(home, "Library", "Jupyter"), err
 }

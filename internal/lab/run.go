@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
-
-	"github.com/sumlab-go/sumlab/internal/atomicfile"
+	"strings"
 )
 
 // RunOptions say how to run notebooks.
@@ -24,16 +25,17 @@ type RunOptions struct {
 type Result struct {
 	Notebook string    // its path
 	Failure  string    // the cell that failed and what it said, or ""
+	Unsaved  error     // why it is not saved although it ran, or nil
+	Refuted  []string  // the claims that it showed with a cross
 	Seconds  float64   // from starting the kernel to stopping it
 	Cells    []float64 // seconds for each code cell that ran
 }
 
 // Run executes notebooks from top to bottom, each in a new kernel with no saved results,
-// and calls report as each one ends. A notebook that fails is reported and not saved; the
-// error is for whatever kept the notebooks from being tried.
+// and calls report as each one ends. A notebook that fails is reported and not saved. The
+// error is for whatever kept the notebooks from being tried, or one that ran from being saved.
 func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, report func(Result)) error {
-	targets, err := chooseTargets(paths, options.Out)
-	if err != nil {
+	if err := checkRun(ctx, paths, options.Out); err != nil {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "sumlab-")
@@ -65,69 +67,78 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	var saved []string
-	var saveErr error
+	var saved, unsaved []string
 	for decoder := json.NewDecoder(stdout); ; {
-		var message struct {
-			Result
-			Executed string
+		var run execution
+		if decoder.Decode(&run) != nil {
+			break // The script has ended, and Wait says how.
 		}
-		if decoder.Decode(&message) != nil {
-			break // the script has ended, and Wait says how
+		if run.Failure == "" {
+			if run.Unsaved = l.save(ctx, run, options.Out); run.Unsaved != nil {
+				unsaved = append(unsaved, run.Unsaved.Error())
+			} else {
+				saved = append(saved, filepath.Base(run.Notebook))
+			}
 		}
-		if message.Failure == "" {
-			saveErr = cmp.Or(saveErr, atomicfile.WriteFile(targets[message.Notebook], []byte(message.Executed), 0o644))
-			saved = append(saved, filepath.Base(message.Notebook))
-		}
-		report(message.Result)
+		report(run.Result)
 	}
 	if err := cmd.Wait(); err != nil {
 		return cmp.Or(ctx.Err(), l.failure("nbclient", log.Bytes(), err))
 	}
-	if saveErr != nil || options.Out == "" {
-		return saveErr
+	if options.Out != "" && len(saved) > 0 {
+		if err := l.writeBook(ctx, j, scratch, options.Out, saved); err != nil {
+			unsaved = append(unsaved, err.Error())
+		}
 	}
-	return l.writeBook(ctx, j, options.Out, saved)
+	if len(unsaved) > 0 {
+		return cmp.Or(ctx.Err(), errors.New(strings.Join(unsaved, "; ")))
+	}
+	return nil
 }
 
-// chooseTargets says where each notebook will be saved. It refuses at once what would
-// otherwise fail after minutes of work.
-func chooseTargets(paths []string, out string) (map[string]string, error) {
-	targets, sources := map[string]string{}, map[string]string{}
-	for _, path := range paths {
+// An execution is what execute.py says about one notebook.
+type execution struct {
+	Result
+	Source   string // the notebook as it was read
+	Executed string // the notebook with its new outputs
+}
+
+// save puts an executed notebook in the book's folder, or in its own place if out is "".
+func (l *Lab) save(ctx context.Context, run execution, out string) error {
+	var err error
+	if out == "" {
+		err = saveInPlace(run.Notebook, run.Source, run.Executed)
+	} else {
+		err = saveInBook(ctx, out, run.Notebook, run.Source, run.Executed)
+	}
+	if err != nil {
+		return l.rescue(filepath.Base(run.Notebook), run.Executed, err)
+	}
+	return nil
+}
+
+// checkRun refuses at once what would otherwise fail after minutes of work.
+func checkRun(ctx context.Context, paths []string, out string) error {
+	for i, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		var notebook struct{ Cells []struct{} }
 		if json.Unmarshal(text, &notebook) != nil || notebook.Cells == nil {
-			return nil, fmt.Errorf("%s is not a Jupyter notebook", path)
+			return fmt.Errorf("%s is not a Jupyter notebook", path)
 		}
-		target := filepath.Join(cmp.Or(out, filepath.Dir(path)), filepath.Base(path))
-		if out != "" && filepath.Base(path) == "index.ipynb" {
-			return nil, fmt.Errorf("the page for %s would replace the book's index: rename it", path)
+		if slices.Contains(paths[:i], path) {
+			return fmt.Errorf("%s is named twice", path)
 		}
-		if other, taken := sources[target]; taken {
-			return nil, fmt.Errorf("%s and %s would both be saved as %s", other, path, target)
-		}
-		targets[path], sources[target] = target, path
-	}
-	for target := range sources {
-		if err := checkWritable(filepath.Dir(target)); err != nil {
-			return nil, err
+		if out == "" {
+			if err := checkWritable(filepath.Dir(path)); err != nil {
+				return err
+			}
 		}
 	}
-	return targets, nil
-}
-
-// checkWritable makes dir if need be, and tries writing to it.
-func checkWritable(dir string) error {
-	err := os.MkdirAll(dir, 0o755)
-	if err == nil {
-		var probe string
-		if probe, err = os.MkdirTemp(dir, ".sumlab-"); err == nil {
-			return os.Remove(probe)
-		}
+	if out == "" {
+		return nil
 	}
-	return fmt.Errorf("cannot write to %s: %w", dir, cause(err))
+	return checkBookFolder(ctx, out, paths)
 }

@@ -43,7 +43,8 @@ func notebook(t *testing.T, l *Lab, name string, sources ...string) string {
 func run(t *testing.T, l *Lab, out string, paths ...string) (failures map[string]string) {
 	t.Helper()
 	failures = map[string]string{}
-	if err := l.Run(t.Context(), paths, RunOptions{Out: out}, func(r Result) { failures[r.Notebook] = r.Failure }); err != nil {
+	report := func(r Result) { failures[r.Notebook] = r.Failure }
+	if err := l.Run(t.Context(), paths, RunOptions{Out: out}, report); err != nil {
 		t.Fatal(err)
 	}
 	return failures
@@ -76,7 +77,8 @@ func TestRunWritesALinkedBook(t *testing.T) {
 	}
 	run(t, l, out, second) // a later run adds to the book
 	wantParts(t, read(filepath.Join(out, "index.html")), `href="1.html">First`, `href="2.html">Second`)
-	wantParts(t, read(filepath.Join(out, "1.html")), "9 parameters", "<msup>", "&lt;b&gt;", `href="2.html">the second`, `rel="next" href="2.html"`)
+	wantParts(t, read(filepath.Join(out, "1.html")), "9 parameters", "<msup>", "&lt;b&gt;",
+		`href="2.html">the second`, `rel="next" href="2.html"`)
 	wantParts(t, read(filepath.Join(out, "2.html")), `class="c1">// in Go`)
 	if page := read(filepath.Join(out, "2.html")); strings.Contains(page, "<script") {
 		t.Errorf("the page holds a script:\n%s", page)
@@ -87,7 +89,8 @@ func TestRerunChangesNoByteAndSeesNoOldResults(t *testing.T) {
 	l := realLab(t)
 	t.Setenv("SUMLAB_RESULTS", t.TempDir())
 	t.Setenv("GOPROXY", "off")
-	path := notebook(t, l, "a.ipynb", usesSumnet, "%%\nfmt.Println(\"made:\", os.Mkdir(os.Getenv(\"SUMLAB_RESULTS\"), 0o700))")
+	path := notebook(t, l, "a.ipynb", usesSumnet,
+		"%%\nfmt.Println(\"made:\", os.Mkdir(os.Getenv(\"SUMLAB_RESULTS\"), 0o700))")
 	run(t, l, "", path)
 	once := read(path)
 	wantParts(t, once, "9 parameters", "made: <nil>")

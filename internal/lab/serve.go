@@ -6,12 +6,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"html"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"strconv"
 	"time"
 )
@@ -34,6 +36,7 @@ type Server struct {
 	address string
 	token   string
 	python  string
+	private string // a folder that only this user can read
 	stop    context.CancelFunc
 	done    chan struct{}
 	err     error // set before done is closed
@@ -65,32 +68,36 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 	if net.ParseIP(ip).IsUnspecified() {
 		host = "127.0.0.1"
 	}
+	commands, err := l.commandFolder(ctx, j.tools)
+	if err != nil {
+		return nil, err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	s := &Server{
 		address: net.JoinHostPort(host, strconv.Itoa(port)),
 		token:   cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text()),
 		python:  j.python,
+		private: filepath.Join(l.cache, "state", "launch"),
 		stop:    stop,
 		done:    make(chan struct{}),
 	}
-	cmd, err := j.script(ctx, "serve.py",
+	cmd, err := j.script(ctx, "serve.py", l.folder,
 		"--no-browser", "--allow-root",
 		"--ServerApp.ip="+ip,
 		"--ServerApp.port="+strconv.Itoa(port),
 		"--ServerApp.port_retries=0",
-		"--ServerApp.root_dir="+l.folder,
 		"--ServerApp.log_level=WARN",
 		"--MappingKernelManager.default_kernel_name="+kernelName,
-		"--LabApp.extension_manager=readonly", // the other one reaches for the network
 	)
 	if err != nil {
 		stop()
 		return nil, err
 	}
-	cmd.Env = append(cmd.Env, "JUPYTER_TOKEN="+s.token, "SUMLAB_HEADLESS=")
+	cmd.Env = append(cmd.Env, "JUPYTER_TOKEN="+s.token, "SUMLAB_HEADLESS=", "PATH="+commands+":"+os.Getenv("PATH"))
 	l.say("Starting JupyterLab in %s", l.folder)
 	go func() {
 		defer close(s.done)
+		defer func() { _ = os.Remove(s.launchPage()) }() // It is absent if no browser was opened.
 		if err := l.step("jupyterlab", cmd); ctx.Err() == nil {
 			s.err = err
 		}
@@ -115,7 +122,8 @@ func choosePort(ip string, port int) (int, error) {
 
 // awaitAnswer polls the server until it accepts the token.
 func (s *Server) awaitAnswer(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("JupyterLab did not answer within %v", startLimit))
+	tooSlow := fmt.Errorf("JupyterLab did not answer within %v", startLimit)
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, tooSlow)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url("api/status"), nil)
 	if err != nil {
@@ -123,7 +131,8 @@ func (s *Server) awaitAnswer(ctx context.Context) error {
 	}
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}} // with no proxy
 	for {
-		if response, err := client.Do(request); err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
+		response, err := client.Do(request)
+		if err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
 			return nil
 		}
 		select {
@@ -143,13 +152,29 @@ func (s *Server) URL(notebook string) string {
 }
 
 func (s *Server) url(path string) string {
-	return (&url.URL{Scheme: "http", Host: s.address, Path: path, RawQuery: url.Values{"token": {s.token}}.Encode()}).String()
+	query := url.Values{"token": {s.token}}.Encode()
+	return (&url.URL{Scheme: "http", Host: s.address, Path: path, RawQuery: query}).String()
 }
+
+// launchPage is the file through which OpenBrowser passes the token.
+func (s *Server) launchPage() string { return filepath.Join(s.private, digest(s.address)+".html") }
 
 // OpenBrowser shows the first notebook in the user's browser, if there is one. It may
 // not return until the browser ends.
+//
+// Every user of a machine can list the command lines of its processes. So the browser is
+// not given the address with the token, but a private file that leads there.
 func (s *Server) OpenBrowser() error {
-	cmd := exec.Command(s.python, "-I", "-m", "webbrowser", "-t", s.URL(""))
+	page := fmt.Sprintf(`<!DOCTYPE html><meta http-equiv="refresh" content="0;url=%s"><a href="%[1]s">Open sumlab</a>`,
+		html.EscapeString(s.URL("")))
+	if err := os.MkdirAll(s.private, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(s.launchPage(), []byte(page), 0o600); err != nil {
+		return err
+	}
+	file := url.URL{Scheme: "file", Path: s.launchPage()}
+	cmd := exec.Command(s.python, "-I", "-m", "webbrowser", "-t", file.String())
 	cmd.SysProcAttr = ownGroup() // Ctrl-C is for the lab, not for the browser's other tabs
 	return cmd.Run()
 }

@@ -2,54 +2,169 @@ package lab
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
-	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 
 	"github.com/sumlab-go/sumlab/internal/labtest"
 )
 
-func TestBlankNotebookInTheBrowser(t *testing.T) {
+// hostileSettings makes Jupyter's settings for the user, the system and the Python environment
+// all turn the token off and move the server. The last two are fixed folders, which a test must
+// not write to, so Python is told at start-up that they are somewhere else.
+func hostileSettings(t *testing.T) {
+	settings := t.TempDir()
+	write(t, filepath.Join(settings, "jupyter_server_config.py"),
+		"c.IdentityProvider.token = ''\nc.ServerApp.base_url = '/elsewhere/'")
+	write(t, filepath.Join(settings, "sitecustomize.py"), `import contextlib, os
+with contextlib.suppress(ImportError):
+    from jupyter_core import paths
+    paths.SYSTEM_CONFIG_PATH.append(os.path.dirname(__file__))
+    paths.ENV_CONFIG_PATH.append(os.path.dirname(__file__))`)
+	t.Setenv("JUPYTER_CONFIG_DIR", settings)
+	t.Setenv("PYTHONPATH", settings)
+}
+
+// TestReadersPaths shares one lab and one browser among the things that a newcomer does.
+func TestReadersPaths(t *testing.T) {
 	browser := labtest.Browser(t)
 	l := realLab(t)
-	settings := t.TempDir()
-	write(t, filepath.Join(settings, "jupyter_server_config.py"), "c.IdentityProvider.token = ''")
-	t.Setenv("JUPYTER_CONFIG_DIR", settings)
-	server, err := l.Serve(t.Context(), ServeOptions{NoCompletion: true})
+	hostileSettings(t)
+	t.Setenv("GOROOT", t.TempDir())
+	t.Setenv("JUPYTER_PLATFORM_DIRS", "1")
+	t.Setenv("SHELL", "/bin/sh")
+	server, err := l.Serve(t.Context(), ServeOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = server.Close() }()
-
-	response := must(http.Get("http://" + server.address + "/api/contents"))
-	if response.Body.Close() != nil || response.StatusCode != http.StatusForbidden {
-		t.Errorf("with no token the server answers %s", response.Status)
+	try := func(name string, read func(*testing.T, labtest.Reader), cells ...string) {
+		t.Run(name, func(t *testing.T) {
+			notebook(t, l, name+".ipynb", cells...)
+			labtest.Read(t, browser, server.URL(name+".ipynb"), func(r labtest.Reader) { read(t, r) })
+		})
 	}
 
-	err = rod.Try(func() {
-		page := browser.MustPage(server.url("lab")).Timeout(90 * time.Second)
-		page.MustElement(`.jp-LauncherCard[data-category="Notebook"][title="Go (sumlab)"]`).MustClick()
-		page.MustElement(`.jp-Notebook .cm-content[data-language="go"]`) // the kernel has said what it speaks
-		enter := func(source string) {
-			page.MustElement(".jp-Notebook .jp-Cell.jp-mod-active .cm-content").MustClick()
-			page.MustInsertText(source)
-			page.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
+	t.Run("token", func(t *testing.T) {
+		response := must(http.Get("http://" + server.address + "/api/contents"))
+		if response.Body.Close() != nil || response.StatusCode != http.StatusForbidden {
+			t.Errorf("with no token the server answers %s", response.Status)
 		}
-		enter(usesSumnet)
-		wantParts(t, page.MustElement(".jp-OutputArea-output").MustText(), "9 parameters")
-		enter(stubbornCell)
+		opener := write(t, filepath.Join(t.TempDir(), "opener"), "#!/bin/sh\nprintf %s \"$1\" > \"$0.address\"")
+		t.Setenv("BROWSER", opener)
+		if err := server.OpenBrowser(); err != nil {
+			t.Fatal(err)
+		}
+		address := read(opener + ".address")
+		if strings.Contains(address, server.token) || must(os.Stat(server.launchPage())).Mode().Perm() != 0o600 {
+			t.Errorf("other users can learn the token from %s", address)
+		}
+		page := browser.MustPage(address).Timeout(labtest.Patience)
+		page.MustElementR(".lm-TabBar-tabLabel", firstNotebook)
+		page.MustClose()
 	})
-	if err != nil {
-		t.Fatal(err)
+
+	const marker = "%%\nfmt.Println(\"ran\")"
+	try("error", errorStopsRunAll, "%%\nx := 1\nfmt.Println(x)", "%%\nos.Exit(1)", marker, "%%\nfmt.Println(x)")
+	try("stop", stopWhileCompiling, slowToCompile, marker)
+	try("help", shiftTab, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
+	try("command", func(t *testing.T, r labtest.Reader) {
+		r.Run(0)
+		wantParts(t, r.Output(0, "teach"), "Yes: this set")
+		r.MustElementR(".jp-RenderedMarkdown a", "the manual").MustClick()
+		r.MustElementR(".jp-MarkdownViewer h1", "Installing")
+		if exists(filepath.Join(l.folder, "docs")) {
+			t.Error("reading the manual left a folder among the notebooks")
+		}
+		r.Menu("File", "New")
+		r.MustElementR(".lm-Menu-itemLabel", "^Terminal$").MustClick()
+		r.MustElement(".xterm-screen").MustClick()
+		file := filepath.Join(l.folder, "from-terminal")
+		// What is typed before the terminal has connected is lost, so go on typing.
+		if !eventually(func() bool {
+			r.MustInsertText("[ -e from-terminal ] || sumlab --version > from-terminal")
+			r.KeyActions().Type(input.Enter).MustDo()
+			return exists(file)
+		}) || !eventually(func() bool { return strings.HasPrefix(read(file), "sumlab ") }) {
+			t.Error("sumlab did not run in a terminal beside the notebooks")
+		}
+	}, "!sumlab teaches --bits 3 111 112 120 200 002 012 022 221", "# See [the manual](../docs/install.md#installed)")
+
+	// This comes last, because it closes the lab.
+	try("blank", func(t *testing.T, r labtest.Reader) {
+		r.Menu("File", "New Launcher")
+		r.MustElement(`.jp-LauncherCard[data-category="Notebook"][title="Go (sumlab)"]`).MustClick()
+		r.MustElementR(".lm-DockPanel-tabBar .lm-mod-current", "Untitled")
+		// The kernel has said what it speaks.
+		r.MustElement(labtest.Front + ` .cm-content[data-language="go"]`)
+		for i, source := range []string{usesSumnet, stubbornCell} {
+			r.Edit(i)
+			r.MustInsertText(source)
+			r.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
+			r.Output(0, "9 parameters")
+		}
+		if !eventually(func() bool { return exists(filepath.Join(l.folder, "pid")) }) {
+			t.Fatal("the second cell never ran")
+		}
+		if err := server.Close(); err != nil {
+			t.Error(err)
+		}
+		wantStubbornCellGone(t, l)
+	}, marker)
+}
+
+func errorStopsRunAll(t *testing.T, r labtest.Reader) {
+	r.Menu("Run", "Run All Cells")
+	r.Output(1, "exit status 1")
+	r.AwaitIdle()
+	if failed, next := r.Output(1, ""), r.Output(2, ""); failed != "exit status 1" || next != "" {
+		t.Errorf("the failed cell shows %q, and the next one %q", failed, next)
 	}
-	if !eventually(func() bool { return exists(filepath.Join(l.folder, "pid")) }) {
-		t.Fatal("the second cell never ran")
+	r.Run(3)
+	wantParts(t, r.Output(3, "Declare it above %%"), "undefined: x", "var x")
+	r.AwaitIdle()
+	r.Run(2)
+	r.Output(2, "ran")
+}
+
+// slowToCompile has the go command call a script in place of the linker, and that script takes minutes.
+const slowToCompile = `!*printf '#!/bin/sh\ncase "$1" in */link) sleep 600;; esac\nexec "$@"' >slow
+!*chmod +x slow
+%goflags -toolexec=./slow
+%%
+fmt.Println("too late")`
+
+func stopWhileCompiling(t *testing.T, r labtest.Reader) {
+	r.Menu("Run", "Run All Cells")
+	r.Output(0, "toolexec")
+	r.Menu("Kernel", "Interrupt Kernel")
+	r.Output(0, "Interrupted.")
+	r.AwaitIdle()
+	if stopped, next := r.Output(0, ""), r.Output(1, ""); strings.Contains(stopped, "too late") || next != "" {
+		t.Errorf("the interrupted cell shows %q, and the next one %q", stopped, next)
 	}
-	if err := server.Close(); err != nil {
-		t.Error(err)
+}
+
+func shiftTab(_ *testing.T, r labtest.Reader) {
+	r.Run(0)
+	r.Output(0, "9 parameters")
+	ask := func(cell int) {
+		r.Edit(cell)
+		r.MustEval(`() => document.querySelector(".jp-Tooltip")?.remove()`)
+		r.KeyActions().Press(input.ShiftLeft).Type(input.Tab).MustDo()
 	}
-	wantStubbornCellGone(t, l)
+	r.Edit(1)
+	r.MustInsertText("(")
+	ask(1) // There is no name here to ask about, and GoNB would look for one for ever.
+	for help := ""; !strings.Contains(help, "func sumnet.Adder"); {
+		ask(2)
+		help = r.MustElement(".jp-Tooltip").MustText()
+		if strings.Contains(help, "gopls") {
+			panic(help)
+		}
+		r.KeyActions().Type(input.Escape).MustDo()
+	}
 }

@@ -1,6 +1,6 @@
-"""Usage: book.py NOTEBOOK...
+"""Usage: book.py FOLDER NOTEBOOK...
 
-Writes a page beside each executed notebook, and an index. The pages load nothing from elsewhere.
+Writes a page for each executed notebook, and an index, in the folder. The pages load nothing from elsewhere.
 """
 
 import html
@@ -72,7 +72,7 @@ def read_chapter(path: Path, exporter: HTMLExporter) -> Chapter:
     return Chapter(path, title.get_text() if title else path.stem, str(opening or ""), str(page))
 
 
-def main(*paths: str) -> None:
+def main(folder: str, *paths: str) -> None:
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input_prompt=True,
@@ -85,9 +85,9 @@ def main(*paths: str) -> None:
     colours = HtmlFormatter(style="friendly").get_style_defs(".highlight")
     for previous, chapter, following in zip([None, *chapters], chapters, [*chapters[1:], None], strict=False):
         page = template.render(colours=colours, chapter=chapter, previous=previous, following=following)
-        chapter.path.with_suffix(".html").write_text(page, encoding="utf-8")
+        Path(folder, chapter.path.with_suffix(".html").name).write_text(page, encoding="utf-8")
     index = template.render(colours="", chapters=chapters)
-    chapters[0].path.with_name("index.html").write_text(index, encoding="utf-8")
+    Path(folder, "index.html").write_text(index, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import nbformat
+from advice import advise
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -23,12 +24,24 @@ from traitlets.config import Config
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
-def describe(cell: NotebookNode, number: int, error: Exception) -> str:
-    """Names a failed cell, and quotes its source and what it said."""
-    said = "".join(o.text for o in cell.outputs if o.get("name") == "stderr")
+def describe(cells: list[NotebookNode], error: Exception) -> str:
+    """Names the last of the cells that ran, which failed, and quotes its source and what it said."""
+    cell = cells[-1]
+    stderr = "".join(output.text for output in cell.outputs if output.get("name") == "stderr")
     reason = error.evalue if isinstance(error, CellExecutionError) else str(error)
-    details = f"{cell.source}\n{'-' * 40}\n{said}{reason}"
-    return f"code cell {number} failed\n" + textwrap.indent(COLOUR.sub("", details).rstrip(), "      ")
+    said = stderr.removesuffix(reason + "\n") + reason  # GoNB gives an exit status both ways.
+    # Only the traceback says in which cell the compiler found each error.
+    traceback = "\n".join(line for output in cell.outputs for line in output.get("traceback", []))
+    advice = advise(f"{said}\n{traceback}", {number: ran.source for number, ran in enumerate(cells, 1)})
+    details = f"{cell.source}\n{'-' * 40}\n{said.rstrip()}\n{advice}"
+    return f"code cell {len(cells)} failed\n" + textwrap.indent(COLOUR.sub("", details).rstrip(), "      ")
+
+
+def refuted(notebook: NotebookNode) -> list[str]:
+    """Lists the claims that nb.Claim found false. They do not fail their cells, so they could go unseen."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    texts = (output.get("data", {}).get("text/plain", "") for output in outputs)
+    return [text for text in texts if text.startswith("✗ ")]
 
 
 def sockets(folder: str) -> Config:
@@ -53,7 +66,8 @@ def execute(path: str, scratch: str) -> dict[str, object]:
     result: dict[str, object] = {"notebook": path, "cells": seconds}
     folder = tempfile.mkdtemp(dir=scratch)
     try:
-        notebook = nbformat.read(path, as_version=4)
+        result["source"] = source = Path(path).read_bytes().decode()
+        notebook = nbformat.reads(source, as_version=4)
         NotebookClient(
             notebook,
             kernel_name="sumlab",
@@ -70,9 +84,10 @@ def execute(path: str, scratch: str) -> dict[str, object]:
             env={**os.environ, "SUMLAB_HEADLESS": "1", "SUMLAB_RESULTS": f"{folder}/results", "TMPDIR": folder},
             stdout=sys.stderr,
         )
+        result["refuted"] = refuted(notebook)
         result["executed"] = nbformat.writes(notebook) + "\n"
     except Exception as error:  # noqa: BLE001 - whatever stops one notebook, the others go on
-        result["failure"] = describe(running[-1][0], len(running), error) if running else f"did not start: {error}"
+        result["failure"] = describe([cell for cell, _ in running], error) if running else f"did not start: {error}"
     return {**result, "seconds": time.monotonic() - started}
 
 

@@ -1,6 +1,6 @@
-"""Usage: serve.py OPTION...
+"""Usage: serve.py FOLDER OPTION...
 
-Runs JupyterLab with those options, and leaves no kernel or cell behind when it is stopped.
+Runs server.py with those arguments, and leaves no kernel or cell behind when it is stopped.
 """
 
 import subprocess
@@ -11,10 +11,8 @@ from pathlib import Path
 import psutil
 from processes import stop_with_sumlab
 
-# Started in this folder, so that a reader's json.py is never taken for Python's own.
 server = psutil.Popen(
-    [sys.executable, "-m", "jupyterlab", *sys.argv[1:]],
-    cwd=Path(__file__).parent,
+    [sys.executable, Path(__file__).with_name("server.py"), *sys.argv[1:]],
     stdin=subprocess.DEVNULL,
     start_new_session=True,
 )

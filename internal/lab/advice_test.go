@@ -1,0 +1,37 @@
+package lab
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestMistakesGetACure(t *testing.T) {
+	l := realLab(t)
+	const nb = `import "` + modulePath + `/notebooks/nb"` + "\n"
+	cases := []struct {
+		cure  string
+		cells []string
+	}{
+		{"below a line that holds only %%", []string{"for range 3 {\n}"}},
+		{"declared above the %% line", []string{"%%\nfunc f() {}"}},
+		{"var y = ", []string{"%%\ny, z := 1, 2\n_, _ = y, z", "%%\nprintln(y)"}},
+		{"Check its spelling", []string{"%%\nprintln(y)"}},
+		{`import "` + modulePath + `/notebooks/nb"`, []string{"%%\nnb.Sya(1)"}},
+		{"%rm T~g", []string{"type T int\nfunc f() int { return 1 }\nfunc (t *T) g() int {\n\treturn f()\n}", "func f() {}"}},
+		{"%rm b", []string{"var (\n\ta = []int{}\n\tb = a[1]\n)"}},
+		{"%rm bad", []string{nb + "var good = 1\nvar bad = nb.Must(\nstrconv.Atoi(\"x\"))"}},
+	}
+	var paths []string
+	for i, c := range cases {
+		paths = append(paths, notebook(t, l, fmt.Sprint(i, ".ipynb"), c.cells...))
+	}
+	innocent := notebook(t, l, "innocent.ipynb", "func f() { panic(1) }", "%%\nf()")
+	failures := run(t, l, "", append(paths, innocent)...)
+	for i, c := range cases {
+		wantParts(t, failures[paths[i]], c.cure)
+	}
+	if failure := failures[innocent]; strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != 1 {
+		t.Errorf("a plain panic should get no advice, and one exit status:\n%s", failure)
+	}
+}

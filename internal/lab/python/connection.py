@@ -1,0 +1,236 @@
+"""The link between a notebook in the browser and its kernel, with what GoNB lacks added on the way.
+
+Every message between the two passes through the server, so these can be mended here without forking GoNB:
+
+- GoNB runs every cell that it was sent, even after an error or an interrupt. Cells therefore wait here, and go
+  to the kernel one at a time.
+- GoNB ignores an interrupt that comes while a cell compiles.
+- A failed cell reports its exit status twice, and gives no advice.
+- A request for help (Shift+Tab) can answer with an internal error, or never answer.
+
+The messages are those of https://jupyter-client.readthedocs.io/en/stable/messaging.html.
+"""
+
+import asyncio
+import html
+import json
+import re
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import psutil
+from advice import advise
+from jupyter_client.jsonutil import json_default
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tooltips import name_at, question_about
+
+Message = dict[str, Any]
+
+EXIT_STATUS = re.compile(r"(\^C\n)?(exit status \d+|signal: \w+)\n")
+SHELL_COMMAND = re.compile(r"^(!|%%\w)", re.MULTILINE)
+BUILD_FAILURE = re.compile(r'failed to run "|parsing go files')
+
+# Run All sends its cells one by one, so the first can fail before the last has arrived.
+STRAGGLER_SECONDS = 0.25
+# Advice needs only the end of what a cell wrote to its standard error.
+KEPT_CHARACTERS = 100_000
+
+
+@dataclass
+class Cell:
+    """A request to execute code, and what has become of it."""
+
+    request: Message
+    said: str = ""
+    interrupted: bool = False
+
+
+class Connection(ZMQChannelsWebsocketConnection):
+    """One browser's connection to one kernel. Cells that are still waiting when it closes are never run."""
+
+    live: ClassVar[set["Connection"]] = set()
+
+    def __init__(self, **options: object) -> None:
+        super().__init__(**options)
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drops all that is known about the kernel, which has been restarted or left."""
+        self.waiting: deque[Cell] = deque()
+        self.running: Cell | None = None
+        self.speaking: dict[str, Cell] = {}  # the cells whose output has not ended, by message ID
+        self.sources: dict[int, str] = {}  # the code that the kernel has run, by execution number
+        self.second_questions: dict[str, Message] = {}  # what to ask if a request for help fails
+
+    def connect(self) -> object:
+        self.live.add(self)
+        return super().connect()
+
+    def disconnect(self) -> None:
+        self.live.discard(self)
+        self.forget()
+        super().disconnect()
+
+    def on_kernel_restarted(self) -> None:
+        self.forget()
+        super().on_kernel_restarted()
+
+    def handle_incoming_message(self, incoming_msg: str) -> None:
+        """Receives a message from the browser."""
+        message = json.loads(incoming_msg) if isinstance(incoming_msg, str) else {"header": {}}
+        match message["header"].get("msg_type"):
+            case "execute_request":
+                self.waiting.append(Cell(message))
+                self.run_next()
+            case "inspect_request":
+                self.ask_for_help(message)
+            case _:
+                super().handle_incoming_message(incoming_msg)
+
+    def write_message(self, text: str | bytes, binary: bool = False) -> None:
+        """Receives a message from the kernel."""
+        if binary:
+            self.websocket_handler.write_message(text, binary=True)
+            return
+        message = json.loads(text)
+        parent = message["parent_header"].get("msg_id")
+        match message["header"]["msg_type"]:
+            case "execute_reply" if self.running and parent == self.running.request["header"]["msg_id"]:
+                self.finish(self.running, message)
+            case "inspect_reply":
+                self.give_help(message)
+            case _:
+                if self.follow_output(message):
+                    self.to_browser(message)
+
+    def to_kernel(self, message: Message) -> None:
+        super().handle_incoming_message(json.dumps(message))
+
+    def to_browser(self, message: Message) -> None:
+        self.websocket_handler.write_message(json.dumps(message, default=json_default))
+
+    def answer(self, request: Message, content: Message) -> None:
+        """Answers a request in the kernel's place."""
+        reply = request["header"]["msg_type"].replace("_request", "_reply")
+        for channel, kind, body in ("shell", reply, content), ("iopub", "status", {"execution_state": "idle"}):
+            self.to_browser({**self.session.msg(kind, body, parent=request["header"]), "channel": channel})
+
+    def run_next(self) -> None:
+        if self.waiting and not self.running:
+            self.running = cell = self.waiting.popleft()
+            self.speaking[cell.request["header"]["msg_id"]] = cell
+            self.to_kernel(cell.request)
+
+    def finish(self, cell: Cell, reply: Message) -> None:
+        """Passes on a cell's reply, and then either runs the waiting cells or tells the browser that they will not."""
+
+        def give_up() -> None:
+            if self.running is cell:
+                self.running = None
+                self.to_browser(reply)
+                while self.waiting:
+                    self.answer(self.waiting.popleft().request, {"status": "aborted"})
+
+        failed = reply["content"]["status"] != "ok" and cell.request["content"].get("stop_on_error", True)
+        if failed or cell.interrupted:
+            asyncio.get_running_loop().call_later(STRAGGLER_SECONDS, give_up)
+            return
+        self.running = None
+        self.to_browser(reply)
+        self.run_next()
+
+    def interrupt(self) -> None:
+        """Stops the running cell, whether it is compiling or has begun."""
+
+        async def insist(cell: Cell) -> None:
+            # GoNB passes at most one interrupt to a program, so asking again does no harm.
+            while self.running is cell:
+                stop_compiler(self.kernel_manager.provisioner.pid)
+                await self.kernel_manager.interrupt_kernel()
+                await asyncio.sleep(0.1)
+
+        if self.running and not self.running.interrupted:
+            self.running.interrupted = True
+            task = asyncio.create_task(insist(self.running))
+            self.tasks.add(task)  # The event loop holds only a weak reference.
+            task.add_done_callback(self.tasks.discard)
+
+    def follow_output(self, message: Message) -> bool:
+        """Notes what a cell says, rewrites its error, and returns whether the browser should see the message."""
+        kind, content = message["header"]["msg_type"], message["content"]
+        parent = message["parent_header"].get("msg_id")
+        if not (cell := self.speaking.get(parent)):
+            return True
+        match kind:
+            case "execute_input":
+                self.sources[content["execution_count"]] = content["code"]
+            case "stream" if content["name"] == "stderr":
+                if EXIT_STATUS.fullmatch(content["text"]) and not SHELL_COMMAND.search(cell.request["content"]["code"]):
+                    return False  # The error that follows says the same.
+                cell.said = (cell.said + content["text"])[-KEPT_CHARACTERS:]
+            case "display_data" if "gonb-err-location" in (page := content["data"].get("text/html", "")):
+                cell.said += html.unescape(re.sub(r"<[^>]*>", "", page))
+                return not cell.interrupted
+            case "error":
+                content["traceback"] = self.explain(cell, content)
+            case "status" if content["execution_state"] == "idle":
+                del self.speaking[parent]
+        return True
+
+    def explain(self, cell: Cell, error: Message) -> list[str]:
+        """Returns the lines with which a failed cell ends."""
+        if cell.interrupted and "Interrupted" not in cell.said:
+            return ["Interrupted."]
+        lines = ["The cell did not compile."] if BUILD_FAILURE.match(error["evalue"]) else error["traceback"]
+        advice = advise(cell.said, self.sources)
+        return [*lines, advice] if advice else lines
+
+    def ask_for_help(self, request: Message) -> None:
+        content = request["content"]
+        if not (found := name_at(content["code"], content["cursor_pos"])):
+            self.answer(request, {"status": "ok", "found": False, "data": {}, "metadata": {}})
+            return
+        name, content["cursor_pos"] = found
+        self.second_questions[request["header"]["msg_id"]] = {**request, "content": content | question_about(name)}
+        self.to_kernel(request)
+
+    def give_help(self, reply: Message) -> None:
+        # Documentation comes as Markdown. Plain text is GoNB's internal error, or else its own manual.
+        text = reply["content"].get("data", {}).get("text/plain", "")
+        second = self.second_questions.pop(reply["parent_header"]["msg_id"], None)
+        if text and "%help" not in text:
+            if second:
+                self.to_kernel(second)
+                return
+            reply["content"]["data"] = {"text/plain": "No help was found. If the kernel has just started, try again."}
+        self.to_browser(reply)
+
+
+def stop_compiler(kernel_pid: int) -> None:
+    """Kills the go command with which a kernel is building a cell, if there is one."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(kernel_pid).children():
+            if child.name() == "go" and "build" in child.cmdline():
+                for process in child, *child.children(recursive=True):
+                    process.kill()
+
+
+class Kernels(AsyncMappingKernelManager):
+    """Tells a kernel's connections about interrupts and restarts, which do not pass through them."""
+
+    def connections_to(self, kernel_id: str) -> list[Connection]:
+        return [connection for connection in Connection.live if connection.kernel_id == kernel_id]
+
+    async def interrupt_kernel(self, kernel_id: str) -> None:
+        for connection in self.connections_to(kernel_id):
+            connection.interrupt()
+        await super().interrupt_kernel(kernel_id)
+
+    async def restart_kernel(self, kernel_id: str, now: bool = False) -> None:
+        for connection in self.connections_to(kernel_id):
+            connection.forget()
+        await super().restart_kernel(kernel_id, now=now)

@@ -1,0 +1,144 @@
+package lab
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/modfile"
+)
+
+const (
+	gonbModule = "github.com/janpfeifer/gonb"
+	toolModule = "golang.org/x/tools"
+	gopls      = "golang.org/x/tools/gopls@v0.21.1"
+)
+
+var (
+	//go:embed go.sh
+	goWrapper string
+	//go:embed command.sh
+	commandWrapper string
+)
+
+// goEnv keeps the user's own Go settings, such as a workspace, the GOROOT of another Go or a
+// cross-compilation target, from reaching the kernel and its tools. Without cgo a cell
+// links a fifth faster, and needs no C compiler.
+var goEnv = []string{
+	"GOFLAGS=-buildvcs=false", "GOWORK=", "GOROOT=", "GOOS=", "GOARCH=", "GO111MODULE=on", "CGO_ENABLED=0",
+}
+
+// libraryEnv is goEnv for commands that work on the library alone, outside any workspace.
+var libraryEnv = append(slices.Clone(goEnv), "GOWORK=off")
+
+// A toolchain is the library, with a Go that is recent enough to build it.
+type toolchain struct {
+	program string // the go command
+	library string // the folder of the module that cells import
+	mod     *modfile.File
+}
+
+// command prepares a go command that runs in the library's folder.
+func (t *toolchain) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := command(ctx, libraryEnv, t.program, args...)
+	cmd.Dir = t.library
+	return cmd
+}
+
+// toolchain finds the library and its Go. That may be newer than the one on PATH, because
+// from version 1.21 the go command fetches the toolchain that a module asks for.
+func (l *Lab) toolchain(ctx context.Context) (*toolchain, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("notebook cells need the Go compiler on PATH: install it from https://go.dev/dl")
+	}
+	library, err := l.library(ctx)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(library, "go.mod")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &toolchain{program: "go", library: library}
+	if t.mod, err = modfile.ParseLax(path, text, nil); err != nil {
+		return nil, err
+	}
+	needed := "go" + t.mod.Go.Version
+	need := fmt.Sprintf("notebook cells need %s or later, from https://go.dev/dl", needed)
+
+	cmd := t.command(ctx, "env", "GOVERSION", "GOROOT")
+	var complaint strings.Builder
+	cmd.Stderr = &complaint
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", need, l.failure("go", []byte(complaint.String()), err))
+	}
+	found, root, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
+	// A version may be followed by a list of experiments, and a development build has no number to compare.
+	if found, _, _ = strings.Cut(found, " "); version.IsValid(found) && version.Compare(found, needed) < 0 {
+		return nil, fmt.Errorf("%s: the go on PATH is %s, and did not fetch a newer one", need, found)
+	}
+	t.program = filepath.Join(root, "bin", "go")
+	return t, nil
+}
+
+// buildTools returns a folder with GoNB and goimports, at the versions in the library's
+// go.mod, and the kernel's wrapper for the go command.
+func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
+	inputs := []string{goWrapper}
+	for _, r := range t.mod.Require {
+		if r.Mod.Path == gonbModule || r.Mod.Path == toolModule {
+			inputs = append(inputs, r.Mod.String())
+		}
+	}
+	return l.ensure(ctx, "tools-"+digest(inputs...), func(dir string) error {
+		l.say("Building the GoNB kernel and goimports (first start only)")
+		if err := os.WriteFile(filepath.Join(dir, "go"), []byte(goWrapper), 0o755); err != nil {
+			return err
+		}
+		return l.step("go", t.command(ctx, "build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
+	})
+}
+
+// commandFolder returns a folder that, once on PATH, provides the sumlab command. The running
+// program will not do for that: under "go run" it is a temporary file.
+func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	script := strings.NewReplacer(
+		"{{settings}}", strings.Join(libraryEnv, " "), "{{go}}", quote(t.program), "{{library}}", quote(t.library),
+	).Replace(commandWrapper)
+	return l.ensure(ctx, "command-"+digest(script), func(dir string) error {
+		return os.WriteFile(filepath.Join(dir, "sumlab"), []byte(script), 0o755)
+	})
+}
+
+// compileLibrary fills Go's caches, so that no first cell sits silent for a minute or
+// needs the network. Go empties them as it sees fit, so this is done at every start. A
+// package that does not compile is left for the cell that imports it to report.
+func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
+	defer time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") }).Stop()
+	if err := l.step("go", t.command(ctx, "mod", "download")); err != nil {
+		return err
+	}
+	packages := []string{"./sumnet/...", "./analysis/...", "./notebooks/nb", "./cmd/sumlab"}
+	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
+}
+
+// buildGopls returns a folder with gopls, which GoNB asks for completions and documentation.
+func (l *Lab) buildGopls(ctx context.Context, t *toolchain) (string, error) {
+	return l.ensure(ctx, "gopls-"+digest(gopls), func(dir string) error {
+		l.say("Building gopls for code completion (first start only, a minute or two)")
+		cmd := t.command(ctx, "install", gopls)
+		cmd.Env = append(cmd.Env, "GOBIN="+dir)
+		return l.step("go", cmd)
+	})
+}
