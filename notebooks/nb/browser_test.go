@@ -2,10 +2,13 @@ package nb_test
 
 import (
 	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
@@ -15,118 +18,228 @@ import (
 	"github.com/sumlab-go/sumlab/internal/labtest"
 )
 
-// A reader is someone at a notebook in JupyterLab. Its methods wait for what they look for, and panic if it never comes.
-type reader struct{ *rod.Page }
+// A player is a reader who works the panel of the notebook in front.
+type player struct{ labtest.Reader }
 
-// inBrowser serves a new folder, so that JupyterLab's saving changes nothing in the book.
-func inBrowser(t *testing.T, name string, write func(path string), read func(reader)) {
+const panel = labtest.Front + " .sumlab-panel "
+
+func (p player) press(button string) {
+	labtest.InView(p.MustElementR(panel+"button", "^"+button+"$")).MustClick()
+}
+
+func (p player) sees(text string) { p.MustElementR(panel+".view p", text) }
+
+func (p player) picture() string { return *p.MustElement(panel + ".view img").MustAttribute("src") }
+
+func (p player) control(name string) *rod.Element {
+	return labtest.InView(p.MustElement(fmt.Sprintf(panel+`input[aria-label=%q]`, name)))
+}
+
+// toy is a cell with one control of each kind. Like most views, its own needs a context that is not cancelled.
+const toy = `%%
+panel := nb.NewPanel()
+k := panel.Sliders([]string{"k"}, 0, 0.4, []float64{0.2})
+picker := panel.Picker([]string{"a", "b"}, 2)
+presses := 0
+panel.Button("More", func() { presses++ })
+panel.Button("Fail", func() { nb.Try(errors.New("broken button")) })
+panel.Play(func() {
+	nb.Try(nb.Context().Err())
+	nb.Say("k is %v with %v after %d", k.Values()[0], picker.Chosen(), presses)
+})`
+
+const after = "%%\nnb.Say(\"the next cell\")"
+
+// TestPanels shares one lab and one browser among the paths that a reader can take through a panel.
+func TestPanels(t *testing.T) {
 	browser := labtest.Browser(t)
-	dir := t.TempDir()
-	write(filepath.Join(dir, name))
+	dir := t.TempDir() // JupyterLab saves as it goes, so this must not be the book's own folder.
 	t.Setenv("SUMLAB_RESULTS", t.TempDir())
 	server := must(must(lab.Open(dir, t.Output())).Serve(t.Context(), lab.ServeOptions{NoCompletion: true}))
 	defer func() { _ = server.Close() }()
-	page := browser.MustPage(server.URL(name))
-	err := rod.Try(func() {
-		r := reader{page.Timeout(3 * time.Minute)}
-		r.MustElementR("#jp-main-statusbar", `Go \(sumlab\) \| (Idle|Unknown)`) // connected: a cell run before this is skipped
-		read(r)
-	})
-	if err != nil {
-		t.Fatalf("%v\nThe outputs say:\n%s", err, page.MustEval(`() => [...document.querySelectorAll(".jp-OutputArea")].map(o => o.innerText).join("\n")`))
+	writeNotebook(t, filepath.Join(dir, "other.ipynb"), toy)
+	try := func(name string, play func(*testing.T, player), cells ...string) {
+		t.Run(name, func(t *testing.T) {
+			writeNotebook(t, filepath.Join(dir, name+".ipynb"), cells...)
+			labtest.Read(t, browser, server.URL(name+".ipynb"), func(r labtest.Reader) { play(t, player{r}) })
+		})
 	}
-}
-
-// inView scrolls to an element and waits until it stays put: JupyterLab lays cells out only as they come into view.
-func inView(element *rod.Element) *rod.Element {
-	element.MustEval(`async () => {
-		for (let before = Infinity; Math.abs(this.getBoundingClientRect().top - before) > 1;) {
-			this.scrollIntoView({block: "center"});
-			before = this.getBoundingClientRect().top;
-			await new Promise(resolve => setTimeout(resolve, 300));
-			await new Promise(requestAnimationFrame);
-		}
-	}`)
-	return element
-}
-
-func (r reader) menu(name, item string) {
-	r.MustElementR(".lm-MenuBar-itemLabel", "^"+name+"$").MustClick()
-	r.MustElementR(".lm-Menu-itemLabel", "^"+item+"$").MustClick()
-}
-
-func (r reader) press(button string) {
-	inView(r.MustElementR(".sumlab-panel button", "^"+button+"$")).MustClick()
-}
-func (r reader) sees(text string) { r.MustElementR(".sumlab-panel .view p", text) }
-
-func (r reader) picture() string {
-	return *r.MustElement(".sumlab-panel .view img").MustAttribute("src")
-}
-
-func (r reader) control(name string) *rod.Element {
-	return inView(r.MustElement(fmt.Sprintf(`.sumlab-panel input[aria-label=%q]`, name)))
-}
-
-func TestPlayground(t *testing.T) {
-	const name = "12_playground.ipynb"
-	inBrowser(t, name, func(path string) {
-		if err := os.WriteFile(path, must(os.ReadFile(filepath.Join("..", name))), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}, func(r reader) {
-		r.menu("Run", "Run All Cells")
-		r.sees("^E = ")
-		r.press("flat-minimum")
-		r.sees(`^E = 2\.5600`)
-		before := r.picture()
-
-		// The view must follow the slider while the button is still down.
-		box := r.control("w1").MustShape().Box()
-		r.Mouse.MustMoveTo(box.X+box.Width/2, box.Y+box.Height/2).MustDown(proto.InputMouseButtonLeft)
-		if err := r.Mouse.MoveLinear(proto.Point{X: box.X + box.Width + 20, Y: box.Y + box.Height/2}, 20); err != nil {
-			panic(err)
-		}
-		r.sees(`^E = 4\.76`) // at w1 = 15 the answer is 1, but for the four patterns with a = 0: 7·0.01 + 5·0.81 + 4·0.16
-		r.Mouse.MustUp(proto.InputMouseButtonLeft)
-		if r.picture() == before {
-			t.Error("the picture did not follow the slider")
-		}
-
-		r.press("not-stationary")
-		r.MustElementR(".sumlab-panel output", `^2\.00$`)
-		r.press("Descend from here")
-		r.sees(`^E = 0\.0000`)
-		r.press("Done")
-
-		r.control("111")
-		r.sees("These 4 examples do not teach")
-		r.picture()
-		r.press("Ten that teach")
-		r.sees("These 10 examples teach")
-		r.control("111").MustClick()
-		r.sees("These 9 examples do not teach")
-		r.sees("It fails on .*111")
-		r.press("Done")
-
-		r.MustElementR(".jp-OutputArea-output p", "These 9 examples do not teach")
-		r.MustWait(`() => !document.querySelector(".sumlab-panel")`)
-	})
-}
-
-func TestProgressAndInterrupt(t *testing.T) {
-	inBrowser(t, "slow.ipynb", func(path string) {
-		writeNotebook(t, path, `%%
+	try("keys", keysAndDone, toy, after)
+	try("rerun", rerunAndReload, toy, after)
+	try("interrupt", interruptAndFailure, toy, after)
+	try("two", twoNotebooks, toy)
+	try("far", outOfSight, "// A tall cell."+strings.Repeat("\n//", 150), toy, after)
+	try("progress", progressAndInterrupt, `%%
 for ctx := nb.Context(); ; time.Sleep(10 * time.Millisecond) {
 	nb.Try(ctx.Err())
 	progress.Report(ctx, 1, 3)
 }`)
-	}, func(r reader) {
-		r.MustElement(".jp-Notebook .cm-content").MustClick()
-		r.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
-		r.MustElement(".jp-OutputArea progress")
-		r.menu("Kernel", "Interrupt Kernel")
-		r.MustElementR(".jp-OutputArea-output", "Interrupted")
-		r.MustWait(`() => !document.querySelector(".jp-OutputArea progress")`)
+	t.Run("playground", func(t *testing.T) {
+		labtest.Read(t, browser, server.URL("12_playground.ipynb"), func(r labtest.Reader) { playground(t, player{r}) })
 	})
+	t.Run("manual", func(t *testing.T) {
+		_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/notebooks.md"))), "## Controls")
+		example := strings.Split(section, "```")[1]
+		writeNotebook(t, filepath.Join(dir, "manual.ipynb"), strings.TrimPrefix(example, "go"))
+		labtest.Read(t, browser, server.URL("manual.ipynb"), func(r labtest.Reader) {
+			r.Run(0)
+			player{r}.picture()
+		})
+	})
+	t.Run("https", func(t *testing.T) {
+		address := must(url.Parse(server.URL("other.ipynb")))
+		proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address.Host}))
+		defer proxy.Close()
+		browser.MustIgnoreCertErrors(true)
+		labtest.Read(t, browser, proxy.URL+address.RequestURI(), func(r labtest.Reader) {
+			p := player{r}
+			p.Run(0)
+			p.press("More")
+			p.sees("after 1")
+			p.press("Done")
+			p.AwaitIdle()
+
+			// Some proxies let no new WebSocket through.
+			p.MustEval(`() => { const Socket = WebSocket; WebSocket = class extends Socket {
+				constructor(address) { super(String(address).replace("/channels", "/blocked")) } } }`)
+			p.Run(0)
+			p.Output(0, "The controls are unavailable: this page cannot")
+			p.Output(0, "after 0")
+		})
+	})
+}
+
+func keysAndDone(_ *testing.T, p player) {
+	p.Menu("Run", "Run All Cells")
+	p.sees(`^k is 0\.2 `)
+	p.control("k").MustClick() // in the middle, where it already is
+	p.KeyActions().Type(input.ArrowRight, input.ArrowUp, input.ArrowRight, input.ArrowRight, input.ArrowLeft).MustDo()
+	p.sees(`^k is 0\.203 `)
+	p.MustElementR(panel+"output", `^0\.203$`)
+
+	// These three leave the page together, and none may overtake another.
+	p.MustEval(`panel => ["[aria-label=b]", "[aria-label=a]", ".done"].forEach(
+		control => document.querySelector(panel + control).click())`, panel)
+	p.Output(0, "k is 0.203 with [a b]")
+	p.Output(0, "k = 0.203; Picked: a b")
+	p.Output(1, "the next cell")
+	p.MustWait(`() => !document.querySelector(".sumlab-panel")`)
+}
+
+func rerunAndReload(_ *testing.T, p player) {
+	p.Run(0)
+	p.press("More")
+	p.sees("after 1")
+	p.Run(0)
+	p.sees("after 0")
+	p.press("More")
+	p.sees("after 1")
+
+	p.Menu("File", "Save Notebook")
+	p.MustWait(`() => !document.querySelector(".jp-mod-dirty")`)
+	p.MustReload().MustWaitLoad()
+	p.Output(0, "This panel is not running")
+	p.AwaitKernel()
+	p.Run(1)
+	p.Output(1, "the next cell")
+}
+
+func interruptAndFailure(t *testing.T, p player) {
+	p.Menu("Run", "Run All Cells")
+	p.control("a").MustClick()
+	p.sees(`with \[a\]`)
+	p.Menu("Kernel", "Interrupt Kernel")
+	p.Output(0, "Picked: a")
+	p.AwaitIdle()
+	if first, second := p.Output(0, ""), p.Output(1, ""); !strings.Contains(first, "with [a]") || second != "" {
+		t.Errorf("after an interrupt the cells show %q and %q", first, second)
+	}
+
+	p.Run(0)
+	p.press("More")
+	p.sees("after 1")
+	p.press("Fail")
+	p.Output(0, "broken button")
+	p.Output(0, "after 1")
+}
+
+func twoNotebooks(_ *testing.T, p player) {
+	p.Run(0)
+	p.sees("after 0")
+	p.Open("other.ipynb")
+	p.AwaitKernel()
+	p.Run(0)
+	p.control("b").MustClick()
+	p.sees(`with \[b\]`)
+	p.Open("two.ipynb")
+	p.press("More")
+	p.sees(`with \[\] after 1`)
+	p.press("Done")
+	p.Open("other.ipynb")
+	p.press("More")
+	p.sees(`with \[b\] after 1`)
+	p.press("Done")
+	p.AwaitIdle()
+}
+
+func outOfSight(_ *testing.T, p player) {
+	p.Menu("Run", "Run All Cells")
+	p.sees("after 0")
+	labtest.InView(p.MustElement(".jp-Notebook .cm-line"))
+	p.MustElementR(".sumlab-waiting button", "Show it").MustClick()
+	p.MustWait(`() => !document.querySelector(".sumlab-waiting")`)
+	labtest.InView(p.MustElement(".jp-Notebook .cm-line"))
+	p.MustElementR(".sumlab-waiting button", "Go on").MustClick()
+	p.AwaitIdle()
+	labtest.InView(p.MustElement(".jp-Notebook .jp-Cell:last-of-type"))
+	p.Output(2, "the next cell")
+	p.MustWait(`() => !document.querySelector(".sumlab-waiting")`)
+}
+
+func progressAndInterrupt(_ *testing.T, p player) {
+	p.Run(0)
+	p.MustElement(".jp-OutputArea progress")
+	p.Menu("Kernel", "Interrupt Kernel")
+	p.Output(0, "Interrupted")
+	p.MustWait(`() => !document.querySelector(".jp-OutputArea progress")`)
+}
+
+func playground(t *testing.T, p player) {
+	p.Menu("Run", "Run All Cells")
+	p.MustElement(panel + ".view img")
+	p.press("flat-minimum")
+	p.sees(`^E = 2\.5600`)
+	before := p.picture()
+
+	// The view must follow the slider while the button is still down.
+	box := p.control("w1").MustShape().Box()
+	p.Mouse.MustMoveTo(box.X+box.Width/2, box.Y+box.Height/2).MustDown(proto.InputMouseButtonLeft)
+	if err := p.Mouse.MoveLinear(proto.Point{X: box.X + box.Width + 20, Y: box.Y + box.Height/2}, 20); err != nil {
+		panic(err)
+	}
+	// At w1 = 15 the answer is 1, but for the four patterns with a = 0, so E = 7·0.01 + 5·0.81 + 4·0.16.
+	p.sees(`^E = 4\.76`)
+	p.Mouse.MustUp(proto.InputMouseButtonLeft)
+	if p.picture() == before {
+		t.Error("the picture did not follow the slider")
+	}
+
+	p.press("not-stationary")
+	p.MustElementR(panel+"output", `^2\.00$`)
+	p.press("Descend from here")
+	p.sees(`^E = 0\.0000`)
+	p.press("Done")
+
+	p.control("111")
+	p.sees("These 4 examples do not teach")
+	p.picture()
+	p.press("Ten that teach")
+	p.sees("These 10 examples teach")
+	p.control("111").MustClick()
+	p.sees("These 9 examples do not teach")
+	p.sees("It fails on .*111")
+	p.press("Done")
+
+	p.MustWait(`() => !document.querySelector(".sumlab-panel")`)
+	p.MustElementR(".jp-OutputArea-output p", "These 9 examples do not teach")
 }

@@ -20,7 +20,7 @@ func Try(err error) {
 	case errors.Is(err, context.Canceled):
 		fail("Interrupted.")
 	case err != nil:
-		fail("Error: " + strings.ReplaceAll(err.Error(), "\n", "; "))
+		fail("Error: " + strings.ReplaceAll(err.Error(), "\n", "; ") + rememberedAdvice())
 	}
 }
 

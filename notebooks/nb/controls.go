@@ -1,6 +1,7 @@
 package nb
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -19,6 +20,7 @@ type control struct {
 type Panel struct {
 	controls []control
 	markup   strings.Builder
+	groups   []func() string // each describes the state of some sliders, or of a picker
 }
 
 // NewPanel returns a panel with only a Done button.
@@ -30,13 +32,37 @@ func (p *Panel) add(c control) string {
 	return fmt.Sprintf(`data-control="%d"`, len(p.controls)-1)
 }
 
+// values returns the number of each control, with zero for a button.
+func (p *Panel) values() []float64 {
+	values := make([]float64, len(p.controls))
+	for i, c := range p.controls {
+		if c.get != nil {
+			values[i] = c.get()
+		}
+	}
+	return values
+}
+
+// settings describes the controls in a form that a reader can paste into a cell or a command.
+func (p *Panel) settings() string {
+	var parts []string
+	for _, describe := range p.groups {
+		parts = append(parts, describe())
+	}
+	return strings.Join(parts, "; ")
+}
+
 // Button adds a button that calls press.
 func (p *Panel) Button(label string, press func()) {
 	if press == nil {
 		Try(fmt.Errorf("the button %q has nothing to do", label))
 	}
-	fmt.Fprintf(&p.markup, `<button %s>%s</button>`, p.add(control{set: func(float64) { press() }}), html.EscapeString(label))
+	id := p.add(control{set: func(float64) { press() }})
+	fmt.Fprintf(&p.markup, `<button %s>%s</button>`, id, html.EscapeString(label))
 }
+
+// sliderSteps is the number of presses of an arrow key that take a slider from end to end.
+const sliderSteps = 400
 
 // Sliders hold one number each.
 type Sliders struct{ values []float64 }
@@ -50,9 +76,14 @@ func (p *Panel) Sliders(names []string, low, high float64, values []float64) *Sl
 	s.Set(values)
 	for i, name := range names {
 		id := p.add(control{func() float64 { return s.values[i] }, func(v float64) { s.values[i] = v }})
-		fmt.Fprintf(&p.markup, `<label class="slider"><span>%s</span><input type="range" %s min="%g" max="%g" step="%g" aria-label="%[1]s"><output></output></label>`,
-			html.EscapeString(name), id, low, high, (high-low)/400)
+		fmt.Fprintf(&p.markup, `<label class="slider"><span>%s</span>`+
+			`<input type="range" %s min="%g" max="%g" step="%g" aria-label="%[1]s"><output></output></label>`,
+			html.EscapeString(name), id, low, high, (high-low)/sliderSteps)
 	}
+	label := strings.Join(names, ", ")
+	p.groups = append(p.groups, func() string {
+		return label + " = " + strings.ReplaceAll(strings.Trim(fmt.Sprint(s.values), "[]"), " ", ", ")
+	})
 	return s
 }
 
@@ -87,6 +118,9 @@ func (p *Panel) Picker(options []string, perRow int, chosen ...string) *Picker {
 		fmt.Fprintf(&p.markup, `<label><input type="checkbox" %s aria-label="%s">%[2]s</label>`, id, html.EscapeString(option))
 	}
 	p.markup.WriteString("</div>")
+	p.groups = append(p.groups, func() string {
+		return "Picked: " + cmp.Or(strings.Join(picker.Chosen(), " "), "nothing")
+	})
 	return picker
 }
 
