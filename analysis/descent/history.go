@@ -31,8 +31,9 @@ type History struct {
 	// Iterates begin with the start and end with Final. There are none if the energy at the start is not finite.
 	Iterates []Iterate
 
-	// Final is the last place that the run moved to. With a noisy optimiser it need not be the lowest.
-	Final Iterate
+	// Final is the last place that the run moved to. With a noisy optimiser it need not be the Lowest.
+	Final  Iterate
+	Lowest Step
 
 	// Tested reports whether there was a [Training.Test].
 	Tested bool
@@ -83,6 +84,8 @@ type recorder struct {
 
 	last Iterate // the last place moved to, which is not yet measured
 	due  int     // the next iteration to keep
+
+	lowestCost float64 // what had been spent at the lowest place so far
 }
 
 // see is told of each place that the run moves to.
@@ -95,6 +98,9 @@ func (r *recorder) see(run *Run, at *sumnet.Point) {
 	}
 	r.last.X, r.last.Energy = append(r.last.X[:0], at.X...), at.Energy
 	r.last.Cost, r.last.Time = run.trial.Cost, run.time
+	if at.Energy == run.trial.Energy {
+		r.lowestCost = run.trial.Cost
+	}
 	if r.last.Iteration < r.due {
 		return
 	}
@@ -150,7 +156,8 @@ func (r *recorder) finish(trial Trial) (err error) {
 	case r.last.Iteration > r.history.Final.Iteration:
 		_, err = r.keep()
 	}
-	r.history.Status = trial.Status
+	r.history.Status, r.history.Lowest = trial.Status, trial.Step
+	r.history.Lowest.Cost = r.lowestCost
 	return err
 }
 

@@ -71,6 +71,16 @@ func Train(ctx context.Context, s sumnet.Surface, t Training, starts ...[]float6
 	return histories, nil
 }
 
+// Train is the package's [Train] for one start, inside a job. The number of the start, with the seed,
+// decides the run's random choices. Calls of Callback and Stop from different jobs may overlap.
+func (p *Probe) Train(t Training, number int, start []float64) (History, error) {
+	trainer, err := newTrainer(p.surface, t)
+	if err != nil {
+		return History{}, err
+	}
+	return trainer.train(p, number, start)
+}
+
 // Filled returns the settings with their defaults for a surface filled in, or says what is wrong with them.
 func (t Training) Filled(s sumnet.Surface) (Training, error) {
 	if t.Optimiser == nil {
