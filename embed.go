@@ -26,4 +26,6 @@ import "embed"
 //go:embed notebooks/10_proofs.ipynb
 //go:embed notebooks/11_your_own_experiment.ipynb
 //go:embed notebooks/12_playground.ipynb
+//go:embed notebooks/14_learning_in_time.ipynb
+//go:embed notebooks/15_examples_and_descent.ipynb
 var Source embed.FS
