@@ -46,38 +46,34 @@ type End struct {
 // them. A network's descent that runs out of steps is mostly creeping along a channel, and is first brought down to
 // the channel's floor. TakeCensus uses all cores, and gives the same result on any number.
 func TakeCensus(ctx context.Context, s sumnet.Surface, starts descent.Starts) (Census, error) {
+	return TakeCensusWith(ctx, s, starts, Search{})
+}
+
+// TakeCensusWith is [TakeCensus] with another optimiser, or another meaning of a solution. To see where Adam ends:
+//
+//	landscape.TakeCensusWith(ctx, energy, starts, landscape.Search{Optimiser: descent.Adam{}})
+func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts, search Search) (Census, error) {
 	settings, err := settingsOf(s, starts)
 	if err != nil {
 		return Census{}, err
 	}
+	if search, err = search.filled(s); err != nil {
+		return Census{}, err
+	}
+	settings.recordSearch(search)
 	starts, dim := settings.Starts, len(settings.Params)
 	settings.Starts.Transform = nil
-	classifier := classify.New(s)
-	return takeCensus(ctx, s, settings, func(i int, p *descent.Probe) (descent.End, error) {
-		end := p.Descend(starts.At(i, dim))
-		if end.Status == descent.OutOfBudget && classifier.Saturates() {
-			floor := classifier.Finish(p, end.X)
-			end.X, end.Energy = floor.X, floor.Energy
-		}
-		return end, nil
-	})
-}
 
-// A search takes start i to its end.
-type search func(i int, p *descent.Probe) (descent.End, error)
-
-// takeCensus classifies and groups the ends of any search.
-func takeCensus(ctx context.Context, s sumnet.Surface, settings Settings, run search) (Census, error) {
-	n := settings.Starts.N
-	c, classifier, findings := Census{Settings: settings, Ends: make([]End, n)}, classify.New(s), make([]finding, n)
-	err := descent.Each(ctx, s, n, func(i int, p *descent.Probe) error {
-		end, err := run(i, p)
+	c := Census{Settings: settings, Ends: make([]End, starts.N)}
+	classifier, findings := classify.New(s), make([]finding, starts.N)
+	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
+		end, err := search.run(classifier, p, starts.Seed, i, starts.At(i, dim))
 		if err != nil || end.Status == descent.Diverged {
 			c.Ends[i] = End{Status: end.Status, Group: -1}
 			return err
 		}
 		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
-		findings[i], err = examine(s, classifier, p, end)
+		findings[i], err = search.examine(s, classifier, p, end)
 		return err
 	})
 	if err != nil {
@@ -88,8 +84,13 @@ func takeCensus(ctx context.Context, s sumnet.Surface, settings Settings, run se
 		c.countCorrect(findings)
 	}
 	err = descent.Each(progress.With(ctx, nil), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
-		x := c.Groups[i].X
-		c.Groups[i].Classification, err = describe(s, x, classifier.Classify(p, x))
+		g := &c.Groups[i]
+		// A solution by the search's own rule may be anywhere, so the classifier has nothing to say of it.
+		verdict := classify.Verdict{Kind: classify.Solution, Reason: search.solves(g.Energy, g.Correct > 0)}
+		if g.Kind != Solution || verdict.Reason == "" {
+			verdict = classifier.Classify(p, g.X)
+		}
+		g.Classification, err = describe(s, g.X, verdict)
 		return err
 	})
 	if err != nil {

@@ -27,21 +27,24 @@ type finding struct {
 }
 
 // examine classifies the end of a search.
-func examine(s sumnet.Surface, classifier *classify.Classifier, p *descent.Probe, end descent.End) (finding, error) {
+func (search Search) examine(
+	s sumnet.Surface, classifier *classify.Classifier, p *descent.Probe, end descent.End,
+) (finding, error) {
 	f := finding{kind: Solution, level: end.Energy}
-	if !classifier.Solves(end.Energy) {
+	if scored, ok := sumnet.As[sumnet.Scored](s); ok {
+		accuracy, err := scored.Accuracy(end.X)
+		if err != nil {
+			return f, err
+		}
+		f.correct = accuracy == 1
+	}
+	if !classifier.Solves(end.Energy) && search.solves(end.Energy, f.correct) == "" {
 		v := classifier.Classify(p, end.X)
 		if f.kind, f.resolution = Kind(v.Kind), v.Resolution; v.Limit != nil {
 			f.level = *v.Limit
 		}
 	}
-	scored, ok := sumnet.As[sumnet.Scored](s)
-	if !ok {
-		return f, nil
-	}
-	accuracy, err := scored.Accuracy(end.X)
-	f.correct = accuracy == 1
-	return f, err
+	return f, nil
 }
 
 // hasCopies reports whether each minimum of a surface comes with copies, in which hidden units are negated or
@@ -86,7 +89,7 @@ func (c *Census) group(findings []finding, byPlace bool) {
 		})
 		if k < 0 {
 			k, open[f.kind] = len(open[f.kind]), append(open[f.kind], len(firsts))
-			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{})
+			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{Classification: Classification{Kind: f.kind}})
 		}
 		c.Ends[i].Group = open[f.kind][k]
 		c.Groups[c.Ends[i].Group].Count++
@@ -116,6 +119,7 @@ func (c *Census) chooseTypical(members []int) {
 	for _, i := range members {
 		g := c.Ends[i].Group
 		if group := &c.Groups[g]; seen[g] == group.Count/2 {
+			group.Energy = c.Ends[i].Energy
 			group.X, group.Share = c.Ends[i].X, stats.Wilson(group.Count, len(c.Ends))
 		}
 		seen[g]++

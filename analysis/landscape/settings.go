@@ -23,11 +23,15 @@ type Settings struct {
 	Decay     float64          `json:"decay,omitempty"`
 	Energy    *sumnet.Recipe   `json:"energy,omitempty"` // the network, its examples and its task; see [Settings.Rebuild]
 
+	// These are set if the census was taken with a [Search], and [Settings.Search] puts them together again.
+	Optimiser *descent.Recipe `json:"optimiser,omitempty"`
+	Rules     *Search         `json:"search,omitempty"` // all but the optimiser
+
 	// Version is that of the sumlab that took the census. The first release recorded neither it nor Energy.
 	Version string `json:"version,omitempty"`
 
 	// Unrecorded names the parts that were Go functions, which no file can hold:
-	// "surface", "activation", "loss" or "transform".
+	// "surface", "activation", "loss", "transform" or "optimiser".
 	Unrecorded []string `json:"unrecorded,omitempty"`
 }
 

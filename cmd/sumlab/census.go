@@ -14,8 +14,9 @@ import (
 type censusCmd struct {
 	Starts int       `default:"1000" help:"How many descents."`
 	Seed   uint64    `default:"1" help:"The seed of the starts."`
-	Scale  []float64 `default:"0.1,0.5,1,2,5" placeholder:"R" help:"Starts are uniform in ±R, with each R in turn (${default})."`
+	Scale  []float64 `default:"0.1,0.5,1,2,5" placeholder:"R" help:"Draw starts from ±R, each R in turn (${default})."`
 	energyFlags
+	searchFlags
 	JSON bool `help:"Print JSON, which landscape.LoadCensus reads."`
 	Ends bool `help:"With --json, list where every start ended too."`
 }
@@ -31,7 +32,12 @@ func (c *censusCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	census, err := landscape.TakeCensus(ctx, energy, descent.Starts{N: c.Starts, Seed: c.Seed, Scales: c.Scale})
+	search, err := c.search()
+	if err != nil {
+		return err
+	}
+	starts := descent.Starts{N: c.Starts, Seed: c.Seed, Scales: c.Scale}
+	census, err := landscape.TakeCensusWith(ctx, energy, starts, search)
 	if err != nil {
 		return err
 	}
@@ -52,6 +58,9 @@ func (c *censusCmd) Run(ctx context.Context) error {
 	}
 	if err := table.Flush(); err != nil {
 		return err
+	}
+	if search.Optimiser != nil && !search.Settle && census.Share(landscape.NotStationary).Value > 0 {
+		fmt.Println("\nSome runs stopped while still moving. Add --settle to see where they were heading.")
 	}
 	fmt.Println("\nEnds that get every example right, once rounded:", census.Correct.Percent())
 	fmt.Println("Chance that one more start finds a new minimum, or an end of unknown kind:", census.Unseen().Percent())

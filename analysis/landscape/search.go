@@ -1,0 +1,118 @@
+package landscape
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A Search says how a census gets from a start to an end, and which ends are solutions.
+// The zero value is what [TakeCensus] does.
+type Search struct {
+	// Optimiser takes the place of [descent.Descend]. A start's end is the lowest place that it reached.
+	Optimiser descent.Optimiser `json:"-"`
+
+	// Budget and Batch are the optimiser's, as in [descent.Training].
+	Budget float64 `json:"budget,omitempty"`
+	Batch  int     `json:"batch,omitempty"`
+
+	// Settle lets [descent.Descend] go on from where the optimiser stops. Most optimisers run out
+	// of budget while they still creep, so that their ends are not stationary and have no kind.
+	// With Settle, the census says instead which end each run was heading for.
+	Settle bool `json:"settle,omitempty"`
+
+	// Target, if it is not 0, makes every end with a lower energy a [Solution], besides those that
+	// are below a network's tolerance. An optimiser stops on reaching it.
+	Target float64 `json:"target,omitempty"`
+
+	// Rounded makes every end a [Solution] that gets all examples right once the outputs are rounded.
+	Rounded bool `json:"rounded,omitempty"`
+}
+
+// Search returns the search with which the census was taken, for [TakeCensusWith].
+// It is an error if the optimiser was not a built-in one.
+func (s Settings) Search() (search Search, err error) {
+	if s.Rules != nil {
+		search = *s.Rules
+	}
+	if slices.Contains(s.Unrecorded, "optimiser") && s.Optimiser != nil {
+		return search, fmt.Errorf("the optimiser %q is not built in, and only its name was recorded", s.Optimiser.Name)
+	}
+	if s.Optimiser != nil {
+		search.Optimiser, err = s.Optimiser.Optimiser()
+	}
+	return search, err
+}
+
+// recordSearch notes as much of a search as is data.
+func (s *Settings) recordSearch(search Search) {
+	if search.Optimiser != nil {
+		recipe, known := descent.RecipeOf(search.Optimiser)
+		if s.Optimiser, search.Optimiser = &recipe, nil; !known {
+			s.Unrecorded = append(s.Unrecorded, "optimiser")
+		}
+	}
+	if search != (Search{}) {
+		s.Rules = &search
+	}
+}
+
+// filled returns the search with its default budget filled in, or says why it does not suit the surface.
+func (search Search) filled(s sumnet.Surface) (Search, error) {
+	_, scored := sumnet.As[sumnet.Scored](s)
+	switch {
+	case math.IsNaN(search.Target) || math.IsInf(search.Target, 0):
+		return search, fmt.Errorf("the target must be a finite number, not %v", search.Target)
+	case search.Rounded && !scored:
+		return search, errors.New("the surface has no outputs to round")
+	case search.Optimiser == nil && (search.Budget != 0 || search.Batch != 0 || search.Settle):
+		return search, errors.New("a budget, minibatches and settling apply only to an optimiser, so choose one")
+	case search.Optimiser == nil:
+		return search, nil
+	}
+	training, err := search.training(0).Filled(s)
+	search.Budget = training.Budget
+	return search, err
+}
+
+func (search Search) training(seed uint64) descent.Training {
+	return descent.Training{
+		Optimiser: search.Optimiser, Budget: search.Budget, Batch: search.Batch, Target: search.Target,
+		Seed: seed, Every: math.MaxInt, // A census needs no history.
+	}
+}
+
+// run takes start i to its end.
+func (search Search) run(
+	c *classify.Classifier, p *descent.Probe, seed uint64, i int, x []float64,
+) (descent.End, error) {
+	if search.Optimiser != nil {
+		h, err := p.Train(search.training(seed), i, x)
+		if err != nil || !search.Settle || h.Status == descent.Diverged {
+			return descent.End{X: h.Lowest.X, Energy: h.Lowest.Energy, Status: h.Status}, err
+		}
+		x = h.Lowest.X
+	}
+	end := p.Descend(x)
+	if end.Status == descent.OutOfBudget && c.Saturates() {
+		floor := c.Finish(p, end.X)
+		end.X, end.Energy = floor.X, floor.Energy
+	}
+	return end, nil
+}
+
+// solves returns the reason for which the search counts an end as a solution, or "" if it has none of its own.
+func (search Search) solves(energy float64, correct bool) string {
+	switch {
+	case search.Target != 0 && energy < search.Target:
+		return fmt.Sprintf("the energy is below the target of %g", search.Target)
+	case search.Rounded && correct:
+		return "every example is right once the outputs are rounded"
+	}
+	return ""
+}
