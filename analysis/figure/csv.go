@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/sumlab-go/sumlab/internal/atomicfile/spreadsheet"
+	"github.com/sumlab-go/sumlab/internal/spreadsheet"
 )
 
 // A datum is one thing that a figure draws, and one row of its CSV. A field that does not apply is nil.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
-	"github.com/sumlab-go/sumlab/internal/atomicfile/spreadsheet"
+	"github.com/sumlab-go/sumlab/internal/spreadsheet"
 )
 
 // SaveCSV writes the table to a file, numbers with all their digits. Text that a
