@@ -47,14 +47,14 @@ type Annealed struct {
 func Anneal(
 	ctx context.Context, r teach.Reading, bits int, examples []sumnet.Example, schedule Schedule, seed uint64,
 ) (Annealed, error) {
-	s, err := newStudent(r, bits)
+	s, err := newSearchSpace(r, bits)
 	if err != nil {
 		return Annealed{}, err
 	}
 	if schedule, err = schedule.filled(); err != nil {
 		return Annealed{}, err
 	}
-	b := newBoard(s)
+	b := newCounter(s)
 	for _, e := range examples {
 		if err := s.checkExample(e); err != nil {
 			return Annealed{}, err
@@ -72,7 +72,7 @@ func Anneal(
 	return a, err
 }
 
-func (b *board) anneal(
+func (b *counter) anneal(
 	ctx context.Context, schedule Schedule, rng *rand.Rand, watch func(energy int),
 ) (Annealed, error) {
 	const cold = 0.1
@@ -100,8 +100,8 @@ func (b *board) anneal(
 }
 
 // sweep proposes one move for each learnt parameter, and returns the new energy.
-func (b *board) sweep(energy int, temperature float64, rng *rand.Rand) int {
-	for _, m := range b.knobs {
+func (b *counter) sweep(energy int, temperature float64, rng *rand.Rand) int {
+	for _, m := range b.moves {
 		coins := rng.Uint64()
 		size := b.steps[coins>>56] * (int32(coins&2) - 1)
 		m.shift |= m.step & int32(coins)
@@ -117,6 +117,6 @@ func (b *board) sweep(energy int, temperature float64, rng *rand.Rand) int {
 	return energy
 }
 
-func (b *board) inRange(p int, change int32) bool {
+func (b *counter) inRange(p int, change int32) bool {
 	return b.low[p] <= b.weights[p]+change && b.weights[p]+change <= b.high[p]
 }

@@ -81,7 +81,7 @@ func Measure(ctx context.Context, x Experiment) (Measurement, error) {
 				return err
 			}
 			w.Draws++
-			if perfect, err := s.rightOn(t.weights, s.exam...); perfect || err != nil {
+			if perfect, err := s.rightOn(t.weights, s.testSet...); perfect || err != nil {
 				return err
 			}
 		}

@@ -44,7 +44,7 @@ type Experiment struct {
 }
 
 // prepare checks the experiment, and fills in its defaults.
-func (x *Experiment) prepare() (s *student, err error) {
+func (x *Experiment) prepare() (s *searchSpace, err error) {
 	if x.Trials < 2 || x.Trials > maxTrials {
 		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", maxTrials, x.Trials)
 	}
@@ -58,13 +58,13 @@ func (x *Experiment) prepare() (s *student, err error) {
 	if x.Schedule, err = x.Schedule.filled(); err != nil {
 		return nil, err
 	}
-	return newStudent(x.Reading, x.Bits)
+	return newSearchSpace(x.Reading, x.Bits)
 }
 
 // A trial is one learner, with the examples that it has seen.
 type trial struct {
 	Experiment
-	board   *board
+	counter *counter
 	draws   *rand.Rand // chooses examples, so that they do not depend on the schedule
 	moves   *rand.Rand
 	weights []float64
@@ -72,7 +72,8 @@ type trial struct {
 }
 
 // run runs every trial, on all cores.
-func (x Experiment) run(ctx context.Context, s *student, job func(ctx context.Context, i int, t *trial) error) error {
+func (x Experiment) run(ctx context.Context, s *searchSpace, job func(ctx context.Context, i int,
+	t *trial) error) error {
 	group, inner := errgroup.WithContext(progress.With(ctx, nil))
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var mu sync.Mutex // held while reporting too, so that the counts arrive in order
@@ -88,7 +89,7 @@ func (x Experiment) run(ctx context.Context, s *student, job func(ctx context.Co
 				done++
 				progress.Report(ctx, done, x.Trials)
 			}()
-			return job(inner, i, &trial{Experiment: x, board: newBoard(s), draws: stream(), moves: stream()})
+			return job(inner, i, &trial{Experiment: x, counter: newCounter(s), draws: stream(), moves: stream()})
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -99,15 +100,15 @@ func (x Experiment) run(ctx context.Context, s *student, job func(ctx context.Co
 
 // show gives the learner one more example, and reports whether its network now fits them all.
 func (t *trial) show(ctx context.Context, e sumnet.Example) (fits bool, err error) {
-	if err := cmp.Or(ctx.Err(), t.board.checkExample(e)); err != nil {
+	if err := cmp.Or(ctx.Err(), t.counter.checkExample(e)); err != nil {
 		return false, err
 	}
-	isNew := t.board.add(e)
+	isNew := t.counter.add(e)
 	if t.fitted && t.Retrain == OnNewClass && !isNew {
 		return true, nil
 	}
 	if t.fitted && t.Retrain == OnMistake {
-		if right, err := t.board.rightOn(t.weights, e); right || err != nil {
+		if right, err := t.counter.rightOn(t.weights, e); right || err != nil {
 			return right, err
 		}
 	}
@@ -115,7 +116,7 @@ func (t *trial) show(ctx context.Context, e sumnet.Example) (fits bool, err erro
 }
 
 func (t *trial) train(ctx context.Context) (fits bool, err error) {
-	a, err := t.board.anneal(ctx, t.Schedule, t.moves, func(int) {})
+	a, err := t.counter.anneal(ctx, t.Schedule, t.moves, func(int) {})
 	t.weights, t.fitted = a.Weights, a.Wrong == 0
 	return t.fitted, err
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A board counts the wrong bits of a network on a set of examples, and recounts only
+// A counter counts the wrong bits of a network on a set of examples, and recounts only
 // what one move can change. Numbers are packed three examples to a word, so that one
 // addition serves them all, and sets of examples are bit masks.
-type board struct {
-	*student
+type counter struct {
+	*searchSpace
 	examples int
 	known    map[[2]int]bool // the classes so far
 	columns  [][]uint64      // s_j of every example, packed
@@ -37,22 +37,22 @@ const (
 	eachLane = 1 | 1<<laneBits | 1<<(2*laneBits)
 )
 
-func newBoard(s *student) *board {
-	return &board{
-		student: s, known: map[[2]int]bool{},
+func newCounter(s *searchSpace) *counter {
+	return &counter{
+		searchSpace: s, known: map[[2]int]bool{},
 		columns: make([][]uint64, s.bits), sums: make([][3]mask, s.bits), targets: make([]mask, s.bits+1),
 		nets: make([][]uint64, s.bits), fires: make([]mask, s.bits), wrong: make([]int, s.bits+1),
 	}
 }
 
 // add takes in an example, unless its class is there already.
-func (b *board) add(e sumnet.Example) (isNew bool) {
+func (c *counter) add(e sumnet.Example) (isNew bool) {
 	class := [2]int{e.A | e.B, e.A & e.B}
-	if b.known[class] {
+	if c.known[class] {
 		return false
 	}
-	b.known[class] = true
-	word, lane := b.examples/lanes, b.examples%lanes
+	c.known[class] = true
+	word, lane := c.examples/lanes, c.examples%lanes
 	push := func(m *mask, on bool) {
 		if len(*m) <= word/laneBits {
 			*m = append(*m, 0)
@@ -63,40 +63,40 @@ func (b *board) add(e sumnet.Example) (isNew bool) {
 	}
 	for j, sum := range e.Columns() {
 		if lane == 0 {
-			b.columns[j], b.nets[j] = append(b.columns[j], 0), append(b.nets[j], 0)
+			c.columns[j], c.nets[j] = append(c.columns[j], 0), append(c.nets[j], 0)
 		}
-		b.columns[j][word] |= uint64(sum) << (lane * laneBits)
+		c.columns[j][word] |= uint64(sum) << (lane * laneBits)
 		for s := range 3 {
-			push(&b.sums[j][s], s == sum)
+			push(&c.sums[j][s], s == sum)
 		}
-		push(&b.fires[j], false)
+		push(&c.fires[j], false)
 	}
-	for i := range b.targets {
-		push(&b.targets[i], e.Sum()>>i&1 == 1)
+	for i := range c.targets {
+		push(&c.targets[i], e.Sum()>>i&1 == 1)
 	}
-	push(&b.every, true)
-	push(&b.none, false)
-	push(&b.spare, false)
-	b.examples++
+	push(&c.every, true)
+	push(&c.none, false)
+	push(&c.spare, false)
+	c.examples++
 	return true
 }
 
 // start sets the weights, and returns the number of wrong bits.
-func (b *board) start(weights []int32) (energy int) {
-	b.weights = weights
-	for _, u := range b.hidden {
-		nets := b.nets[u.index]
+func (c *counter) start(weights []int32) (energy int) {
+	c.weights = weights
+	for _, u := range c.hidden {
+		nets := c.nets[u.index]
 		for k := range nets {
 			nets[k] = uint64(1<<(laneBits-1)-1-weights[u.threshold]) * eachLane
 			for j, p := range u.weights {
-				nets[k] += uint64(weights[p]) * b.columns[j][k]
+				nets[k] += uint64(weights[p]) * c.columns[j][k]
 			}
 		}
-		signs(b.fires[u.index], nets, b.columns[0], 0, 0)
+		signs(c.fires[u.index], nets, c.columns[0], 0, 0)
 	}
-	for _, u := range b.outputs {
-		b.wrong[u.index] = b.count(u)
-		energy += b.wrong[u.index]
+	for _, u := range c.outputs {
+		c.wrong[u.index] = c.count(u)
+		energy += c.wrong[u.index]
 	}
 	return energy
 }
@@ -115,23 +115,23 @@ func signs(on mask, nets, column []uint64, step, shift uint64) {
 }
 
 // count returns on how many examples an output unit is wrong.
-func (b *board) count(u *unit) (wrong int) {
-	own, below, sums := b.none, b.none, [3]mask{b.every, b.none, b.none}
+func (c *counter) count(u *unit) (wrong int) {
+	own, below, sums := c.none, c.none, [3]mask{c.every, c.none, c.none}
 	var direct, fromOwn, fromBelow int32
 	if u.index > 0 {
-		below, fromBelow = b.fires[u.index-1], b.weights[u.weights[len(u.weights)-1]]
+		below, fromBelow = c.fires[u.index-1], c.weights[u.weights[len(u.weights)-1]]
 	}
-	if u.index < b.bits {
-		own, fromOwn = b.fires[u.index], b.weights[u.weights[1]]
-		sums, direct = b.sums[u.index], b.weights[u.weights[0]]
+	if u.index < c.bits {
+		own, fromOwn = c.fires[u.index], c.weights[u.weights[1]]
+		sums, direct = c.sums[u.index], c.weights[u.weights[0]]
 	}
 	var table [3][4]uint64 // all ones where the unit fires
 	for s := range table {
-		off := b.weights[u.threshold] - direct*int32(s)
+		off := c.weights[u.threshold] - direct*int32(s)
 		table[s] = [4]uint64{negative(off), negative(off - fromBelow), negative(off - fromOwn),
 			negative(off - fromOwn - fromBelow)}
 	}
-	for i, target := range b.targets[u.index] {
+	for i, target := range c.targets[u.index] {
 		h, g := own[i], below[i]
 		var on uint64
 		for s := range table {
@@ -153,43 +153,43 @@ type move struct {
 }
 
 // try makes a move if it adds at most the allowed number of wrong bits, and returns the change.
-func (b *board) try(m move, allowed int) (change int) {
+func (c *counter) try(m move, allowed int) (change int) {
 	u := m.unit
 	if u.output {
-		b.apply(m, 1)
-		if change = b.count(u) - b.wrong[u.index]; change > allowed {
-			b.apply(m, -1)
+		c.apply(m, 1)
+		if change = c.count(u) - c.wrong[u.index]; change > allowed {
+			c.apply(m, -1)
 			return 0
 		}
-		b.wrong[u.index] += change
+		c.wrong[u.index] += change
 		return change
 	}
-	nets, column := b.nets[u.index], b.columns[m.synapse]
+	nets, column := c.nets[u.index], c.columns[m.synapse]
 	step, shift := uint64(m.step), uint64(m.shift)*eachLane
-	signs(b.spare, nets, column, step, shift)
-	if !slices.Equal(b.spare, b.fires[u.index]) {
-		b.spare, b.fires[u.index] = b.fires[u.index], b.spare
+	signs(c.spare, nets, column, step, shift)
+	if !slices.Equal(c.spare, c.fires[u.index]) {
+		c.spare, c.fires[u.index] = c.fires[u.index], c.spare
 		var wrong [2]int
 		for i, out := range u.feeds {
-			wrong[i] = b.count(out)
-			change += wrong[i] - b.wrong[out.index]
+			wrong[i] = c.count(out)
+			change += wrong[i] - c.wrong[out.index]
 		}
 		if change > allowed {
-			b.spare, b.fires[u.index] = b.fires[u.index], b.spare
+			c.spare, c.fires[u.index] = c.fires[u.index], c.spare
 			return 0
 		}
 		for i, out := range u.feeds {
-			b.wrong[out.index] = wrong[i]
+			c.wrong[out.index] = wrong[i]
 		}
 	}
-	b.apply(m, 1)
+	c.apply(m, 1)
 	for k, sum := range column[:len(nets)] {
 		nets[k] += step*sum - shift
 	}
 	return change
 }
 
-func (b *board) apply(m move, sign int32) {
-	b.weights[m.unit.weights[m.synapse]] += sign * m.step
-	b.weights[m.unit.threshold] += sign * m.shift
+func (c *counter) apply(m move, sign int32) {
+	c.weights[m.unit.weights[m.synapse]] += sign * m.step
+	c.weights[m.unit.threshold] += sign * m.shift
 }

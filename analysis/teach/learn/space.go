@@ -25,19 +25,19 @@ type unit struct {
 	feeds     []*unit // the observed outputs that read a hidden unit
 }
 
-// A student is a reading's network, with the ranges in which annealing may move its parameters.
-type student struct {
+// A searchSpace is a reading's network, with the ranges in which annealing may move its parameters.
+type searchSpace struct {
 	reading         teach.Reading
 	bits            int
 	network         *sumnet.Network
 	hidden, outputs []*unit
 	low, high       []int32          // by parameter; equal if it is fixed
-	knobs           []move           // one for each parameter that is learnt
+	moves           []move           // one for each parameter that is learnt
 	steps           [256]int32       // the sizes of a move
-	exam            []sumnet.Example // a teaching set: to be right on it is to be right everywhere
+	testSet         []sumnet.Example // a teaching set: to be right on it is to be right everywhere
 }
 
-func newStudent(r teach.Reading, bits int) (*student, error) {
+func newSearchSpace(r teach.Reading, bits int) (*searchSpace, error) {
 	if bits < 1 || bits > maxBits {
 		return nil, fmt.Errorf("the number of bits must be from 1 to %d, not %d", maxBits, bits)
 	}
@@ -45,12 +45,12 @@ func newStudent(r teach.Reading, bits int) (*student, error) {
 	if err != nil {
 		return nil, err
 	}
-	exam, err := teach.Construction(r, bits)
+	testSet, err := teach.Construction(r, bits)
 	if err != nil {
 		return nil, err
 	}
 	params := network.Params()
-	s := &student{reading: r, bits: bits, network: network, exam: exam, low: make([]int32, len(params)),
+	s := &searchSpace{reading: r, bits: bits, network: network, testSet: testSet, low: make([]int32, len(params)),
 		high: make([]int32, len(params))}
 	for i := range s.steps {
 		// The carry needs weights as fine as 2^−N, so steps run from 2 down to a quarter of that.
@@ -75,7 +75,7 @@ func newStudent(r teach.Reading, bits int) (*student, error) {
 	return s, nil
 }
 
-func (s *student) addOutput(u *unit) {
+func (s *searchSpace) addOutput(u *unit) {
 	s.outputs = append(s.outputs, u)
 	for _, h := range s.hidden {
 		if h.index == u.index || h.index == u.index-1 {
@@ -91,16 +91,16 @@ func (s *student) addOutput(u *unit) {
 }
 
 // free lets a unit's weights move in ±reach, and its threshold in ±3.
-func (s *student) free(u *unit, reach int32) {
+func (s *searchSpace) free(u *unit, reach int32) {
 	for j, p := range u.weights {
 		s.low[p], s.high[p] = -reach, reach
-		s.knobs = append(s.knobs, move{unit: u, synapse: j, step: 1})
+		s.moves = append(s.moves, move{unit: u, synapse: j, step: 1})
 	}
 	s.low[u.threshold], s.high[u.threshold] = -3*one, 3*one
-	s.knobs = append(s.knobs, move{unit: u, shift: 1})
+	s.moves = append(s.moves, move{unit: u, shift: 1})
 }
 
-func (s *student) fixOutputs() error {
+func (s *searchSpace) fixOutputs() error {
 	adder, err := sumnet.Adder(s.bits, sumnet.Tied)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (s *student) fixOutputs() error {
 	return nil
 }
 
-func (s *student) randomWeights(rng *rand.Rand) []int32 {
+func (s *searchSpace) randomWeights(rng *rand.Rand) []int32 {
 	weights := make([]int32, len(s.low))
 	for p, low := range s.low {
 		weights[p] = low + rng.Int32N(s.high[p]-low+1)
@@ -127,7 +127,7 @@ func (s *student) randomWeights(rng *rand.Rand) []int32 {
 	return weights
 }
 
-func (s *student) checkExample(e sumnet.Example) error {
+func (s *searchSpace) checkExample(e sumnet.Example) error {
 	if e.Bits != s.bits || e.A>>s.bits != 0 || e.B>>s.bits != 0 {
 		return fmt.Errorf("%v, given with %d bits, is not an addition of two %d-bit numbers", e, e.Bits, s.bits)
 	}
@@ -135,7 +135,7 @@ func (s *student) checkExample(e sumnet.Example) error {
 }
 
 // rightOn runs the weights through sumnet.
-func (s *student) rightOn(weights []float64, examples ...sumnet.Example) (bool, error) {
+func (s *searchSpace) rightOn(weights []float64, examples ...sumnet.Example) (bool, error) {
 	for _, e := range examples {
 		if got, err := s.network.Binary(weights, e); err != nil || got != s.reading.Target(e) {
 			return false, err
