@@ -60,32 +60,39 @@ func judgeOnOff(ctx context.Context, shared *experiments) (Finding, error) {
 		return Finding{}, err
 	}
 	var r onOffResult
-	threshold := slices.Index(energy.Params(), "h0")
 	for _, trial := range records[0].Trials {
 		if trial.Status != descent.Succeeded {
 			continue
 		}
-		var at [3][]float64 // with the threshold lower by 1, as it is, and higher by 1
-		for i := range at {
-			x := slices.Clone(trial.X)
-			x[threshold] += float64(i - 1)
-			if at[i], err = energy.PerExample(x); err != nil {
-				return Finding{}, err
-			}
+		if err := r.add(energy, trial.X); err != nil {
+			return Finding{}, err
 		}
-		sorted := true
-		for k, term := range energy.Terms() {
-			sorted = sorted && term.On[0] == (at[2][k] > at[0][k])
-		}
-		if sorted {
-			r.sorted++
-		}
-		r.largest = append(r.largest, floats.Max(at[1])/stat.Mean(at[1], nil))
 	}
 	if len(r.largest) == 0 {
 		return Finding{}, errors.New("no descent came near a global minimum")
 	}
 	return r.finding(), nil
+}
+
+// add moves the output's threshold at one point, and notes how the examples respond.
+func (r *onOffResult) add(energy *sumnet.Energy, weights []float64) (err error) {
+	var at [3][]float64 // with the threshold lower by 1, as it is, and higher by 1
+	for i := range at {
+		x := slices.Clone(weights)
+		x[slices.Index(energy.Params(), "h0")] += float64(i - 1)
+		if at[i], err = energy.PerExample(x); err != nil {
+			return err
+		}
+	}
+	sorted := true
+	for k, term := range energy.Terms() {
+		sorted = sorted && term.On[0] == (at[2][k] > at[0][k])
+	}
+	if sorted {
+		r.sorted++
+	}
+	r.largest = append(r.largest, floats.Max(at[1])/stat.Mean(at[1], nil))
+	return nil
 }
 
 func (r onOffResult) finding() Finding {

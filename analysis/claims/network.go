@@ -42,21 +42,29 @@ func judgeAdder(ctx context.Context, _ *experiments) (Finding, error) {
 		if err != nil {
 			return Finding{}, err
 		}
-		patterns, err := sumnet.AllPatterns(bits)
-		if err != nil {
+		if err := s.try(network, weights); err != nil {
 			return Finding{}, err
-		}
-		for _, p := range patterns {
-			answer, err := network.Binary(weights, p)
-			if err != nil {
-				return Finding{}, err
-			}
-			if s.inputs++; answer != p.Sum() {
-				s.wrong++
-			}
 		}
 	}
 	return s.finding(), ctx.Err()
+}
+
+// try runs a network with binary neurons on every input, and counts its wrong sums.
+func (s *sums) try(network *sumnet.Network, weights []float64) error {
+	patterns, err := sumnet.AllPatterns(network.Bits())
+	if err != nil {
+		return err
+	}
+	for _, p := range patterns {
+		answer, err := network.Binary(weights, p)
+		if err != nil {
+			return err
+		}
+		if s.inputs++; answer != p.Sum() {
+			s.wrong++
+		}
+	}
+	return nil
 }
 
 func (s sums) finding() Finding {

@@ -90,6 +90,28 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 	}
 }
 
+// On the paper's own network these two measurements never find a fault, so only other weights show that they can.
+func TestTheMeasurementsCanFindAFault(t *testing.T) {
+	adder, err := sumnet.Adder(2, sumnet.Tied)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s sums
+	if err := s.try(adder, make([]float64, len(adder.Params()))); err != nil || s.inputs != 16 || s.wrong != 15 {
+		t.Errorf("a network that always answers 0 gave %+v, %v", s, err)
+	}
+
+	energy, err := sumnet.NewEnergy(sumnet.Figure1())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var r onOffResult
+	overshooting := []float64{0, 0, 0, 0, 0, 0, -9, 0, 0} // even the ON examples would like a higher threshold
+	if err := r.add(energy, overshooting); err != nil || r.sorted != 0 {
+		t.Errorf("an output that is always 1 gave %+v, %v", r, err)
+	}
+}
+
 func TestMinimaAreProvedOnlyWithACertificate(t *testing.T) {
 	if got := (minimaResult{starts: 100, trapped: 50}).finding(); got.Strength != Measured {
 		t.Errorf("a census alone is %s", got.Strength)

@@ -158,6 +158,15 @@ func TestOneBitHasAFlatMinimumOnlyWhenTied(t *testing.T) {
 	}
 }
 
+func TestAMinimumWithNoFreeParameterIsNotFlat(t *testing.T) {
+	synapses := []sumnet.Synapse{{Weight: "w", From: []string{"x0", "y0"}}}
+	network := must(sumnet.NewNetwork(1, sumnet.Unit{Name: "S", Output: true, Threshold: "h", Synapses: synapses}))
+	_, err := proof.Flat(must(sumnet.NewEnergy(network)), []float64{0, 0})
+	if !errors.Is(err, proof.ErrNotProved) || !strings.Contains(err.Error(), "nothing is flat") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestNothingInAFlatBoxIsLower(t *testing.T) {
 	c, energy := fresh(proof.FlatMinimum), figure1()
 	level := precise.Div(precise.Float(64), precise.Float(25))
@@ -275,22 +284,26 @@ func TestTheCheckerRefusesSpoiltCertificates(t *testing.T) {
 
 func TestMalformedCertificatesAreBadInput(t *testing.T) {
 	for cause, spoil := range map[string]func(*proof.Certificate){
-		"format 2":         func(c *proof.Certificate) { c.Format = 2 },
-		"kind must":        func(c *proof.Certificate) { c.Kind = "maximum" },
-		"8 sides":          func(c *proof.Certificate) { c.Box = c.Box[1:] },
-		"w2 twice":         func(c *proof.Certificate) { c.Box[0].Name = "w2" },
-		"w1 twice":         func(c *proof.Certificate) { c.Solved[0] = "w1" },
-		"none of":          func(c *proof.Certificate) { c.Zero[0] = "w9" },
-		"finite ends":      func(c *proof.Certificate) { c.Box[0].Lo = 1 },
-		"finite interval":  func(c *proof.Certificate) { c.Energy.Lo = math.NaN() },
-		"shortest form":    func(c *proof.Certificate) { c.Problem.Delta = "1e-999999999" },
-		"between 0 and":    func(c *proof.Certificate) { c.Problem.Delta = "0.5" },
-		"not be negative":  func(c *proof.Certificate) { c.Problem.Decay = "-1" },
-		"positive whole":   func(c *proof.Certificate) { c.Problem.Terms[0].Count = "-1" },
-		"does not fit":     func(c *proof.Certificate) { c.Problem.Terms[0].A = -1 },
-		"0 targets":        func(c *proof.Certificate) { c.Problem.Terms[0].On = nil },
-		"no terms":         func(c *proof.Certificate) { c.Problem.Terms = nil },
-		"too many":         func(c *proof.Certificate) { c.Problem.Terms = slices.Repeat(c.Problem.Terms, 300) },
+		"format 2":        func(c *proof.Certificate) { c.Format = 2 },
+		"kind must":       func(c *proof.Certificate) { c.Kind = "maximum" },
+		"8 sides":         func(c *proof.Certificate) { c.Box = c.Box[1:] },
+		"w2 twice":        func(c *proof.Certificate) { c.Box[0].Name = "w2" },
+		"w1 twice":        func(c *proof.Certificate) { c.Solved[0] = "w1" },
+		"none of":         func(c *proof.Certificate) { c.Zero[0] = "w9" },
+		"finite ends":     func(c *proof.Certificate) { c.Box[0].Lo = 1 },
+		"finite interval": func(c *proof.Certificate) { c.Energy.Lo = math.NaN() },
+		"shortest form":   func(c *proof.Certificate) { c.Problem.Delta = "1e-999999999" },
+		"between 0 and":   func(c *proof.Certificate) { c.Problem.Delta = "0.5" },
+		"not be negative": func(c *proof.Certificate) { c.Problem.Decay = "-1" },
+		"positive whole":  func(c *proof.Certificate) { c.Problem.Terms[0].Count = "-1" },
+		"does not fit":    func(c *proof.Certificate) { c.Problem.Terms[0].A = -1 },
+		"0 targets":       func(c *proof.Certificate) { c.Problem.Terms[0].On = nil },
+		"no terms":        func(c *proof.Certificate) { c.Problem.Terms = nil },
+		"too many":        func(c *proof.Certificate) { c.Problem.Terms = slices.Repeat(c.Problem.Terms, 300) },
+		"their product": func(c *proof.Certificate) {
+			c.Problem.Terms = slices.Repeat(c.Problem.Terms, 200)
+			c.Problem.Units[0].Synapses = slices.Repeat(c.Problem.Units[0].Synapses, 100)
+		},
 		"number of bits":   func(c *proof.Certificate) { c.Problem.Bits = -1 },
 		"no output":        func(c *proof.Certificate) { c.Problem.Units = nil },
 		"printable":        func(c *proof.Certificate) { c.Problem.Units[0].Threshold = "h\nProved" },

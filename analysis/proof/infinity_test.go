@@ -39,6 +39,14 @@ func TestDeeperClassesCountAgainstTheLeadingMultiplier(t *testing.T) {
 	}
 }
 
+func TestClass02MustResistEasingToo(t *testing.T) {
+	_, l := sevenClasses(t)
+	l.terms[0][2][0].target = big.NewRat(1, 10)
+	if _, err := l.multipliers(interval.Around([]float64{-1.17, 1.76, 1.76, 1.87, 3.96}, 0.01), 10); err == nil {
+		t.Error("it passed, although easing H1 lowers the energy of class 02")
+	}
+}
+
 func TestASaddleOfTheSevenClassesIsNoMinimumAtInfinity(t *testing.T) {
 	m, l := sevenClasses(t)
 	x, err := polish(l, []float64{-1.79, 2.69, 2.69, 3.93})

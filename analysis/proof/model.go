@@ -17,9 +17,11 @@ import (
 
 // Limits on the size of a problem. One enclosure takes time in proportion to
 // terms × connections × parameters², which is 2.5e7 for the whole tied 5-bit adder.
+// The formula takes memory in proportion to terms × connections, which only much sharing of weights can make large.
 const (
 	maxConnections = 1000
 	maxWork        = 5e7
+	maxLength      = 250_000
 )
 
 // A model is a Problem that has been checked, and is ready to be evaluated.
@@ -144,6 +146,10 @@ func (p Problem) network() (*sumnet.Network, error) {
 		return nil, fmt.Errorf("%d terms, %d connections and %d parameters are too many for a proof: "+
 			"the limits are %d terms, %d parameters, and %g for terms × connections × parameters²",
 			len(p.Terms), connections, n, sumnet.MaxTerms, sumnet.MaxParams, maxWork)
+	}
+	if len(p.Terms)*connections > maxLength {
+		return nil, fmt.Errorf("%d terms and %d connections are too many for a proof: the limit for their product is %d",
+			len(p.Terms), connections, maxLength)
 	}
 	return network, nil
 }

@@ -136,9 +136,10 @@ func (p *pruner) capture(box, image interval.Box) *root {
 	return &root{StationaryPoint{Box: narrow, Energy: energy, Index: index, Certificate: certificate}, alone}
 }
 
-// resolution is the width below which side i of a box is not halved.
+// resolution is the width below which side i of a box is not halved: about fifty floats, or a millionth of a
+// millionth of the whole region. It is never 0, so that a side of no width can still be widened round a point.
 func (p *pruner) resolution(i int, side interval.Interval) float64 {
-	return 1e-14*side.Abs().Hi + (1e-12*p.region[i].Hi - 1e-12*p.region[i].Lo) + 1e-140
+	return 1e-14*side.Abs().Hi + (1e-12*p.region[i].Hi - 1e-12*p.region[i].Lo) + 100*negligible
 }
 
 // halve splits the box across the side that does most to widen the gradient's enclosure. Without a Hessian to

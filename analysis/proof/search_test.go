@@ -93,6 +93,15 @@ func TestFindAllListsPointsOnTheEdgeAndNoneBeyond(t *testing.T) {
 	}
 }
 
+func TestAPointJustBelowTheCeilingIsFoundInABoxWhoseMiddleIsAbove(t *testing.T) {
+	bowl := plane(func(x, y *g.Node) *g.Node { return g.Add(g.Square(x), g.Square(y)) })
+	box := interval.Around([]float64{0.7, 0.4}, 1)
+	search := must(proof.FindAll(t.Context(), bowl, box, proof.SearchSettings{Ceiling: new(1e-9)}))
+	if !search.Complete() || len(search.Points) != 1 {
+		t.Errorf("%+v", search)
+	}
+}
+
 func TestWhatCannotBeDecidedIsHandedBack(t *testing.T) {
 	trough := func(f func(*g.Node) *g.Node) binary {
 		return func(x, y *g.Node) *g.Node { return g.Add(f(x), g.Square(y)) }
@@ -173,7 +182,7 @@ func TestFindAllStopsAndRefuses(t *testing.T) {
 }
 
 func BenchmarkFindAllOnOneBit(b *testing.B) {
-	for _, decay := range []float64{0.1, 0.03, 0.01, 0.008} {
+	for _, decay := range []float64{0.1, 0.03, 0.01, 0.006} {
 		b.Run(fmt.Sprint("decay=", decay), func(b *testing.B) {
 			energy, box, ceiling := oneBit(decay)
 			for b.Loop() {

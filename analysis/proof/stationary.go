@@ -79,6 +79,9 @@ func halfQuadratic(hessian interval.Matrix, d interval.Box) (sum interval.Interv
 	return sum
 }
 
+// negligible is a length that provers take for 0. Its square is still a normal float.
+const negligible = 1e-150
+
 // inflate looks for a box round x that passes Krawczyk's test, by Rump's ε-inflation: it starts from the point, and
 // replaces each box that fails by its image, made larger. So each side gets the width that it needs and no more.
 // That matters, because a box that is too wide in any direction fails as surely as one that is too narrow.
@@ -94,7 +97,7 @@ func inflate(f function, x []float64) (interval.Box, error) {
 		passes := true
 		for i, d := range offsets(step.image, x) {
 			passes = passes && 1.2*d.Abs().Hi < box[i].Width()/2
-			step.image[i] = interval.Around(x[i:i+1], 2*d.Abs().Hi+1e-150)[0]
+			step.image[i] = interval.Around(x[i:i+1], 2*d.Abs().Hi+negligible)[0]
 		}
 		if passes {
 			return box, nil
@@ -138,7 +141,10 @@ func newton(start []float64, system func(x []float64) ([]interval.Interval, inte
 			if !(math.Abs(x[i]-start[i]) <= reach*max(1, math.Abs(start[i]))) {
 				return nil, notProved("Newton's method finds no regular solution close to the point")
 			}
-			settled = settled && math.Abs(step.AtVec(i)) <= 1e-14*math.Abs(x[i])+1e-150
+			if math.Abs(x[i]) < negligible {
+				x[i] = 0
+			}
+			settled = settled && math.Abs(step.AtVec(i)) <= 1e-14*math.Abs(x[i])+negligible
 		}
 		if settled {
 			break

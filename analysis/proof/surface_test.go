@@ -159,6 +159,17 @@ func TestIllConditionedPointsAreProved(t *testing.T) {
 	}
 }
 
+// A prover puts the point in the middle of its box, but a certificate need not.
+func TestTheEnergyIsThatOfThePointAndNotOfTheMiddleOfTheBox(t *testing.T) {
+	saddle := plane(func(x, y *g.Node) *g.Node { return g.Add(g.Square(x), g.Mul(x, y)) })
+	c := must(proof.IsolatedOn(saddle, []float64{0, 0}))
+	c.Box[0].Interval, c.Box[1].Interval = interval.Interval{Lo: -1, Hi: 3}, interval.Interval{Lo: -1, Hi: 5}
+	c.Energy = interval.Interval{Lo: -9, Hi: 9}
+	if got := must(c.Verify()).Energy; !(interval.Interval{Lo: -1e-12, Hi: 1e-12}).Contains(got) {
+		t.Errorf("the saddle at 0 has its energy put in %v", got)
+	}
+}
+
 func TestNoMinimumIsProvedWhereThereIsNoneOrTheEnergyIsNotSmooth(t *testing.T) {
 	bowl := func(x, y *g.Node) *g.Node { return g.Add(g.Square(x), g.Square(y)) }
 	for name, spoil := range map[string]binary{

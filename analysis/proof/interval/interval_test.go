@@ -198,6 +198,16 @@ func TestInertiaOfMatricesWithKnownEigenvalues(t *testing.T) {
 	})
 }
 
+// The middle of this matrix is the identity, but it also holds singular matrices.
+func TestInertiaSpeaksForEveryMatrixAndNotOnlyTheMiddle(t *testing.T) {
+	one, wide := interval.Point(1), interval.Interval{Lo: -1, Hi: 1}
+	for _, diagonal := range []interval.Interval{one, one.Neg()} {
+		if negative, err := interval.Inertia(interval.Matrix{{diagonal, wide}, {wide, diagonal}}); err == nil {
+			t.Errorf("it was found to have %d negative eigenvalues", negative)
+		}
+	}
+}
+
 func TestMisshapenMatricesAreRefused(t *testing.T) {
 	one := interval.Point(1)
 	for _, m := range []interval.Matrix{nil, {{one, one}}, {{interval.Point(math.NaN())}}, {{interval.Point(0)}}} {

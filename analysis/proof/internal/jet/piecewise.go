@@ -50,7 +50,7 @@ func step(a, b Jet, values interval.Interval, onEdge bool) Jet {
 	switch {
 	case worst > Broken:
 		return Constant(line).atBest(Doubtful)
-	case worst == Broken, values.Lo != values.Hi, onEdge && !(a.IsConstant() && b.IsConstant()):
+	case worst == Broken, values.Lo != values.Hi, onEdge && (!a.IsConstant() || !b.IsConstant()):
 		return Constant(values).atBest(Broken)
 	}
 	return Constant(values)
