@@ -43,7 +43,7 @@ func saveSafely(name string, save func(path string) error) (string, error) {
 	for n, path := 2, name; ; n++ {
 		old, err := os.ReadFile(path)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) || err == nil && (bytes.Equal(old, data) || spendReceipt(path, old)):
+		case errors.Is(err, fs.ErrNotExist) || err == nil && (bytes.Equal(old, data) || hasReceipt(path, old)):
 			if err := atomicfile.WriteFile(path, data, 0o644); err != nil {
 				return "", err
 			}
@@ -70,26 +70,24 @@ func render(name string, save func(path string) error) ([]byte, error) {
 	return os.ReadFile(draft)
 }
 
-// receipt returns the name of an empty file whose existence says that Save wrote these data to this
-// path. Receipts are kept with the cached results. Losing one is safe: it only costs a new file name.
-func receipt(path string, data []byte) (string, error) {
-	store, err := resultStore()
-	if err != nil {
-		return "", err
-	}
-	path, err = filepath.Abs(path)
-	digest := sha256.Sum256(append([]byte(path+"\x00"), data...))
-	return filepath.Join(string(store), "saved", fmt.Sprintf("%x", digest)), err
+// receiptFolder lies beside the saved files. For each, it holds a file of the same name with a digest of
+// what Save wrote. Losing a receipt is safe, as it only costs a new file name.
+const receiptFolder = ".sumlab-saved"
+
+func receiptOf(path string) string {
+	return filepath.Join(filepath.Dir(path), receiptFolder, filepath.Base(path))
 }
+
+func digest(data []byte) []byte { return fmt.Appendf(nil, "%x\n", sha256.Sum256(data)) }
 
 func keepReceipt(path string, data []byte) {
-	if name, err := receipt(path, data); err == nil && os.MkdirAll(filepath.Dir(name), 0o700) == nil {
-		_ = os.WriteFile(name, nil, 0o600)
+	if os.MkdirAll(filepath.Dir(receiptOf(path)), 0o755) == nil {
+		_ = atomicfile.WriteFile(receiptOf(path), digest(data), 0o644)
 	}
 }
 
-// spendReceipt reports whether Save wrote the data, and removes the receipt, as they are about to be replaced.
-func spendReceipt(path string, data []byte) bool {
-	name, err := receipt(path, data)
-	return err == nil && os.Remove(name) == nil
+// hasReceipt reports whether the data are what Save last wrote to the path.
+func hasReceipt(path string, data []byte) bool {
+	receipt, err := os.ReadFile(receiptOf(path))
+	return err == nil && bytes.Equal(receipt, digest(data))
 }

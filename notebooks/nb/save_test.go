@@ -6,7 +6,6 @@ import (
 )
 
 func TestSaveReplacesOnlyWhatItWrote(t *testing.T) {
-	t.Setenv("SUMLAB_RESULTS", t.TempDir())
 	t.Chdir(t.TempDir())
 	save := func(text, want string) {
 		t.Helper()
@@ -21,7 +20,7 @@ func TestSaveReplacesOnlyWhatItWrote(t *testing.T) {
 	save("third run", "a-2.csv")
 	save("fourth run", "a-2.csv")
 
-	t.Setenv("SUMLAB_RESULTS", t.TempDir()) // The receipts are lost.
+	Try(os.RemoveAll(receiptFolder))
 	save("fourth run", "a-2.csv")
 	if text := string(Must(os.ReadFile("a.csv"))); text != "the reader's" {
 		t.Errorf("the reader's file now holds %q", text)
