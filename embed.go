@@ -24,6 +24,7 @@ import "embed"
 //go:embed notebooks/08_selecting_examples.ipynb
 //go:embed notebooks/09_random_examples.ipynb
 //go:embed notebooks/10_proofs.ipynb
+//go:embed notebooks/11_mobility.csv
 //go:embed notebooks/11_your_own_experiment.ipynb
 //go:embed notebooks/12_playground.ipynb
 //go:embed notebooks/14_learning_in_time.ipynb
