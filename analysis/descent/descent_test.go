@@ -35,7 +35,8 @@ var (
 )
 
 func TestAFailedStartLeavesTheOthersAlone(t *testing.T) {
-	ends := must(descent.Descend(t.Context(), rosenbrock, []float64{-1.2, 1}, []float64{math.NaN(), 0}, []float64{1e200, 0}, []float64{3, -4}))
+	starts := [][]float64{{-1.2, 1}, {math.NaN(), 0}, {1e200, 0}, {3, -4}}
+	ends := must(descent.Descend(t.Context(), rosenbrock, starts...))
 	for i, want := range []descent.Status{descent.Converged, descent.Diverged, descent.Diverged, descent.Converged} {
 		if ends[i].Status != want || want == descent.Converged && !floats.EqualApprox(ends[i].X, []float64{1, 1}, 1e-7) {
 			t.Errorf("start %d ends as %+v", i, ends[i])
@@ -64,9 +65,10 @@ func TestEveryOptimiserSolvesEasyProblems(t *testing.T) {
 			}
 			for i, trial := range r.Trials {
 				energy := must(sumnet.At(s, trial.X)).Energy
-				if math.Abs(energy-trial.Energy) > 1e-12 || trial.Cost > rules.Budget || (energy < rules.Target) != (trial.Status == descent.Succeeded) ||
+				if math.Abs(energy-trial.Energy) > 1e-12 || trial.Cost > rules.Budget ||
+					(energy < rules.Target) != (trial.Status == descent.Succeeded) ||
 					!floats.Equal(trial.Path[0].X, rules.Starts.At(i, len(trial.X))) {
-					t.Errorf("%s: trial %d is %v at %v for %v, where the energy is %v", r.Name, i, trial.Status, trial.Energy, trial.Cost, energy)
+					t.Errorf("%s: trial %d is %v at %+v, where the energy is %v", r.Name, i, trial.Status, trial.Step, energy)
 				}
 			}
 		}
@@ -77,7 +79,8 @@ func TestGradientDescentMatchesItsClosedForm(t *testing.T) {
 	// On the bowl each step of rate 0.1 multiplies the energy by 0.8², and costs 2.
 	rules := descent.Rules{Starts: descent.Starts{N: 1}, Budget: 21}
 	trial := must(descent.Race(t.Context(), bowl, rules, descent.GradientDescent{Rate: 0.1}))[0].Trials[0]
-	if want := trial.Path[0].Energy * math.Pow(0.64, 9); math.Abs(trial.Energy-want) > 1e-14 || trial.Cost != 20 || trial.Status != descent.OutOfBudget {
+	want := trial.Path[0].Energy * math.Pow(0.64, 9)
+	if math.Abs(trial.Energy-want) > 1e-14 || trial.Cost != 20 || trial.Status != descent.OutOfBudget {
 		t.Errorf("got %+v, want the energy %v", trial.Step, want)
 	}
 }
@@ -96,7 +99,8 @@ func TestARaceIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	e := must(sumnet.NewEnergy(sumnet.Figure1()))
 	race := func(cores int) []descent.Record {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		return must(descent.Race(t.Context(), e, descent.Rules{Starts: descent.Starts{N: 7, Seed: 2}, Budget: 100}, descent.Optimisers(e)...))
+		rules := descent.Rules{Starts: descent.Starts{N: 7, Seed: 2}, Budget: 100}
+		return must(descent.Race(t.Context(), e, rules, descent.Optimisers(e)...))
 	}
 	if !reflect.DeepEqual(race(1), race(3)) {
 		t.Error("one core and three differ")
@@ -110,7 +114,8 @@ func (f careless) Minimise(r *descent.Run) error { f(r); return nil }
 
 func TestMistakesInARace(t *testing.T) {
 	rules := descent.Rules{Starts: descent.Starts{N: 3}, Budget: 1e4}
-	if r := must(descent.Race(t.Context(), bowl, rules, descent.GradientDescent{Rate: 5}))[0]; r.Count(descent.Diverged) != 3 || !math.IsInf(r.MedianCost(), 1) {
+	r := must(descent.Race(t.Context(), bowl, rules, descent.GradientDescent{Rate: 5}))[0]
+	if r.Count(descent.Diverged) != 3 || !math.IsInf(r.MedianCost(), 1) {
 		t.Errorf("too high a rate gives %+v", r.Trials[0].Status)
 	}
 	for want, o := range map[string]descent.Optimiser{

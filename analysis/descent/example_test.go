@@ -19,7 +19,8 @@ func ExampleDescend() {
 
 func ExampleRace() {
 	rules := descent.Rules{Starts: descent.Starts{N: 20, Seed: 1}, Budget: 1000, Target: 1e-6}
-	records, _ := descent.Race(context.Background(), rosenbrock, rules, descent.GradientDescent{Rate: 1e-5}, descent.Newton{})
+	field := []descent.Optimiser{descent.GradientDescent{Rate: 1e-5}, descent.Newton{}}
+	records, _ := descent.Race(context.Background(), rosenbrock, rules, field...)
 	for _, r := range records {
 		fmt.Println(r.Name, r.Success().Percent())
 	}

@@ -65,7 +65,8 @@ func TestFlowMatchesClosedForms(t *testing.T) {
 func TestFlowIsOfOrderThree(t *testing.T) {
 	wells := plane(func(x, y *Node) *Node { return Add(well(x), well(y)) })
 	measure := func(tolerance float64) (miss, steps float64) {
-		end := train(t, wells, descent.Training{Optimiser: descent.GradientFlow{Until: 2, Tolerance: tolerance}}, 0.3, 1).Final
+		flow := descent.GradientFlow{Until: 2, Tolerance: tolerance}
+		end := train(t, wells, descent.Training{Optimiser: flow}, 0.3, 1).Final
 		return math.Abs(end.X[0] - wellFlow(0.3, 2)), float64(end.Iteration)
 	}
 	coarse, few := measure(1e-6)

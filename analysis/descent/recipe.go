@@ -2,6 +2,7 @@ package descent
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -66,7 +67,8 @@ func (r Recipe) Optimiser() (Optimiser, error) {
 		for field := range reflect.TypeOf(known).Fields() {
 			fields = append(fields, fmt.Sprintf("%s (%s)", strings.ToLower(field.Name), field.Type))
 		}
-		return nil, fmt.Errorf("%s cannot take the settings %v; it has %v", known.Name(), r.Settings, fields)
+		return nil, fmt.Errorf("%s cannot take %s as given; its settings are: %s", known.Name(),
+			strings.Join(slices.Sorted(maps.Keys(r.Settings)), " and "), cmp.Or(strings.Join(fields, ", "), "none"))
 	}
 	return o.Elem().Interface().(Optimiser), nil
 }

@@ -20,7 +20,8 @@ const (
 	// An attempt counts as better only if it lowers the energy by this share. Less is just more of the same channel.
 	betterShare = 0.05
 
-	// After this many attempts for each hidden unit with nothing better, the search starts afresh, up to freshStarts times.
+	// After this many attempts for each hidden unit with nothing better,
+	// the search starts afresh. It gives up after freshStarts.
 	attemptsPerUnit = 4
 	freshStarts     = 10
 )

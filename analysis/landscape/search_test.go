@@ -84,7 +84,8 @@ func TestASavedCensusGivesBackItsSearch(t *testing.T) {
 			t.Errorf("%+v comes back as %+v", search, got)
 		}
 	}
-	if _, err := reload(landscape.Search{Optimiser: idle{}}); err == nil || !strings.Contains(err.Error(), "not built in") {
+	_, err := reload(landscape.Search{Optimiser: idle{}})
+	if err == nil || !strings.Contains(err.Error(), "not built in") {
 		t.Errorf("an optimiser of one's own gives %v", err)
 	}
 }
