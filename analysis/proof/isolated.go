@@ -2,6 +2,7 @@ package proof
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -31,6 +32,18 @@ func (o *objective) isolate(x []float64) (interval.Box, *Certificate, error) {
 	narrow, err := inflate(o.energy, x)
 	if err != nil {
 		return nil, nil, err
+	}
+	// Newton's method leaves noise in a coordinate that may well be 0, and a table would show that noise as −0.000.
+	rounded := slices.Clone(x)
+	for i, side := range narrow {
+		if side.Contains(interval.Point(0)) {
+			rounded[i] = 0
+		}
+	}
+	if !slices.Equal(rounded, x) {
+		if box, err := inflate(o.energy, rounded); err == nil {
+			x, narrow = rounded, box
+		}
 	}
 	// A wider box says more, since it too holds no other stationary point.
 	c, err := widest(func(radius float64) (*Certificate, error) {

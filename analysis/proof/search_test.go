@@ -154,7 +154,7 @@ func oneBit(decay float64) (*sumnet.Energy, interval.Box, *float64) {
 func TestAStrongDecayLeavesOnlyTheOrigin(t *testing.T) {
 	energy, box, ceiling := oneBit(0.2)
 	search := must(proof.FindAll(t.Context(), energy, box, proof.SearchSettings{Ceiling: ceiling}))
-	if !search.Complete() || len(search.Points) != 1 || !holds(search.Points[0].Box, 0, 0, 0, 0, 0) {
+	if !search.Complete() || len(search.Points) != 1 || fmt.Sprint(search.Points[0].Box.Mid()) != "[0 0 0 0 0]" {
 		t.Errorf("%+v", search)
 	}
 }

@@ -141,9 +141,6 @@ func newton(start []float64, system func(x []float64) ([]interval.Interval, inte
 			if !(math.Abs(x[i]-start[i]) <= reach*max(1, math.Abs(start[i]))) {
 				return nil, notProved("Newton's method finds no regular solution close to the point")
 			}
-			if math.Abs(x[i]) < negligible {
-				x[i] = 0
-			}
 			settled = settled && math.Abs(step.AtVec(i)) <= 1e-14*math.Abs(x[i])+negligible
 		}
 		if settled {

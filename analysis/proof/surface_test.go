@@ -214,6 +214,29 @@ func TestANetworkWithItsOwnActivationOrLossIsProvedThroughItsFormula(t *testing.
 	}
 }
 
+// Sigmoid layers too must take the formula's route, since the route for networks knows only bits as inputs.
+func TestADenseNetworkOnRealDataIsProvedThroughItsFormula(t *testing.T) {
+	var data sumnet.Dataset
+	for x := -2.0; x < 2; x += 0.1 { // enough rows for the floating-point program to run them as a loop
+		data.Inputs = append(data.Inputs, []float64{x})
+		data.Targets = append(data.Targets, []float64{0.5 + math.Sin(2*x)/3})
+	}
+	for _, transfers := range [][2]sumnet.Transfer{{sumnet.Tanh, sumnet.Linear}, {sumnet.Logistic, sumnet.Logistic}} {
+		network := must(sumnet.Dense([]string{"x"},
+			sumnet.Layer{Units: 2, Transfer: transfers[0]}, sumnet.Layer{Units: 1, Transfer: transfers[1]}))
+		energy := must(sumnet.NewEnergy(network, data, sumnet.Decay(1e-3)))
+		for _, end := range descend(energy, 3) {
+			c := throughAFile(t, must(proof.Isolated(energy, end.X)))
+			if got := must(c.Verify()).Energy; c.Format != 2 || math.Abs(got.Mid()-end.Energy) > 1e-10 {
+				t.Errorf("descent ended at %v, and a certificate of format %d has %v", end.Energy, c.Format, got)
+			}
+			if _, err := proof.Flat(energy, end.X); err == nil || !strings.Contains(err.Error(), "own data") {
+				t.Errorf("the prover for flat minima gave %v", err)
+			}
+		}
+	}
+}
+
 // The two routes share the interval arithmetic, and nothing of how the energy is written down.
 func TestBothRoutesAgreeOnASigmoidNetwork(t *testing.T) {
 	described, recorded := figure1(sumnet.Decay(1e-3)), figure1(sumnet.Decay(1e-3), sumnet.Activation(sumnet.Sigmoid))
