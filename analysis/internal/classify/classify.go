@@ -66,23 +66,6 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	return *v
 }
 
-// Finish takes the end of a network's descent that ran out of steps, and returns a point that is no higher.
-// A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled.
-// Holding the largest weight lets the rest come to the valley's floor, which is where a channel is recognised.
-func (c *Classifier) Finish(p *descent.Probe, x []float64) Place {
-	v := view{Classifier: c, probe: p}
-	run := course{steps: finishSteps, target: c.tolerance / 10, bound: max(finishSize, largest(x))}
-	x = v.descend(x, run).X
-	for range finishRounds {
-		run.bound = 1.25 * max(run.bound, largest(x))
-		rest := v.sectionAt([]int{biggest(x)}, x).descend(x, run)
-		if x = rest.X; rest.converged {
-			break
-		}
-	}
-	return Place{X: x, Energy: v.bare(x)}
-}
-
 // A step either returns a verdict on a site or, by returning nil, passes it to the next step.
 type step func(site) *Verdict
 

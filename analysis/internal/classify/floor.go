@@ -106,19 +106,30 @@ func (f floor) judge() *Verdict {
 }
 
 // followLargeWeights guards against a channel so far out that its slope is below rounding. That needs a large weight
-// on a hidden unit. Such a weight, if it can move along the floor, must leave it level as it grows by half.
+// on a hidden unit. If such a weight can move along the floor, doubling it must leave the energy level, or else
+// doubling and halving it must both raise the energy.
 func (f floor) followLargeWeights() *Verdict {
+	var held []int
+	for _, s := range f.springs {
+		held = append(held, biggest(s.directions[0]))
+	}
 	for _, i := range f.network.between {
-		size, heading := math.Abs(f.X[i]), projected(axis(len(f.X), i), f.tangents)
-		if size < channelWeight || heading[i] < sameSignal {
+		if math.Abs(f.X[i]) < channelWeight || lengthAlong(axis(len(f.X), i), f.tangents) < sameSignal {
 			continue
 		}
-		reach := size / 2 / math.Sqrt(heading[i])
-		switch t := f.walk(normalised(scaled(f.X[i], heading)), reach); {
-		case t.lower != nil:
-			return f.fallsTo(Plateau, t.lower, "a long walk on which "+f.params[i]+" grows")
-		case t.length < reach:
-			return verdict(Undecided, "%s is large, and the level set could not be followed as it grows", f.params[i])
+		here, ok := f.rungAt(valley{append(slices.Clone(held), i), []int{i}}, f.X, rungSteps)
+		for _, factor := range []float64{2, 0.5} {
+			there, moved := here.scaledBy(factor)
+			rise := f.rise(there.Point)
+			if rise < 0 {
+				return f.fallsTo(Plateau, there.Point, "a large change of "+f.params[i])
+			}
+			if !ok || !moved || there.unfinished || rise > valleyHeight*f.unit || f.stiffness > trustedStiffness*f.unit {
+				return verdict(Undecided, "%s is large, and the level set could not be followed as it changes", f.params[i])
+			}
+			if rise == 0 {
+				break
+			}
 		}
 	}
 	return nil

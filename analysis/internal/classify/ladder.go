@@ -1,48 +1,24 @@
 package classify
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A ladder is a series of sections of a valley, each with the held parameters twice as large as the last.
+// A ladder is a series of sections of a valley, each with the moving parameters twice as large as the last.
 type ladder struct {
-	held  []int
 	rungs []rung // from the innermost
-	start int    // the rung that passes through the site
+	start int    // the rung from which it was begun
 	lost  bool   // the valley could not be followed far, although rounding would have allowed it
 }
 
-// A rung is the lowest point of one section.
-type rung struct {
-	view // with the section's springs
-	*sumnet.Point
-	noise      float64 // of the energy, from rounding or because relaxing did not quite finish
-	unfinished bool
-	previous   [][]float64 // the bottoms of the last two sections on the way here
-}
-
-// ladderFrom follows the valley outwards from the site, for as far as its falls can be seen.
+// ladderFrom follows a valley outwards, for as far as its falls can be seen.
 // It fails as soon as the valley rises, bends down again, or turns into a ridge.
-func (s site) ladderFrom(held []int) (ladder, bool) {
-	l := ladder{held: held}
-	if slices.ContainsFunc(held, func(i int) bool { return s.X[i] == 0 }) {
-		return l, false
-	}
-	first, ok := s.rungAt(held, s.X, settleSteps)
-	if !ok {
-		return l, false
-	}
-	l.rungs = []rung{first}
+func ladderFrom(first rung) (ladder, bool) {
+	l := ladder{rungs: []rung{first}}
 	fall := math.Inf(1)
 	for last := first; len(l.rungs) < ladderRungs && !last.beyond(ladderStiffness); last = l.rungs[len(l.rungs)-1] {
-		next, ok := last.scaledBy(held, held, 2)
+		next, ok := last.scaledBy(2)
 		drop, visible := last.Energy-next.Energy, ladderMargin*max(last.noise, next.noise)
 		if ok && (drop > fall+visible || drop < -visible || drop > visible && next.curvesDown()) {
 			if last.beyond(trustedStiffness) {
@@ -58,7 +34,7 @@ func (s site) ladderFrom(held []int) (ladder, bool) {
 	}
 	// A site that is far out already has most of its visible rungs behind it.
 	for (len(l.rungs) < leastRungs || l.rungs[0].beyond(sectionStiffness)) && len(l.rungs) < ladderRungs && !l.lost {
-		inner, ok := l.rungs[0].scaledBy(held, held, 0.5)
+		inner, ok := l.rungs[0].scaledBy(0.5)
 		if !ok || inner.Energy-l.rungs[0].Energy < ladderMargin*inner.noise {
 			return l, len(l.rungs) >= leastRungs
 		}
@@ -67,111 +43,68 @@ func (s site) ladderFrom(held []int) (ladder, bool) {
 	return l, true
 }
 
-// rungAt relaxes the section through x, and reports whether all is finite there.
-func (v view) rungAt(held []int, x []float64, steps int) (rung, bool) {
-	section := v.sectionAt(held, x)
-	bottom := section.limitFrom(x, math.Inf(-1), steps)
-	r := rung{view: section, Point: section.evaluate(sumnet.Hessian, bottom.X)}
-	if r.Finite() {
-		rounding := max(section.noiseAt(r.Point, floorSamples).energy, ladderLevel*v.unit)
-		r.noise, r.unfinished = max(rounding, bottom.progress), bottom.progress > rounding
+func (l ladder) last() rung { return l.rungs[len(l.rungs)-1] }
+
+// measure returns the power law of the ladder, if it has one along which descent would really run.
+func (l ladder) measure() (powerLaw, bool) {
+	law, ok := l.extrapolate()
+	if !ok || l.lost || !l.rungs[l.start].pullsOutwards() || !l.rungs[law.rung-2].pullsOutwards() {
+		return law, false
 	}
-	return r, r.Finite()
+	law.diverging = l.diverging(law.rung)
+	return law, true
 }
 
-// beyond reports whether a network's weights have grown so large that its stiffness, or they, pass the bound.
-func (r rung) beyond(stiffness float64) bool {
-	return r.unit > 0 && (largest(r.Hessian) > stiffness*r.unit || largest(r.X) > stiffness)
+// pullsOutwards reports whether each moving parameter, doubled alone, lowers the energy.
+// If one does not, then moving it has made up a valley that descent would never follow.
+func (r rung) pullsOutwards() bool {
+	return len(r.moving) == 1 || !slices.ContainsFunc(r.moving, func(i int) bool {
+		next, ok := r.only(i).scaledBy(2)
+		return !ok || !(next.Energy < r.Energy-noiseMargin*r.noise)
+	})
 }
 
-// scaledBy moves to the section in which some of the held parameters are multiplied by the factor. It goes
-// in stages, each of which predicts the next bottom and then relaxes. A stage that is too long throws the point
-// out of the valley, which shows as a rise, so then it tries shorter ones. A rise that remains is real.
-func (r rung) scaledBy(held, moving []int, factor float64) (rung, bool) {
-	for left, stage := 1.0, longestStage; left > 0; {
-		stage = min(stage, left)
-		x, shortest := r.predict(held, moving, math.Pow(factor, stage)), stage <= shortestStage
-		if r.unit > 0 && !shortest && !(r.bare(x) < r.Energy+predictionRise*r.unit) {
-			stage /= 2
-			continue
-		}
-		next, ok := r.rungAt(held, x, rungSteps)
-		rose := !ok || factor > 1 && next.Energy > r.Energy+next.noise
-		if (rose || next.unfinished && next.noise*ladderMargin > math.Abs(r.Energy-next.Energy)) && !shortest {
-			stage /= 4
-			continue
-		}
-		if next.previous = slices.Concat(r.previous[max(len(r.previous)-1, 0):], [][]float64{r.X}); rose {
-			return next, ok
-		}
-		r, left, stage = next, left-stage, min(2*stage, longestStage)
+// measureInTurns measures a valley that is two channels at once. One in which nothing cancels may fall so slowly that
+// it must be followed very far. It can be, since it does not grow stiff, but only while the other one waits.
+// What is left of its fall is then too slight to depend on the other, so the two are simply added.
+func (l ladder) measureInTurns() (powerLaw, bool) {
+	r := l.rungs[l.start]
+	i := slices.IndexFunc(r.held, r.staysSoft)
+	if len(r.held) < 2 || i < 0 {
+		return powerLaw{}, false
 	}
-	return r, true
+	soft, ok := ladderFrom(r.only(r.held[i]))
+	slow, measured := soft.measure()
+	if !ok || !measured {
+		return slow, false
+	}
+	far := soft.rungs[slow.rung]
+	stiff, ok := ladderFrom(far.only(slices.Delete(slices.Clone(r.held), i, i+1)...))
+	law, measured := stiff.measure()
+	law.limit -= far.Energy - slow.limit
+	law.rate, law.error = min(law.rate, slow.rate), law.error+slow.error
+	law.diverging = slices.Compact(slices.Sorted(slices.Values(append(law.diverging, slow.diverging...))))
+	return law, ok && measured
 }
 
-// predict estimates the bottom of a nearby section, from the tangent or from the last three bottoms. With t a held
-// parameter, the others mostly go like a·t + b + c/t, so t times each is a parabola through those three. That still
-// works far out, where the Hessian has become too stiff to give a good tangent.
-func (r rung) predict(held, moving []int, factor float64) []float64 {
-	tangent := r.tangentStep(held, moving, factor)
-	if len(r.previous) < 2 || len(moving) < len(held) {
-		return tangent
+// staysSoft reports whether doubling one parameter leaves the large curvatures about as they are.
+func (r rung) staysSoft(param int) bool {
+	next, ok := r.only(param).scaledBy(2)
+	for i, n := 0, len(r.X); i < n && ok; i++ {
+		ok = next.Hessian[i*n+i] < max(2*r.Hessian[i*n+i], softStiffness*r.unit)
 	}
-	bottoms := [][]float64{r.previous[0], r.previous[1], r.X}
-	lead, curve := held[0], make([]float64, len(r.X))
-	t := factor * r.X[lead]
-	for j, x := range bottoms {
-		weight := x[lead] / t
-		for k, other := range bottoms {
-			if k != j {
-				weight *= (t - other[lead]) / (x[lead] - other[lead])
-			}
-		}
-		floats.AddScaled(curve, weight, x)
-	}
-	curve = r.withoutDrift(curve)
-	for _, i := range held {
-		curve[i] = tangent[i]
-	}
-	if r.bare(curve) < r.bare(tangent) {
-		return curve
-	}
-	return tangent
+	return ok
 }
 
-// withoutDrift takes out of a prediction the changes that only move tails which are lost in rounding already.
-// Nothing holds those, so each prediction would magnify the drift of the last.
-func (r rung) withoutDrift(x []float64) []float64 {
-	if r.network == nil {
-		return x
-	}
-	states, err := r.network.surface.States(r.X)
-	for i := 0; i < len(states) && err == nil; i++ {
-		u := r.network.units[i]
-		drift := rejected(u.own(displaced(r.X, -1, x)), r.heldDirections(states, i, lostMargin))
-		if states[i].Steepness*largest(states[i].Net) > lostMargin {
-			x = u.change(x, drift)
+// diverging lists the parameters that still grow at the given rung. One that converges has shrinking increments.
+func (l ladder) diverging(rung int) []int {
+	var params []int
+	a, b, c := l.rungs[rung-2].X, l.rungs[rung-1].X, l.rungs[rung].X
+	for i := range c {
+		before, after := math.Abs(b[i])-math.Abs(a[i]), math.Abs(c[i])-math.Abs(b[i])
+		if before > 0 && after > steadyGrowth*before && after > leastGrowth*min(1, largest(c)) {
+			params = append(params, i)
 		}
 	}
-	return x
-}
-
-// tangentStep predicts the bottom of a nearby section, from how the Hessian answers a pull on the springs.
-func (r rung) tangentStep(held, moving []int, factor float64) []float64 {
-	pull := &sumnet.Point{X: r.X, Gradient: make([]float64, len(r.X)), Hessian: r.Hessian}
-	for k, i := range held {
-		if slices.Contains(moving, i) {
-			pull.Gradient[i] = -r.springs[k].stiffness * (factor - 1) * r.X[i]
-		}
-	}
-	x, _ := (&damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, largest(r.Hessian))}).step(pull)
-	for _, i := range moving {
-		x[i] = factor * r.X[i]
-	}
-	return x
-}
-
-// curvesDown reports whether the section has a negative curvature, so that the valley has become a ridge.
-func (r rung) curvesDown() bool {
-	return !new(linear.Cholesky).Factorise(r.Hessian, len(r.X), ridgeCurvature*largest(r.Hessian))
+	return params
 }

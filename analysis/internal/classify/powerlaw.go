@@ -7,6 +7,7 @@ type powerLaw struct {
 	limit, rate float64
 	error       float64 // an estimate of the limit's
 	rung        int     // the outermost of those that it was read from
+	diverging   []int
 }
 
 // extrapolate reads a power law off the ladder. Near rungs have terms of higher order, and far ones have rounding,

@@ -90,7 +90,8 @@ func (v view) heldDirections(states []sumnet.UnitState, unit int, threshold floa
 // raise moves the change v until every tail has at least its given margin, and reports whether it could.
 // It steps past the bound that is missed by most, which is Motzkin's method for linear inequalities.
 func raise(tails []tail, v []float64, least func(k int) float64) bool {
-	for range raiseSteps {
+	first := 0.0
+	for step := range raiseSteps {
 		worst, gap := -1, 0.0
 		for k, t := range tails {
 			if g := least(k) - t.marginAfter(v); g > gap {
@@ -99,6 +100,11 @@ func raise(tails []tail, v []float64, least func(k int) float64) bool {
 		}
 		if worst < 0 {
 			return true
+		}
+		if step == 0 {
+			first = gap
+		} else if step%raiseReview == 0 && gap > first {
+			return false // the bounds contradict each other, and the steps only go to and fro
 		}
 		d := tails[worst].direction
 		floats.AddScaled(v, (raiseOvershoot*gap+raiseSlack)/floats.Dot(d, d), d)

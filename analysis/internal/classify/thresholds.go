@@ -179,6 +179,7 @@ const (
 	marginStep  = 1e-4 // for the derivative of a margin, which is nearly linear in the weights
 
 	raiseSteps     = 2000
+	raiseReview    = 100
 	raiseOvershoot = 1.5 // stepping past a bound is much faster in a narrow cone, and converges below 2
 	raiseSlack     = 0.01
 )
@@ -191,8 +192,8 @@ const (
 	channelParams  = 3  // how many parameters may have to be held, if several valleys run to infinity at once
 	channelEscapes = 2  // how many slight plateaus may lie between a site and the floor of its channel
 	runawaySteps   = 30 // enough for whatever converges to do so, which leaves the runaway growing fastest
-	finishSteps    = 300
-	finishSize     = 3000 // a channel is plain by this size, and not yet too stiff
+	finishSteps    = 100
+	finishSize     = 1500 // a channel is plain by this size, and not yet too stiff
 	finishRounds   = 4    // another weight may become the largest meanwhile
 	sectionSpring  = 100
 
@@ -216,21 +217,23 @@ const (
 
 	rungSteps      = 60
 	tangentDamping = 1e-10 // keeps the prediction from sliding along directions that are level
+	networkRidge   = 1e-4
 	ridgeCurvature = 1e-10
 
-	powerTerms    = 3    // the most powers that are fitted at once
+	powerTerms    = 4    // the most powers that are fitted at once
 	leastRate     = 0.2  // a slower fall cannot be told from one without a limit
 	steadyRate    = 0.02 // three rates in a row must agree to this share
 	slowDrift     = 0.85 // a rate is settling if each change is less than this share of the last
 	strayRate     = 0.25 // and no later one may miss them by more than this
-	limitAccuracy = 3e-7 // as a share of the whole fall, or of a network's energies
+	limitAccuracy = 8e-7 // as a share of the whole fall, or of a network's energies
 
 	// A site is in the valley if it is no higher above the floor than the floor is above its limit. On a network
-	// it may also be this high, since a descent that creeps along a stiff valley leaves the other weights unsettled.
-	valleyHeight = 0.01
+	// it may be this high, since a descent that creeps along a stiff valley leaves the other weights unsettled.
+	valleyHeight = 0.1
 
 	// A section is examined this many rungs out from the site, or as far out as it is less stiff than this.
 	sectionRung      = 3
+	softStiffness    = 1e3
 	sectionStiffness = 3e6
 
 	// A parameter diverges if it gains at least leastGrowth with each doubling, and as much as it did before.
