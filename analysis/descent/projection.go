@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -40,6 +41,13 @@ const (
 	// refitRidge is added to the curvature along each refitted parameter, as a share of it.
 	// It keeps the fit defined when two hidden units do the same.
 	refitRidge = 1e-12
+
+	// ridgeShare is the largest share of a reduced curvature that may be due to the ridge.
+	ridgeShare = 0.1
+
+	// A column of the Jacobian adds nothing new if no more than this share of its length lies outside the span
+	// of the earlier columns. The ridge keeps a fit from using so small a part.
+	dependentShare = 1e-7
 
 	// Outputs that are fitted afresh cannot be left behind in saturation, so the hidden
 	// units may take steps this many times longer than usual. That halves the cost on the adders.
@@ -165,7 +173,9 @@ func (p *projection) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
 			p.full.X[i] = reduced.X[k]
 		}
 		p.refit()
-		p.reduce(reduced)
+		if accurate := p.reduce(reduced); !accurate {
+			p.reduceOrthogonally(reduced)
+		}
 	}
 }
 
@@ -193,8 +203,9 @@ func (p *projection) refit() {
 
 // reduce fills in the reduced point from p.full. Its curvature is the Schur complement of the refitted
 // block, which is what remains of JᵀJ once the Jacobian is projected off the refitted columns.
-func (p *projection) reduce(reduced *sumnet.Point) {
-	dim := len(p.full.X)
+// It reports whether that curvature is accurate, or owes much to the ridge.
+func (p *projection) reduce(reduced *sumnet.Point) (accurate bool) {
+	dim, accurate := len(p.full.X), true
 	reduced.Energy, reduced.Gradient, reduced.Hessian = p.full.Energy, reduced.Gradient[:0], reduced.Hessian[:0]
 	for _, i := range p.other {
 		// The solution says how the refitted parameters follow a change of parameter i.
@@ -211,6 +222,52 @@ func (p *projection) reduce(reduced *sumnet.Point) {
 		reduced.Gradient = append(reduced.Gradient, along(p.full.Gradient))
 		for _, j := range p.other {
 			reduced.Hessian = append(reduced.Hessian, along(p.full.Hessian[j*dim:(j+1)*dim]))
+		}
+		fromRidge := 0.0
+		for k, j := range p.refitted {
+			fromRidge += refitRidge * p.full.Hessian[j*dim+j] * p.solution[k] * p.solution[k]
+		}
+		if fromRidge > ridgeShare*along(p.full.Hessian[i*dim:(i+1)*dim]) {
+			accurate = false
+		}
+	}
+	return accurate
+}
+
+// reduceOrthogonally computes the same gradient and curvature as [projection.reduce], but from the Jacobian itself,
+// by the modified Gram–Schmidt process. That takes longer, and keeps twice as many digits.
+//
+// The digits matter deep in a channel. With an output weight v, the ridge and the rounding of JᵀJ both add a false
+// curvature that grows like v⁴. Near v = 1000 it begins to hold back the very step that would leave the channel.
+func (p *projection) reduceOrthogonally(reduced *sumnet.Point) {
+	// A Jacobian can be large. Taking it outside the batch means that only one job on each core holds one.
+	dim, at := len(p.full.X), &sumnet.Point{X: p.full.X}
+	p.run.charge(price(sumnet.Jacobian, dim))
+	if err := p.run.Surface().Evaluate([]*sumnet.Point{at}, sumnet.Jacobian); err != nil {
+		panic(failed{err})
+	}
+	jacobian := mat.NewDense(len(at.Residuals), dim, at.Jacobian)
+	var basis [][]float64 // orthonormal, and spanning the refitted columns
+	projectOff := func(column []float64) []float64 {
+		for _, q := range basis {
+			floats.AddScaled(column, -floats.Dot(q, column), q)
+		}
+		return column
+	}
+	for _, i := range p.refitted {
+		column := mat.Col(nil, i, jacobian)
+		whole := floats.Norm(column, 2)
+		if rest := floats.Norm(projectOff(column), 2); rest > dependentShare*whole {
+			basis = append(basis, floats.ScaleTo(column, 1/rest, column))
+		}
+	}
+	n, columns := len(p.other), make([][]float64, len(p.other))
+	for k, i := range p.other {
+		columns[k] = projectOff(mat.Col(nil, i, jacobian))
+		reduced.Gradient[k] = 2 * floats.Dot(columns[k], at.Residuals)
+		for l, earlier := range columns[:k+1] {
+			curvature := 2 * floats.Dot(columns[k], earlier)
+			reduced.Hessian[k*n+l], reduced.Hessian[l*n+k] = curvature, curvature
 		}
 	}
 }

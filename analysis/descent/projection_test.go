@@ -39,6 +39,20 @@ func TestProjectionLeavesTheChannelsThatHoldLevenbergMarquardt(t *testing.T) {
 	}
 }
 
+// A descent with no limit on its steps goes much deeper into a channel than ours does. H0's weight is then nearly
+// equal to its threshold, and JᵀJ has too few digits to show the way out.
+func TestProjectionLeavesAChannelFromAnyDepth(t *testing.T) {
+	e := adder(2)
+	for _, bend := range []float64{1e-1, 1e-2, 1e-3, 1e-4} {
+		// The parameters are H0.s0 H1.s0 H1.s1, then the outputs' six weights, H0.h H1.h and their thresholds.
+		start := []float64{16, 23, 46, 0, 0, 0, 0, 0, 0, 16 - bend, 70, 0, 0, 0}
+		h := train(t, e, descent.Training{Optimiser: descent.VariableProjection{}}, start...)
+		if entry := h.Iterates[1]; math.Abs(entry.X[4]) < 1/bend || h.Status != descent.Succeeded {
+			t.Errorf("from an output weight of %.3g it is %s at E = %v", entry.X[4], h.Status, h.Final.Energy)
+		}
+	}
+}
+
 func TestProjectionFitsSeparableRegressions(t *testing.T) {
 	for name, linear := range map[string][]string{"Misra1a": {"b1"}, "Lanczos3": {"b1", "b3", "b5"}, "BoxBOD": {"b1"}} {
 		r := readRegression(name)
