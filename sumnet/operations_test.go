@@ -246,6 +246,10 @@ func TestDerivativesAtZero(t *testing.T) {
 		"x²":       {func(x *Node) *Node { return PowScalar(x, 2) }, []float64{0, 0, 2}},
 		"0^(x+2)":  {func(x *Node) *Node { return Pow(ZerosLike(x), AddScalar(x, 2)) }, []float64{0, 0, 0}},
 		"softplus": {Softplus, []float64{math.Ln2, 0.5, 0.25}},
+
+		"max of equals": {func(x *Node) *Node { return ReduceAllMax(vector([]*Node{Exp(x), x, Exp(x)})) },
+			[]float64{1, 1, 1}},
+		"min of equals": {func(x *Node) *Node { return ReduceAllMin(vector([]*Node{x, x, x})) }, []float64{0, 1, 0}},
 		"x·x·(x+3)": {func(x *Node) *Node { return ReduceAllMultiply(vector([]*Node{x, x, AddScalar(x, 3)})) },
 			[]float64{0, 0, 6}},
 	} {

@@ -26,6 +26,8 @@ func init() {
 		graph.NodeTypeLogistic:     logisticRule,
 		graph.NodeTypeReduceWindow: windowRule,
 		graph.NodeTypeScatterSum:   scatterRule,
+		graph.NodeTypeReduceMax:    extremeRule,
+		graph.NodeTypeReduceMin:    extremeRule,
 
 		// It has none for these.
 		graph.NodeTypeIdentity:      identityRule,
@@ -187,6 +189,20 @@ func productRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 		}
 	}
 	return graph.Gradient(graph.ReduceAllSum(graph.Mul(graph.ReshapeWithShape(product, n.Shape()), v)), x)
+}
+
+// extremeRule shares the derivative of a maximum or a minimum equally among the entries that attain it. GoMLX gives
+// all of it to each, so that the larger of x and x would have the slope 2.
+func extremeRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	axes, kept := reducedAxes(n), in[0].Shape().Clone()
+	for _, axis := range axes {
+		kept.Dimensions[axis] = 1
+	}
+	spread := func(x *graph.Node) *graph.Node {
+		return graph.BroadcastToShape(graph.ReshapeWithShape(x, kept), in[0].Shape())
+	}
+	attains := graph.StopGradient(graph.ConvertDType(graph.Equal(in[0], spread(n)), n.DType()))
+	return []*graph.Node{graph.Mul(attains, spread(graph.Div(v, graph.ReduceSum(attains, axes...))))}
 }
 
 // padRule cuts the padding off again. Padding is the derivative of Slice, and so of every use of one entry of a vector.
