@@ -3,6 +3,8 @@ package sumnet
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Accuracy returns the share of the examples on which every output is right once it is rounded to on or off.
@@ -11,19 +13,23 @@ import (
 // A [Linear] output has no on and off, so it is rounded to the nearest of the targets that it has in the training set.
 // That suits labels such as 0, 1 and 2. For a quantity that varies smoothly, the energy is the better measure.
 func (e *Energy) Accuracy(weights []float64) (float64, error) {
-	states, err := e.States(weights)
+	rows, err := e.unitRows(weights)
 	if err != nil {
 		return 0, err
 	}
 	wrong := make([]bool, len(e.terms))
 	for k, unit := range e.network.Outputs() {
+		nets := rows[1+3*unit]
+		if floats.HasNaN(nets) {
+			return 0, errUndefinedAt(weights)
+		}
 		// An output exactly half-way has given no answer, and is wrong for either target.
 		isRight := func(t Term, net float64) bool { return net != 0 && (net > 0) == t.On[k] }
 		if e.network.units[unit].Transfer == Linear {
 			isRight = e.roundsToTarget(k)
 		}
 		for i, t := range e.terms {
-			wrong[i] = wrong[i] || !isRight(t, states[unit].Net[i])
+			wrong[i] = wrong[i] || !isRight(t, nets[i])
 		}
 	}
 	var right, all float64

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
@@ -24,7 +25,7 @@ type UnitState struct {
 
 // States returns the state of each unit, in the order of [Network.Units].
 func (e *Energy) States(weights []float64) ([]UnitState, error) {
-	rows, err := e.unitRows(weights)
+	rows, err := e.definedUnitRows(weights)
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +57,20 @@ func (e *Energy) unitRows(weights []float64) ([][]float64, error) {
 	if err := e.units.Evaluate(autodiff.Rows, 1, func(int) *autodiff.Result { return &r }); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(r.Residuals, math.IsNaN) {
-		return nil, fmt.Errorf("the network's activities are not defined at %v", weights)
-	}
 	return slices.Collect(slices.Chunk(r.Residuals, len(e.terms))), nil
+}
+
+// definedUnitRows is like [Energy.unitRows], but a NaN anywhere in the rows is an error.
+func (e *Energy) definedUnitRows(weights []float64) ([][]float64, error) {
+	rows, err := e.unitRows(weights)
+	if slices.ContainsFunc(rows, floats.HasNaN) {
+		return nil, errUndefinedAt(weights)
+	}
+	return rows, err
+}
+
+func errUndefinedAt(weights []float64) error {
+	return fmt.Errorf("the network's activities are not defined at %v", weights)
 }
 
 // measureSteepness reads the hidden activation's rate of saturation off its slope in both tails.

@@ -147,9 +147,22 @@ func serve(ctx context.Context, s sumnet.Surface, dim, live int, work func(*Prob
 		if err := s.Evaluate(points, order); err != nil {
 			return err
 		}
+		if err := checkFilled(points[0], order, dim); err != nil {
+			return err
+		}
 		for _, p := range served {
 			advance(p)
 		}
+	}
+	return nil
+}
+
+// checkFilled catches a surface of the caller's own that does not supply the derivatives which the order asks for.
+func checkFilled(p *sumnet.Point, order sumnet.Order, dim int) error {
+	wantsHessian := order == sumnet.Hessian || order == sumnet.GaussNewton
+	if order != sumnet.Value && len(p.Gradient) != dim || wantsHessian && len(p.Hessian) != dim*dim {
+		return fmt.Errorf("the surface's Evaluate left %d entries in the Gradient and %d in the Hessian, for %d "+
+			"parameters; sumnet.NewSurface computes them for you", len(p.Gradient), len(p.Hessian), dim)
 	}
 	return nil
 }

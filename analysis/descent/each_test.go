@@ -16,9 +16,13 @@ type wideBowl int
 
 func (b wideBowl) Params() []string { return make([]string, b) }
 
-func (wideBowl) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
+func (b wideBowl) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
+	identity := make([]float64, b*b)
+	for i := range b {
+		identity[i*b+i] = 1
+	}
 	for _, p := range points {
-		p.Energy = floats.Dot(p.X, p.X) / 2
+		p.Energy, p.Gradient, p.Hessian = floats.Dot(p.X, p.X)/2, p.X, identity
 	}
 	return nil
 }
@@ -84,3 +88,15 @@ func BenchmarkDescend(b *testing.B) {
 		})
 	}
 }
+
+func TestASurfaceThatLeavesOutItsDerivativesIsToldSo(t *testing.T) {
+	_, err := descent.Descend(t.Context(), energyOnly{wideBowl(2)}, []float64{1, 1})
+	if err == nil || !strings.Contains(err.Error(), "0 entries in the Gradient") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+// energyOnly is a surface whose author forgot the derivatives.
+type energyOnly struct{ wideBowl }
+
+func (energyOnly) Evaluate([]*sumnet.Point, sumnet.Order) error { return nil }

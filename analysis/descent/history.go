@@ -2,6 +2,7 @@ package descent
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -20,6 +21,7 @@ type Iterate struct {
 	Accuracy float64
 
 	// TestEnergy and TestAccuracy are those of [Training.Test], or 0 if there is none.
+	// Where the test energy is not defined it is NaN, and its accuracy is 0.
 	TestEnergy, TestAccuracy float64
 }
 
@@ -125,7 +127,7 @@ func (r *recorder) keep() (stop bool, err error) {
 	}
 	at := r.last
 	at.X = slices.Clone(at.X)
-	if at.Accuracy, err = r.accuracy(r.surface, at.X); err != nil {
+	if at.Accuracy, err = r.accuracy(r.surface, at.X, at.Energy); err != nil {
 		return false, err
 	}
 	if r.Test != nil {
@@ -134,7 +136,7 @@ func (r *recorder) keep() (stop bool, err error) {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 		at.TestEnergy = test.Energy
-		if at.TestAccuracy, err = r.accuracy(r.Test, at.X); err != nil {
+		if at.TestAccuracy, err = r.accuracy(r.Test, at.X, at.TestEnergy); err != nil {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 	}
@@ -161,8 +163,9 @@ func (r *recorder) finish(trial Trial) (err error) {
 	return err
 }
 
-func (r *recorder) accuracy(s sumnet.Surface, x []float64) (float64, error) {
-	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.history.Labelled {
+// accuracy returns the accuracy of s at x, where it has the given energy. It returns 0 if there is none to measure.
+func (r *recorder) accuracy(s sumnet.Surface, x []float64, energy float64) (float64, error) {
+	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.history.Labelled && !math.IsNaN(energy) {
 		return e.Accuracy(x)
 	}
 	return 0, nil

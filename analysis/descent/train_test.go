@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
@@ -154,5 +155,27 @@ func TestMistakesInTraining(t *testing.T) {
 		if _, err := descent.Train(t.Context(), bowl, descent.Training{}, starts...); err == nil {
 			t.Errorf("the starts %v were accepted", starts)
 		}
+	}
+}
+
+// Weights this large overflow in the units' derivatives, while the energy and the answers are still defined.
+func TestARunThatOverflowsDoesNotSpoilTheOthers(t *testing.T) {
+	e := must(sumnet.NewEnergy(sumnet.Figure1()))
+	training := descent.Training{Optimiser: descent.GradientDescent{Rate: 1e308}, Test: e, Budget: 20}
+	runs, err := descent.Train(t.Context(), e, training, must(descent.Starts{N: 20, Seed: 1}.All(9))...)
+	if err != nil || !slices.ContainsFunc(runs, func(h descent.History) bool { return h.Final.X[0] > 1e308 }) {
+		t.Errorf("no run records such weights, and the error is %v", err)
+	}
+}
+
+func TestATestEnergyThatIsNotDefinedDoesNotEndTheRun(t *testing.T) {
+	net := must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1}, sumnet.Layer{Units: 1}))
+	energyAt := func(x float64) *sumnet.Energy {
+		data := sumnet.Dataset{Inputs: [][]float64{{x}}, Targets: [][]float64{{0.9}}}
+		return must(sumnet.NewEnergy(net, data, sumnet.Activation(graph.Sqrt)))
+	}
+	h := train(t, energyAt(1), descent.Training{Test: energyAt(-100), Budget: 6}, 1, 1, 0, 0)
+	if h.Status != descent.OutOfBudget || !math.IsNaN(h.Final.TestEnergy) || h.Final.TestAccuracy != 0 {
+		t.Errorf("it is %s at %+v", h.Status, h.Final)
 	}
 }

@@ -26,7 +26,7 @@ func Training(runs ...descent.History) *Figure {
 	if len(runs) == 1 {
 		title = first.Optimiser
 	}
-	diverged, timed, positive := 0, true, true
+	diverged, timed, lowest, highest := 0, true, math.Inf(1), math.Inf(-1)
 	for _, h := range runs {
 		if h.Optimiser != first.Optimiser {
 			return New("", "", "").fail(errors.New("the runs are of different optimisers; draw each one's with Runs"))
@@ -35,7 +35,9 @@ func Training(runs ...descent.History) *Figure {
 			diverged++
 		}
 		timed = timed && (h.Final.Time > 0 || h.Final.Iteration == 0)
-		positive = positive && h.Final.Energy >= 0
+		for _, at := range h.Iterates {
+			lowest, highest = min(lowest, at.Energy), max(highest, at.Energy)
+		}
 	}
 	if diverged > 0 {
 		title += fmt.Sprintf(" (%d diverged)", diverged)
@@ -56,7 +58,7 @@ func Training(runs ...descent.History) *Figure {
 	if first.Examples > 0 {
 		energy = New(title, clock, "energy per example")
 	}
-	if positive {
+	if lowest >= 0 && highest > 0 {
 		energy.LogY()
 	}
 	panel(energy,
@@ -76,8 +78,12 @@ func Training(runs ...descent.History) *Figure {
 // The value x must grow along a run, as the cost and the time do. A run that has ended keeps its last
 // value, so that the runs which finish early still count. Call any [Figure.LogX] or [Figure.XRange] first.
 func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Iterate) float64, style ...Style) *Figure {
+	subject := "the runs"
+	if name != "" {
+		subject = fmt.Sprintf("the runs %q", name)
+	}
 	if x == nil || y == nil {
-		return f.fail(fmt.Errorf("the runs %q need a function for each of x and y", name))
+		return f.fail(fmt.Errorf("%s need a function for each of x and y", subject))
 	}
 	var curves []runCurve
 	from, to := math.Inf(1), math.Inf(-1)
@@ -91,7 +97,7 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 			}
 		}
 		if !slices.IsSorted(c.xs) || floats.HasNaN(c.xs) || floats.HasNaN(c.ys) {
-			return f.fail(fmt.Errorf("the runs %q need an x that never falls, and values that are numbers", name))
+			return f.fail(fmt.Errorf("%s need an x that never falls, and values that are numbers", subject))
 		}
 		if len(c.xs) > 0 {
 			curves = append(curves, c)
@@ -101,7 +107,7 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 		from, to = max(from, f.x.min), min(to, f.x.max)
 	}
 	if !(from <= to) {
-		return f.fail(fmt.Errorf("the runs %q took no steps that could be drawn", name))
+		return f.fail(fmt.Errorf("%s took no steps that could be drawn", subject))
 	}
 	const places = 300
 	along, values := axis{log: f.x.log, min: from, max: to}, make([]float64, len(curves))

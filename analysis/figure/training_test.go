@@ -38,7 +38,12 @@ func TestTrainingRefusesWhatItCannotDraw(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if err := Training(ramp(1, 10), ramp(2, 20)).Err(); err != nil {
-		t.Error(err)
+}
+
+func TestTrainingHasALogarithmicAxisOnlyIfTheEnergiesSuitOne(t *testing.T) {
+	for height, want := range map[float64]bool{1: true, 0: false, -1: false} {
+		if f := Training(ramp(height, 10), ramp(height, 20)); f.Err() != nil || f.y.log != want {
+			t.Errorf("from the height %v, logarithmic is %v and the error is %v", height, f.y.log, f.Err())
+		}
 	}
 }

@@ -82,5 +82,6 @@ func (s *setting) enclose(
 	for _, below := range histories {
 		add(bits, 0, 0, below, counts[below])
 	}
+	energy.Lo = max(energy.Lo, 0) // Rounding outwards may take it below 0, where no sum of squares lies.
 	return energy
 }
