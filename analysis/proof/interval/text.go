@@ -33,7 +33,8 @@ func decimal(x float64, digits, direction int) string {
 	nearest := strconv.FormatFloat(x, 'e', digits-1, 64)
 	rounded, _ := new(big.Rat).SetString(nearest)
 	if new(big.Rat).SetFloat64(x).Cmp(rounded) == direction {
-		_, exponent, _ := strings.Cut(nearest, "e")
+		// The exponent is that of x and not of nearest, which may have reached the next power of ten.
+		_, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 20, 64), "e")
 		power, _ := strconv.Atoi(exponent)
 		lastPlace, _ := new(big.Rat).SetString(fmt.Sprintf("%de%d", direction, power-digits+1))
 		rounded.Add(rounded, lastPlace)
