@@ -1,7 +1,11 @@
 package sumnet_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -94,4 +98,28 @@ func TestReadDataReadsWhatWasWritten(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLoadDataNamesItsFileInAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.csv")
+	load := func(target string) (sumnet.Dataset, error) {
+		return sumnet.LoadData(path, []string{"x"}, []string{target})
+	}
+	if _, err := load("y"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing file gives the error %v", err)
+	}
+	must(0, os.WriteFile(path, []byte("x,y\n1,2\n"), 0o600))
+	if data, err := load("y"); err != nil || data.Targets[0][0] != 2 {
+		t.Errorf("got %v and %v", data, err)
+	}
+	if _, err := load("z"); err == nil || !strings.Contains(err.Error(), path) {
+		t.Errorf("a missing column gives the error %v", err)
+	}
+}
+
+func ExampleReadData() {
+	file := strings.NewReader("Trial of May\nname;dose;response\nfirst;0,5;12\nsecond;1,5;20\n")
+	data, _ := sumnet.ReadData(file, []string{"dose"}, []string{"response"})
+	fmt.Println(data.Inputs, data.Targets)
+	// Output: [[0.5] [1.5]] [[12] [20]]
 }

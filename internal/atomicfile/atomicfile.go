@@ -1,4 +1,3 @@
-// Package atomicfile saves files so that a crash or a full disk never leaves half of one.
 package atomicfile
 
 import (

@@ -1,4 +1,3 @@
-// Package spreadsheet writes CSV files that are safe to open in a spreadsheet.
 package spreadsheet
 
 import (

@@ -1,0 +1,13 @@
+package jsonfile_test
+
+import (
+	"fmt"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/jsonfile"
+)
+
+func ExampleFile_Decode() {
+	var settings struct{ Seed int }
+	fmt.Println(jsonfile.File("{\n  \"seed\": 1,\n}").Decode(&settings))
+	// Output: line 2, column 12: there is a stray comma
+}

@@ -1,0 +1,2 @@
+// Package spreadsheet writes CSV files that are safe to open in a spreadsheet.
+package spreadsheet
