@@ -28,8 +28,8 @@ type Energy struct {
 	definition
 
 	terms     []Term
-	span      float64            // between the lowest and the highest target of an output
-	total     *autodiff.Function // laid out for speed
+	span      float64            // the distance from the lowest target of an output to its highest
+	total     *autodiff.Function // the energy, with terms merged wherever an output cannot tell them apart
 	byTerm    *autodiff.Function // one residual for each output and term
 	units     *autodiff.Function // the state of every unit on every term
 	example   *autodiff.Function // the loss of any one example
@@ -108,9 +108,9 @@ func (e *Energy) Delta() float64 { return e.delta }
 // Decay returns λ.
 func (e *Energy) Decay() float64 { return e.decay }
 
-// Tolerance returns the energy below which the task counts as learnt, since E = 0 itself
-// may be out of reach of finite weights. It is 1e-8 while the targets span 0.8 or more, as the paper's do.
-// It shrinks with the square of that span, which is 1 − 2δ for bits. With a decay it is 0.
+// Tolerance returns the energy below which the task counts as learnt. One is needed because finite weights may
+// never reach E = 0 itself. It is 1e-8 if the targets span 0.8 or more, as the paper's do. For targets that are closer
+// together, it shrinks with the square of their span, which is 1 − 2δ for bits. With a decay it is 0.
 func (e *Energy) Tolerance() float64 {
 	if e.decay > 0 {
 		return 0

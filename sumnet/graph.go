@@ -9,9 +9,9 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
 
-// maxUnrolled is the most cases for which an output's graph spells out each case as scalars. That gives the shortest
-// tape, since cases then share the derivatives of their hidden units, but the graph grows with the cases.
-// Past it, one graph of vectors serves all cases.
+// A "case" is a set of terms that one output cannot tell apart. Giving each case its own scalar nodes makes the
+// shortest tape, since cases then share the derivatives of their hidden units. But the graph grows with the
+// number of cases, so beyond maxUnrolled of them, one graph of vectors serves them all.
 const maxUnrolled = 16
 
 // Sigmoid is σ(x) = 1/(1 + e^−x) for GoMLX graphs. Its derivatives keep their relative accuracy in saturation on
@@ -21,7 +21,8 @@ func Sigmoid(x *graph.Node) *graph.Node {
 		return graph.Logistic(x)
 	}
 	// GoMLX takes σ′ as σ(x)·(1 − σ(x)), which cancels for large x, so it is told to use
-	// σ(x)·σ(−x). Both factors carry that rule, and autodiff finds the higher derivatives.
+	// σ(x)·σ(−x). GoMLX attaches a rule only to an identity, so we add a node whose value is zero and whose
+	// derivative follows that rule. Both factors hold that node, which makes the higher derivatives right too.
 	var slope *graph.Node
 	carrier := graph.IdentityWithCustomGradient(x, func(_, v *graph.Node) *graph.Node { return graph.Mul(v, slope) })
 	zero := graph.Sub(carrier, graph.StopGradient(carrier))

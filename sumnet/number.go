@@ -46,7 +46,7 @@ func parseNumbers(cells []cell, separator rune) ([]float64, error) {
 			needsPoint = c
 		case !pointFits:
 			needsComma = c
-		// Where commas are not taken, the file may be German. Elsewhere 1.234 is what any program means by it.
+		// Semicolons suggest a German file, so 1.234 is in doubt there. Elsewhere it is a little over one.
 		case either == nil && values[i] != withComma[i] && (separator == ';' || strings.Contains(c.text, ",")):
 			either = c
 		}

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 )
 
-var errLone = errors.New("one number, in a file of pairs of addends; " +
+var errOneAddend = errors.New("one number, in a file of pairs of addends; " +
 	"add the other, or write the example as an addition such as 6+2")
 
 // ReadExamples reads a file with one example a row: column sums ("120"), an addition ("6+2"),
@@ -32,7 +32,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	}
 	rows := csv.NewReader(strings.NewReader(text))
 	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator(text), -1, true
-	s := sheet{bits: bits, comma: rows.Comma}
+	s := exampleReader{bits: bits, comma: rows.Comma}
 	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -43,7 +43,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 		}
 		line, _ := rows.FieldPos(0)
 		if err := s.read(line, row); err != nil {
-			return nil, fmt.Errorf("line %d: %w", cmp.Or(s.doubted, line), err)
+			return nil, fmt.Errorf("line %d: %w", cmp.Or(s.suspectLine, line), err)
 		}
 	}
 }
@@ -86,21 +86,21 @@ func isMistyped(bits int, cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !lookalikes.MatchString(cell) })
 }
 
-// A sheet takes in the rows of a file.
-type sheet struct {
-	bits     int
-	comma    rune
-	header   []string
-	skip     []bool // the columns that the header rules out
-	reversed bool   // the header names the second addend first
-	doubted  int    // the line of the header, if it may be a spoilt example instead
-	examples []Example
+// An exampleReader collects the examples of a file, one row at a time.
+type exampleReader struct {
+	bits        int
+	comma       rune
+	header      []string
+	skip        []bool // the columns that the header rules out
+	reversed    bool   // the header names the second addend first
+	suspectLine int    // the line of the header, if it may be a mistyped example instead
+	examples    []Example
 
-	pairs bool // the header or some row has two addends
-	lone  int  // the first line with column sums where the file has room for two addends
+	pairs      bool // the header or some row has two addends
+	singleLine int  // the first line with column sums where the file has room for two addends
 }
 
-func (s *sheet) read(line int, row []string) error {
+func (s *exampleReader) read(line int, row []string) error {
 	var filled, cells []string
 	for i := range row {
 		if row[i] = trimCell(row[i]); row[i] == "" {
@@ -116,7 +116,7 @@ func (s *sheet) read(line int, row []string) error {
 	case s.examples == nil && len(cells) > 0 && isWords(cells[0]) && !isMistyped(s.bits, cells):
 		s.takeHeader(line, row, filled)
 		return nil
-	case s.doubted > 0:
+	case s.suspectLine > 0:
 		return fmt.Errorf("%.40q is neither an example nor a header; correct it, or put a header below it",
 			strings.Join(s.header, " "))
 	case slices.ContainsFunc(filled, func(cell string) bool { return strings.Contains(cell, "\n") }):
@@ -130,12 +130,12 @@ func (s *sheet) read(line int, row []string) error {
 	return err
 }
 
-// takeHeader takes a row that starts with words for the header, until another follows.
-func (s *sheet) takeHeader(line int, row, cells []string) {
+// takeHeader treats a row that starts with words as the header. If another such row follows, that one replaces it.
+func (s *exampleReader) takeHeader(line int, row, cells []string) {
 	isValue := func(cell string) bool { return digits(cell) != "" || noValue.MatchString(cell) }
 	belowHeader := len(cells) == len(s.header) && namedColumns(s.header) != nil && namedColumns(cells) == nil
-	if s.doubted = 0; belowHeader || slices.ContainsFunc(cells, isValue) {
-		s.doubted = line
+	if s.suspectLine = 0; belowHeader || slices.ContainsFunc(cells, isValue) {
+		s.suspectLine = line
 	}
 	names := namedColumns(cells)
 	place := func(name string) int {
@@ -145,7 +145,7 @@ func (s *sheet) takeHeader(line int, row, cells []string) {
 	s.reversed = s.pairs && place(names[1]) < place(names[0])
 }
 
-func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
+func (s *exampleReader) parse(line int, cells []string, width int) (Example, error) {
 	for i, cell := range cells {
 		if whole, fraction, _ := strings.Cut(cell, ","); s.comma != ',' && (fraction == "0" || fraction == "00") {
 			cells[i] = whole // 6,0 where the comma is the decimal sign
@@ -155,11 +155,11 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 	case 0:
 		return Example{}, errors.New("the example is missing")
 	case 1:
-		if s.lone == 0 && digits(cells[0]) != "" && (width > 1 || len(s.header) > 1) {
-			s.lone = line
+		if s.singleLine == 0 && digits(cells[0]) != "" && (width > 1 || len(s.header) > 1) {
+			s.singleLine = line
 		}
-		if s.pairs && s.lone == line {
-			return Example{}, errLone
+		if s.pairs && s.singleLine == line {
+			return Example{}, errOneAddend
 		}
 		return ParseExample(s.bits, cells[0])
 	case 2:
@@ -173,10 +173,10 @@ func (s *sheet) parse(line int, cells []string, width int) (Example, error) {
 		strings.Join(cells, " "), len(cells))
 }
 
-func (s *sheet) finish() ([]Example, error) {
+func (s *exampleReader) finish() ([]Example, error) {
 	switch {
-	case s.pairs && s.lone > 0:
-		return nil, fmt.Errorf("line %d: %w", s.lone, errLone)
+	case s.pairs && s.singleLine > 0:
+		return nil, fmt.Errorf("line %d: %w", s.singleLine, errOneAddend)
 	case len(s.examples) == 0:
 		return nil, errors.New("the file holds no examples; " +
 			"write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")

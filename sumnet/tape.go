@@ -8,8 +8,8 @@ import (
 
 func init() { tape.Of = programOf }
 
-// programOf implements [tape.Of]. It goes by concrete types, because a user's type that embeds one of ours
-// inherits its methods but may well compute another energy.
+// programOf implements [tape.Of]. A user's type that embeds one of ours inherits its methods, but may well
+// compute another energy. So this looks for our concrete types, and not for a method.
 func programOf(surface any) (*tape.Program, error) {
 	if s, ok := surface.(Surface); ok {
 		if e, ok := As[*Energy](s); ok {

@@ -17,9 +17,9 @@ type UnitState struct {
 	Activity []float64
 	Pull     []float64 // ∂E/∂activity: how the energy would change if this activity alone did
 
-	// Steepness is the rate r at which the activity saturates, like exp(−r·|net|):
-	// 1 for the sigmoid, 2 for tanh, and 0 for an activation that does not do so on both sides.
-	// A [Linear] unit has 0 too. Its [Unit.Transfer] tells it from an activation that saturates slowly.
+	// Steepness is the rate r at which the activity saturates: its distance from its limit falls like
+	// exp(−r·|net|). It is 1 for the sigmoid and 2 for tanh. It is 0 for a [Linear] unit, and for
+	// an activation that does not saturate exponentially on both sides.
 	Steepness float64
 }
 

@@ -34,9 +34,9 @@ func Check(part Part) (err error) {
 	return f.Evaluate(Hessian, 1, func(int) *Result { return r })
 }
 
-// steady returns a part that fails if its constants differ from one graph to the next. That happens when the user's
-// function reads a variable that has changed, and would give a gradient that does not belong to the energy.
-func steady(part Part) Part {
+// withFixedConstants returns a part that fails if its constants differ from one graph to the next. That happens when
+// the user's function reads a variable that has changed, and would give a gradient that does not belong to the energy.
+func withFixedConstants(part Part) Part {
 	var first atomic.Pointer[uint64]
 	build := part.Build
 	part.Build = func(params []*graph.Node) (*graph.Node, []*graph.Node) {
@@ -63,7 +63,7 @@ func Elementwise(dim int, f func(params []*graph.Node) *graph.Node) (err error) 
 	for _, n := range g.Nodes() {
 		reshapes := vector(n) && !slices.Equal(n.Shape().Dimensions, []int{length})
 		reduces := !vector(n) && slices.ContainsFunc(n.Inputs(), vector)
-		if reshapes || reduces || slices.Contains(movers, n.Type()) {
+		if reshapes || reduces || slices.Contains(mixingOperations, n.Type()) {
 			return fmt.Errorf("the function must work element by element, but it uses %s", n.Type())
 		}
 	}
@@ -71,8 +71,8 @@ func Elementwise(dim int, f func(params []*graph.Node) *graph.Node) (err error) 
 	return Check(Part{Params: All(dim), Build: build})
 }
 
-// movers are the operations that mix the entries of a vector although they keep its shape.
-var movers = []graph.NodeType{graph.NodeTypeReverse, graph.NodeTypeReduceWindow, graph.NodeTypePad}
+// mixingOperations are the operations that mix the entries of a vector although they keep its shape.
+var mixingOperations = []graph.NodeType{graph.NodeTypeReverse, graph.NodeTypeReduceWindow, graph.NodeTypePad}
 
 var errNoNode = errors.New("the function returns no node")
 

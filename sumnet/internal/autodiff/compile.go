@@ -10,24 +10,28 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet/internal/machine"
 )
 
-// shortAxis is the longest axis that is always spelt out. A longer one fills the machine's lanes well enough by itself.
+// shortAxis is the longest axis that is always unrolled. A longer one fills the machine's lanes well enough by itself.
 const shortAxis = 32
 
-// compile finds the fastest way to compute a mode. A long axis is best run as a loop over its rows, since the tape then
-// does not grow with it. That is impossible where the rows read each other, as in a vector of the parameters.
-// An attempt that meets such an axis tells its size, and the next spells it out. The last resort is GoMLX's backend.
+// compile finds the fastest way to compute a mode.
+//
+// A long axis is best run as a loop over its rows, since the tape then does not grow with it. That is impossible where
+// the rows read each other, as in a vector of the parameters. An attempt that meets such an axis fails and reports its
+// size, and the next attempt unrolls all axes of that size. If no attempt works, the mode runs on GoMLX's backend.
 func (f *Function) compile(mode Mode) (evaluator, error) {
-	const patience = 6 // after so many sizes, all are spelt out
-	var spelt []int
-	isLong := func(size int) bool { return size > shortAxis && len(spelt) < patience && !slices.Contains(spelt, size) }
+	const maxAttempts = 6 // After so many attempts, every axis is unrolled.
+	var unrolled []int
+	isLong := func(size int) bool {
+		return size > shortAxis && len(unrolled) < maxAttempts && !slices.Contains(unrolled, size)
+	}
 	for {
 		c, err := f.lower(mode, isLong)
-		var axis tangledAxis
+		var axis coupledAxis
 		switch {
 		case err == nil:
 			return c, nil
 		case errors.As(err, &axis):
-			spelt = append(spelt, int(axis))
+			unrolled = append(unrolled, int(axis))
 		case errors.Is(err, errUnlowerable):
 			return newFallback(f, mode)
 		default:
@@ -36,7 +40,7 @@ func (f *Function) compile(mode Mode) (evaluator, error) {
 	}
 }
 
-// Exact returns the program of the function's value, with everything spelt out and nothing rounded.
+// Exact returns the program of the function's value, with everything unrolled and nothing rounded.
 func (f *Function) Exact() (p *tape.Program, err error) {
 	defer catch(&err)
 	b := &tape.Builder{Exact: true}

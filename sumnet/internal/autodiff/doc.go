@@ -9,5 +9,8 @@
 //  3. The compiler (compile.go, jacobian.go) lists the results that a [Mode] asks for.
 //  4. Package machine runs the tape.
 //
+// An axis of a tensor is lowered in one of two ways. A short axis is unrolled, which gives each entry instructions
+// of its own. A long axis, such as the rows of some data, becomes a loop that runs the same instructions on every row.
+//
 // The few graphs that cannot be lowered run on the backend after all (fallback.go).
 package autodiff

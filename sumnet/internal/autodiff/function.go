@@ -10,14 +10,15 @@ import (
 // A Mode selects what is computed.
 type Mode int
 
-// The modes. The first five are sumnet's orders.
+// The modes. The first five are sumnet's orders. "Rows" are the second result of a [Part]'s Build, and J is their
+// Jacobian.
 const (
 	Value       Mode = iota
-	Gradient         // and the value
-	Hessian          // and the gradient
-	GaussNewton      // 2JᵀJ of the rows in the Hessian's place, and the gradient
-	Jacobian         // the rows, their Jacobian, and the gradient
-	Rows             // the rows and the value
+	Gradient         // the value and the gradient
+	Hessian          // the value, the gradient and the Hessian
+	GaussNewton      // the same, with 2JᵀJ in the Hessian's place
+	Jacobian         // the value, the gradient, the rows and J
+	Rows             // the value and the rows
 	modes
 )
 
@@ -57,7 +58,7 @@ type evaluator interface {
 func New(dim int, parts ...Part) *Function {
 	f := &Function{dim: dim}
 	for _, part := range parts {
-		f.parts = append(f.parts, steady(part))
+		f.parts = append(f.parts, withFixedConstants(part))
 	}
 	for mode := range modes {
 		f.evaluators[mode] = sync.OnceValues(func() (evaluator, error) { return f.compile(mode) })

@@ -12,12 +12,12 @@ import (
 
 // This file lowers the operations that move entries about. They only rename results, and so cost nothing on a tape.
 
-// requireShort is for a node that moves entries along the given axes. They must be spelt out, in the node and in its
+// requireShort is for a node that moves entries along the given axes. They must be unrolled, in the node and in its
 // inputs, since the rows of a long axis all run the same instructions and no row can read another.
 func (l *lowering) requireShort(n *graph.Node, axes ...int) {
 	for _, x := range append([]*graph.Node{n}, n.Inputs()...) {
 		if axis, rows := l.longAxis(x); x.Rank() == n.Inputs()[0].Rank() && slices.Contains(axes, axis) {
-			spellOut(rows)
+			unroll(rows)
 		}
 	}
 }
@@ -26,7 +26,7 @@ func (l *lowering) reshape(n *graph.Node, x, out tensor) entry {
 	axis, rows := l.longAxis(n)
 	axisBefore, rowsBefore := l.longAxis(n.Inputs()[0])
 	if rows != rowsBefore || axis >= 0 && size(out.dims[:axis]) != size(x.dims[:axisBefore]) {
-		spellOut(max(rows, rowsBefore))
+		unroll(max(rows, rowsBefore))
 	}
 	return tensor{dims: out.dims, refs: x.refs}.at
 }
@@ -113,7 +113,7 @@ func (l *lowering) concatenate(n *graph.Node, in []tensor) entry {
 func (l *lowering) locator(n *graph.Node, x, starts, second tensor) func(index []int) []int {
 	for _, node := range append([]*graph.Node{n}, n.Inputs()...) {
 		if axis, rows := l.longAxis(node); axis >= 0 {
-			spellOut(rows)
+			unroll(rows)
 		}
 	}
 	k := settingsOf[lookup](n)

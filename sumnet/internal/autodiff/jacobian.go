@@ -27,7 +27,7 @@ func (l *lowering) linearise() []residual {
 		axis, rows := l.longAxis(r)
 		lowered := l.lower(r)
 		switch {
-		case axis >= 0 && !lowered.pooled:
+		case axis >= 0 && !lowered.summed:
 			// No row depends on another, so the gradient of their sum, left unsummed, is the gradient of each.
 			l.byRow = true
 			slopes := l.scalars(graph.Gradient(graph.ReduceAllSum(r), t.params...)...)

@@ -24,15 +24,15 @@ func refuse(format string, args ...any) {
 	panic(Mistake{fmt.Errorf("%w: %s", errUnlowerable, fmt.Sprintf(format, args...))})
 }
 
-// A tangledAxis is the size of a long axis that cannot be run as a loop, because its rows are not all treated alike.
-type tangledAxis int
+// A coupledAxis is the size of a long axis that cannot be run as a loop, because its rows are not all treated alike.
+type coupledAxis int
 
-func (a tangledAxis) Error() string {
-	return fmt.Sprintf("an axis of size %d must be spelt out", int(a))
+func (a coupledAxis) Error() string {
+	return fmt.Sprintf("an axis of size %d must be unrolled", int(a))
 }
 
-// spellOut gives up a lowering in favour of one that spells out the axes of the given size.
-func spellOut(size int) { panic(Mistake{tangledAxis(size)}) }
+// unroll gives up a lowering in favour of one that unrolls the axes of the given size.
+func unroll(size int) { panic(Mistake{coupledAxis(size)}) }
 
 // A lowering writes nodes of a trace onto a tape, as they are asked for.
 type lowering struct {
@@ -68,7 +68,7 @@ func (l *lowering) lower(n *graph.Node) tensor {
 	in := make([]tensor, len(n.Inputs()))
 	for i, input := range n.Inputs() {
 		in[i] = l.lower(input)
-		out.variable, out.pooled = out.variable || in[i].variable, out.pooled || in[i].pooled
+		out.variable, out.summed = out.variable || in[i].variable, out.summed || in[i].summed
 	}
 	l.spend(size(out.dims))
 	l.AssumeFinite = n.Id() >= l.trace.derived
@@ -119,7 +119,7 @@ func (l *lowering) stored(n *graph.Node) []int {
 		dims = slices.Clone(dims)
 		dims[axis] = 1
 		if second := slices.IndexFunc(dims, l.isLong); second >= 0 {
-			spellOut(min(rows, dims[second]))
+			unroll(min(rows, dims[second]))
 		}
 	}
 	return dims

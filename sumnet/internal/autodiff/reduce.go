@@ -33,7 +33,7 @@ func (l *lowering) overRows(x *graph.Node, axes []int, out *tensor) func(tape.Re
 	if !slices.Contains(axes, axis) || l.byRow {
 		return func(r tape.Ref) tape.Ref { return r }
 	}
-	out.pooled = out.variable
+	out.summed = out.variable
 	return func(r tape.Ref) tape.Ref { return l.Sum(r, rows) }
 }
 

@@ -9,14 +9,14 @@ import (
 
 // A tensor is a node of a graph after lowering: one result on the tape for each entry, in row-major order.
 //
-// A long axis, such as that of a column of data, is not spelt out. It is stored with size 1, and that one entry stands
+// A long axis, such as that of a column of data, is not unrolled. It is stored with size 1, and that one entry stands
 // for every row. A tensor has at most one such axis.
 type tensor struct {
 	dims []int
 	refs []tape.Ref
 
 	variable bool // whether it depends on a parameter
-	pooled   bool // whether it depends on a parameter through a sum over a long axis
+	summed   bool // whether it depends on a parameter through a sum over a long axis
 }
 
 // offset returns the place of an entry. An axis of size 1 ignores its index, and a scalar ignores all of them,

@@ -9,8 +9,9 @@ type instruction struct {
 	dst, a, b, c int32
 }
 
-// multiplyAdd computes ±a·b ± c, and rounds twice. It stands for every addition, subtraction, multiplication and
-// negation. These are nearly all of a tape, so the processor seldom has to guess which operation comes next.
+// multiplyAdd computes ±a·b ± c, and rounds both the product and the sum. Additions, subtractions, multiplications
+// and negations are nearly all of a tape. Writing them all as this one operation makes the kernel's branch on the
+// operation easy for the processor to predict.
 const multiplyAdd = tape.Add
 
 // A form gives the signs of a multiplyAdd.
@@ -44,7 +45,9 @@ type assembler struct {
 func newAssembler(code []tape.Instruction, given, work, kept []tape.Ref) *assembler {
 	n := len(code)
 	as := &assembler{code, make([]int32, n), make([]int32, n), make([]bool, n), nil, reserved}
-	const forever = 2 // a reader that never comes; it counts twice so that the result is not fused either
+	// A register is freed when its count of readers falls to 0, and a product with one reader is fused
+	// with that reader. Adding two readers that never come prevents both.
+	const forever = 2
 	for _, r := range given {
 		as.register[r] = as.allocate()
 		as.readers[r] += forever
@@ -57,7 +60,7 @@ func newAssembler(code []tape.Instruction, given, work, kept []tape.Ref) *assemb
 			as.readers[operand]++
 		}
 		if code[r].Op == tape.Sum {
-			as.register[r] = as.allocate() // it lives from one block of rows to the next
+			as.register[r] = as.allocate() // A sum keeps its register from one block of rows to the next.
 		}
 	}
 	for _, r := range work {
