@@ -7,9 +7,9 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A descent on a network is at rest when the gradient is below slopeTolerance and the model promises
-// less than gainTolerance more. Both are relative to max(1, |E|), since outputs are of order 1.
-// Many minima lie at infinity, so tighter tolerances would only drive the units deeper into saturation.
+// Many of a network's minima lie at infinity, so a descent that went on until rounding stopped it would only
+// drive the units deeper into saturation. It therefore stops when the gradient is below slopeTolerance and the
+// model promises to gain less than gainTolerance. Both are relative to max(1, |E|), since outputs are of order 1.
 const (
 	slopeTolerance = 1e-8
 	gainTolerance  = 1e-14
@@ -21,7 +21,7 @@ func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Stat
 	if d.damping == 0 {
 		d.damping = max(1e-3*largest(d.here.Hessian), 1e-6)
 	}
-	growth := 2.0 // of the damping after a failed step; it doubles with each failure in a row
+	growth := 2.0 // A failed step multiplies the damping by this, which doubles with each failure in a row.
 	for range limit {
 		here, trial := d.here, d.trial
 		if here.Energy < d.target {

@@ -30,6 +30,9 @@ func newWorkspace(dim int) *workspace {
 // Gauss–Newton matrix (Levenberg–Marquardt) or the Hessian (Newton). A small damping μ gives the
 // step to the bottom of the quadratic model, and a large one gives a short step downhill.
 //
+// The "gain" of a step is how far it lowers the energy. The damping falls while steps gain about what
+// the model promised, and rises when they do not.
+//
 // There are two ways to choose the diagonal matrix D, and to know when to stop. One suits networks
 // and is in capped.go. The other assumes nothing about units and is in scaled.go.
 type damped struct {
@@ -37,11 +40,11 @@ type damped struct {
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	accepted func(*sumnet.Point) // is told of every point moved to, unless it is nil
 
-	maxStep float64 // of a [sumnet.StepLimited] surface, and otherwise 0
-	scales  *scales // of any other surface
-	damping float64 // 0 until the first step chooses it
-	target  float64 // the descent succeeds below this energy
-	stays   bool    // it does not look for a way off a stationary point
+	maxStep float64 // the step limit of a [sumnet.StepLimited] surface, or 0 on any other
+	scales  *scales // the sizes of the parameters, on a surface with no step limit
+	damping float64 // μ, which is 0 until the first step chooses it
+	target  float64 // the energy below which the descent succeeds
+	stays   bool    // whether it stays on a stationary point, and does not look for a lower one nearby
 	steps   int     // the number of steps tried
 }
 
@@ -52,14 +55,15 @@ func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 		if status := d.advance(order, limit-(d.steps-first), slow); status != Converged {
 			return status
 		}
-		if status, moved := d.examineRest(order); !moved {
+		if status, moved := d.checkConvergence(order); !moved {
 			return status
 		}
 		d.damping = 0
 	}
 }
 
-// advance is [damped.run] up to the point where steps gain no more, which it reports as Converged.
+// advance takes damped steps, with the same limits as [damped.run]. It returns Converged as soon as they
+// gain no more, and leaves it to the caller to check that this is a minimum.
 func (d *damped) advance(order sumnet.Order, limit int, slow float64) Status {
 	d.evaluate(order, d.here)
 	switch {

@@ -16,7 +16,7 @@ type Status string
 const (
 	Converged   Status = "converged"     // there is no more to gain, to rounding
 	Succeeded   Status = "succeeded"     // the energy fell below the target
-	Stalled     Status = "stalled"       // the method can find no further step, yet this seems to be no minimum
+	Stalled     Status = "stalled"       // the method can find no further step, and has not shown a minimum
 	OutOfBudget Status = "out-of-budget" // it was still moving when stopped
 	Diverged    Status = "diverged"      // the energy or a derivative was not finite
 	Stopped     Status = "stopped"       // a stopping rule of the caller's ended it
@@ -36,8 +36,8 @@ const (
 	networkSteps = 600
 	otherSteps   = 2000
 
-	// Levenberg–Marquardt and Newton take turns of these many steps. Levenberg–Marquardt
-	// also gives way after a step that gains less than the share marquardtSlow of the energy.
+	// Levenberg–Marquardt and Newton's method take turns, of marquardtSteps and newtonSteps. The first
+	// also ends its turn when a step lowers the energy by less than the share marquardtSlow of it.
 	marquardtSteps = 150
 	newtonSteps    = 30
 	marquardtSlow  = 1e-10
@@ -101,6 +101,7 @@ func (p *Probe) Relax(x []float64, steps int, target float64) End {
 	return d.end(status)
 }
 
+// startAt returns a damped descent that begins at x, and reuses the probe's memory.
 func (p *Probe) startAt(x []float64) *damped {
 	if len(x) != p.dim {
 		panic(fmt.Sprintf("got %d values for %d parameters", len(x), p.dim))
@@ -116,12 +117,13 @@ func (p *Probe) startAt(x []float64) *damped {
 	return d
 }
 
+// descend runs until the descent ends, or has tried about limit steps in all.
 func (d *damped) descend(residuals bool, limit int) Status {
 	if !residuals {
 		return d.run(sumnet.Hessian, limit-d.steps, 0)
 	}
-	// Newton crawls along a curved valley in which some examples are fitted exactly,
-	// and Levenberg–Marquardt wherever large residuals bend the surface. So they take turns.
+	// Newton's method is slow along a curved valley in which some examples are fitted exactly.
+	// Levenberg–Marquardt is slow wherever large residuals bend the surface. So the two take turns.
 	status := OutOfBudget
 	for d.steps < limit && status == OutOfBudget {
 		status = d.run(sumnet.GaussNewton, min(marquardtSteps, limit-d.steps), marquardtSlow)

@@ -18,8 +18,9 @@ const (
 	// sumnet's surfaces compute sixteen points at a time, so a batch is best a multiple of that.
 	lanes = 16
 
-	// liveJobs is how many jobs take turns on one core. They wait for different orders, so it takes several
-	// times the lanes to keep those full. Many more would push each other's matrices out of the cache.
+	// liveJobs is how many jobs take turns on one core. Jobs ask for different orders of derivative, and a
+	// batch has only one order, so it takes several times sixteen jobs to keep the batches full. With many
+	// more, they would push each other's matrices out of the processor's cache.
 	liveJobs = 4 * lanes
 )
 
@@ -36,12 +37,13 @@ type Probe struct {
 	workspace *workspace
 }
 
-// abandoned unwinds a job whose batch has failed or been cancelled.
+// When a batch fails or is cancelled, its jobs are ended by a panic with an abandoned value, which [Each] recovers.
+// That spares every search from checking for an error after each evaluation.
 type abandoned struct{}
 
 // Evaluate computes the given order at the points, in one batch with the requests
 // of other jobs. If the work is cancelled or the surface returns an error, Evaluate
-// does not return: the job is unwound, and [Each] reports why.
+// does not return: the job ends there, and [Each] reports why.
 func (p *Probe) Evaluate(order sumnet.Order, points ...*sumnet.Point) {
 	if order < sumnet.Value || order > sumnet.Jacobian {
 		panic(fmt.Sprintf("there is no order %d", order))
@@ -104,7 +106,8 @@ func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe
 	return context.Cause(ctx)
 }
 
-// serve runs live coroutines on one core, and always answers the longest queue of requests.
+// serve runs the given number of coroutines on one core. Their requests wait in one queue for each order,
+// and the longest queue is always evaluated next.
 func serve(ctx context.Context, s sumnet.Surface, dim, live int, work func(*Probe)) error {
 	var queues [sumnet.Jacobian + 1][]*Probe
 	advance := func(p *Probe) {

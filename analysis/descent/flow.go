@@ -26,8 +26,9 @@ type GradientFlow struct {
 }
 
 const (
-	// An implicit step damps even a motion that should grow, and so would hold the flow on a saddle. A motion
-	// below the tolerance escapes the error estimate too. So no step lets any grow by more than this share.
+	// Near a saddle, a small offset grows exponentially. A long implicit step would damp it instead, and the
+	// error estimate would not notice while the offset is below the tolerance. The flow would then stay on the
+	// saddle. So a step must be short enough that no offset grows by more than this share during it.
 	maxGrowth = 0.2
 
 	// A flow with no end in time is given up here, well before anything overflows.

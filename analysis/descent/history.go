@@ -90,7 +90,7 @@ type recorder struct {
 	lowestCost float64 // what had been spent at the lowest place so far
 }
 
-// see is told of each place that the run moves to.
+// see notes each place that the run moves to, and keeps it in the history if it is due.
 func (r *recorder) see(run *Run, at *sumnet.Point) {
 	if r.last.X != nil {
 		if slices.Equal(at.X, r.last.X) && run.time == r.last.Time {

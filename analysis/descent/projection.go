@@ -17,9 +17,10 @@ import (
 // It takes Levenberg–Marquardt steps in the hidden units' parameters alone, and at every point
 // that it tries it fits the output units afresh, starting from zero.
 //
-// An output weight can therefore go from large and positive to large and negative in one step, which
-// no continuous path could do without climbing. That frees a whole adder from the channels in which
-// other methods end. From a random start it does little better than they do, so give it a WarmUp.
+// On a whole adder most methods end in a channel: a valley along which an output weight grows without
+// bound. The solutions lie where that weight has the other sign, and no continuous path gets there without
+// climbing. Since the outputs are fitted afresh, this method can cross in one step. From a random start
+// it does little better than the others, so give it a WarmUp.
 type VariableProjection struct {
 	// WarmUp is the most steps of plain Levenberg–Marquardt that come first. 50 suits the adders.
 	WarmUp int
@@ -38,8 +39,8 @@ const (
 	refitSlow  = 1e-3
 	refitSteps = 20
 
-	// refitRidge is added to the curvature along each refitted parameter, as a share of it.
-	// It keeps the fit defined when two hidden units do the same.
+	// When two hidden units do the same, the fit of the outputs has no single answer. So the curvature
+	// along each refitted parameter is raised by the share refitRidge, as in ridge regression.
 	refitRidge = 1e-12
 
 	// ridgeShare is the largest share of a reduced curvature that may be due to the ridge.
@@ -51,7 +52,7 @@ const (
 
 	// Outputs that are fitted afresh cannot be left behind in saturation, so the hidden
 	// units may take steps this many times longer than usual. That halves the cost on the adders.
-	projectedStride = 5
+	projectedStepFactor = 5
 )
 
 // Name implements [Optimiser].
@@ -78,7 +79,7 @@ func (o VariableProjection) Minimise(r *Run) error {
 	if o.WarmUp > 0 {
 		x = warmUp(r, x, o.WarmUp)
 	}
-	// The reduced surface has no Hessian with which to tell a minimum, so Newton has the last word.
+	// The reduced surface has no Hessian with which to tell a minimum, so Newton's method finishes the run.
 	end := p.descend(x, math.MaxInt, 0)
 	panic(finished{r.damped(end.X).run(sumnet.Hessian, math.MaxInt, 0)})
 }
@@ -116,8 +117,8 @@ func (o VariableProjection) refitted(s sumnet.Surface) ([]int, error) {
 	return slices.Compact(indices), nil
 }
 
-// A projection shows a damped descent the reduced surface: the energy as a
-// function of the other parameters, once the refitted ones have done their best.
+// A projection computes the reduced surface, which is the energy as a function of the other parameters
+// once the refitted ones have been fitted. An ordinary damped descent then runs on that surface.
 type projection struct {
 	run             *Run
 	refitted, other []int
@@ -153,7 +154,7 @@ func (p *projection) descend(x []float64, limit int, slow float64) (end Step) {
 	}
 	d := p.run.damped(x)
 	d.workspace, d.evaluate, d.accepted = newWorkspace(len(p.other)), p.evaluate, move
-	d.maxStep *= projectedStride
+	d.maxStep *= projectedStepFactor
 	for k, i := range p.other {
 		d.here.X[k] = x[i]
 	}
@@ -183,7 +184,7 @@ func (p *projection) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
 // first is a linear regression of the targets on what the output units see.
 func (p *projection) refit() {
 	p.run.Evaluate(sumnet.GaussNewton, p.full)
-	share := 1.0 // of the whole step; it shrinks after a step that fails
+	share := 1.0 // The share of the whole step that is taken. It shrinks after a step that fails.
 	for range refitSteps {
 		if !p.solve(p.full.Gradient) || -floats.Dot(p.solution, p.right)/2 <= refitSlow*p.full.Energy {
 			return

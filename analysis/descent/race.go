@@ -119,8 +119,8 @@ func (r Record) CostPerSuccess() float64 {
 	return total / float64(successes)
 }
 
-// Optimisers returns the standard field of ten optimisers, with their default settings. Those that need what
-// the surface lacks, residuals or examples, are left out. [VariableProjection] and [GradientFlow] are not in it.
+// Optimisers returns ten standard optimisers, with their default settings. Those that need residuals or
+// examples are left out if the surface has none. [VariableProjection] and [GradientFlow] are never among them.
 func Optimisers(s sumnet.Surface) []Optimiser {
 	all := []Optimiser{
 		GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{},
@@ -138,7 +138,8 @@ func Optimisers(s sumnet.Surface) []Optimiser {
 	})
 }
 
-// setting returns the value, or for zero the default. A value outside (0, limit) is an error.
+// setting returns an optimiser's setting, or its default if the value is zero.
+// A value outside (0, limit) is an error.
 func setting(name string, value, byDefault, limit float64) (float64, error) {
 	if value == 0 {
 		return byDefault, nil

@@ -47,13 +47,14 @@ type Trial struct {
 
 	Status Status
 	Scale  float64 // the start was drawn from ±Scale
-	Path   []Step  // thinned, so that costs grow by at least 10% from step to step
+	Path   []Step  // some of the places passed, each at a cost at least 10% above the last
 }
 
-// finished unwinds an optimiser whose run is over.
+// An optimiser is written as an endless loop. Its run ends it by a panic with a finished value,
+// which [Run.attempt] recovers, as package encoding/json ends a deep recursion.
 type finished struct{ Status }
 
-// failed unwinds an optimiser whose run cannot go on.
+// failed is like finished, for a run that ends with an error.
 type failed struct{ error }
 
 // Surface returns the surface that is searched.
@@ -80,6 +81,7 @@ func price(order sumnet.Order, dim int) float64 {
 	return float64(2 + dim)
 }
 
+// charge adds to the cost of the run, and ends the run if the budget cannot pay.
 func (r *Run) charge(cost float64) {
 	if r.trial.Cost+cost > r.budget {
 		panic(finished{OutOfBudget})
@@ -94,7 +96,7 @@ func (r *Run) Move(p *sumnet.Point) {
 		panic(finished{Diverged})
 	}
 	if r.moves++; float64(r.moves) > 1000*r.budget {
-		panic(finished{Stalled}) // it goes round without evaluating anything
+		panic(finished{Stalled}) // The optimiser is looping without evaluating anything.
 	}
 	t := &r.trial
 	if p.Energy < t.Energy {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// firstDamping is relative to the curvature along each parameter.
+	// firstDamping is the damping of the first step, as a share of the curvature along each parameter.
 	firstDamping = 1e-3
 
 	// negligibleStep is the share of a parameter's size below which a step is not worth taking.
@@ -24,7 +24,7 @@ const (
 // advanceScaled is [damped.advance] on a surface of which nothing is known. It compares energies only with
 // energies, and a step only with its parameter, so the units of the energy do not matter. Having no
 // tolerance for the energy, it goes on until rounding stops it, and then returns Converged.
-// [damped.examineRest] decides whether that is deserved.
+// [damped.checkConvergence] decides whether that is deserved.
 func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Status {
 	if d.scales == nil {
 		d.scales = newScales(d.here)
@@ -80,8 +80,8 @@ func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Stat
 }
 
 // proposeScaled sets d.step and d.trial.X, and returns the gain that the quadratic model promises.
-// It raises the damping until the model has a bottom within reach. It reports whether
-// the reach held the step back, and whether any damping would do.
+// It raises the damping until the model has a minimum inside the trust region. It reports whether
+// the trust region held the step back, and whether it found any step at all.
 func (d *damped) proposeScaled() (promised float64, held, ok bool) {
 	s := d.scales
 	for ; d.damping <= maxDamping; d.damping *= 4 {
@@ -90,7 +90,7 @@ func (d *damped) proposeScaled() (promised float64, held, ok bool) {
 		}
 		promised = (d.damping*floats.Dot(d.step, d.step) - floats.Dot(d.step, s.gradient)) / 2
 		floats.Div(d.step, s.roots)
-		if s.reaches(d.step) {
+		if s.inTrustRegion(d.step) {
 			floats.AddTo(d.trial.X, d.here.X, d.step)
 			return promised, held, true
 		}

@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// memory is the share of a parameter's scale that is kept from one step to the next. Moré keeps all of
-	// it, so that a parameter whose effect fades cannot run away. But a start far up an exponential
-	// would then leave scales so large that no later step could move.
+	// Moré's rule (see [scales]) never lets a scale fall, so that a parameter whose effect fades cannot run
+	// away. But a start far up an exponential would then leave scales so large that no later step could
+	// move. So a scale may fall here, though only to the share memory of what it was one step before.
 	memory = 0.8
 
-	// The reach begins at firstReach, which suits parameters of order 1, and triples whenever
-	// it holds back a step that goes well. It stops growing before an endless slope can overflow.
-	firstReach = 2
-	maxReach   = 1e30
+	// The trust radius begins at firstRadius, which suits parameters of order 1. It triples whenever it
+	// holds back a step that goes well, up to maxRadius, so that an endless slope cannot overflow.
+	firstRadius = 2
+	maxRadius   = 1e30
 )
 
 // scales is what a descent learns on its way about the size of each parameter.
@@ -28,8 +28,8 @@ type scales struct {
 	gradient, curvature []float64 // at the present point, in scaled units
 
 	// Where the curvature nearly vanishes, the model's bottom is far away and means nothing.
-	// So no step may change parameter i by more than reach[i].
-	reach []float64
+	// So steps are kept in a trust region: none may change parameter i by more than radius[i].
+	radius []float64
 
 	extent      []float64 // the largest magnitude that each parameter has had, up to 1
 	firstEnergy float64
@@ -39,10 +39,10 @@ func newScales(start *sumnet.Point) *scales {
 	vector := func() []float64 { return make([]float64, len(start.X)) }
 	s := &scales{
 		roots: vector(), gradient: vector(), curvature: make([]float64, len(start.Hessian)),
-		reach: vector(), extent: vector(), firstEnergy: start.Energy,
+		radius: vector(), extent: vector(), firstEnergy: start.Energy,
 	}
 	for i, x := range start.X {
-		s.reach[i] = firstReach * max(1, 1e-3*math.Abs(x)) // Rounding must not swallow a step of a huge parameter.
+		s.radius[i] = firstRadius * max(1, 1e-3*math.Abs(x)) // Rounding must not swallow a step of a huge parameter.
 	}
 	return s
 }
@@ -53,7 +53,7 @@ func (s *scales) update(p *sumnet.Point, keep float64) {
 	for i, x := range p.X {
 		// The curvature along a parameter can vanish, as on a straight slope or at the saddle of x·y.
 		// The gradient and the mixed derivatives then stand in. Neither does so near a minimum.
-		square := math.Abs(p.Gradient[i]) / s.reach[i]
+		square := math.Abs(p.Gradient[i]) / s.radius[i]
 		for j, c := range p.Hessian[i*n : (i+1)*n] {
 			if c = math.Abs(c); c > 0 {
 				square = max(square, c*min(1, c/math.Abs(p.Hessian[j*n+j])))
@@ -85,18 +85,19 @@ func (s *scales) within(share float64, step, x []float64) bool {
 	return true
 }
 
-// reaches reports whether a step is within the reach of every parameter.
-func (s *scales) reaches(step []float64) bool {
+// inTrustRegion reports whether a step is within the trust radius of every parameter.
+func (s *scales) inTrustRegion(step []float64) bool {
 	for i, change := range step {
-		if !(math.Abs(change) <= s.reach[i]) {
+		if !(math.Abs(change) <= s.radius[i]) {
 			return false
 		}
 	}
 	return true
 }
 
+// widen triples the trust radii.
 func (s *scales) widen() {
-	for i, r := range s.reach {
-		s.reach[i] = max(r, min(3*r, maxReach))
+	for i, r := range s.radius {
+		s.radius[i] = max(r, min(3*r, maxRadius))
 	}
 }

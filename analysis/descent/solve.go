@@ -17,7 +17,8 @@ const (
 	attemptSteps  = 100
 	attemptSlow   = 1e-3
 
-	// An attempt counts as better only if it lowers the energy by this share. Less is just more of the same channel.
+	// The energy in a channel keeps falling a little for ever. So an attempt counts as better
+	// than the last only if it lowers the energy by this share.
 	betterShare = 0.05
 
 	// After this many attempts for each hidden unit with nothing better,
@@ -48,7 +49,7 @@ func Solve(ctx context.Context, e *sumnet.Energy, seed uint64) ([]float64, error
 			Start: starts.At(0, p.dim), Rand: starts.stream(0, 1),
 			probe: p, budget: math.Inf(1), target: e.Tolerance(),
 		}
-		trial, err = run.attempt(redrawing{e.Network()})
+		trial, err = run.attempt(restarting{e.Network()})
 		return err
 	})
 	if err != nil {
@@ -61,12 +62,12 @@ func Solve(ctx context.Context, e *sumnet.Energy, seed uint64) ([]float64, error
 	return trial.X, nil
 }
 
-// redrawing is the optimiser of [Solve].
-type redrawing struct{ network *sumnet.Network }
+// restarting is the optimiser behind [Solve]. It draws new weights for one hidden unit after each failed attempt.
+type restarting struct{ network *sumnet.Network }
 
-func (redrawing) Name() string { return "variable projection with restarts" }
+func (restarting) Name() string { return "variable projection with restarts" }
 
-func (o redrawing) Minimise(r *Run) error {
+func (o restarting) Minimise(r *Run) error {
 	refitted, err := VariableProjection{}.refitted(r.Surface())
 	if err != nil {
 		return err

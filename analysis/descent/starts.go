@@ -88,6 +88,6 @@ func (s Starts) All(dim int) ([][]float64, error) {
 
 // stream returns one of the independent random streams of start i.
 func (s Starts) stream(i int, purpose uint64) *rand.Rand {
-	mixer := rand.NewPCG(s.Seed, uint64(i)<<1|purpose) // neighbouring seeds, scrambled once more
+	mixer := rand.NewPCG(s.Seed, uint64(i)<<1|purpose) // Neighbouring seeds are alike, so they are scrambled once more.
 	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
 }

@@ -72,7 +72,7 @@ func (o BasinHopping) Minimise(r *Run) error {
 	}
 	basin, energy := slices.Clone(r.Start), math.Inf(1)
 	for x := r.Start; ; {
-		// A descent that went on to the end would saturate units past the reach of any kick.
+		// The descent is short, since a full one would saturate units so deeply that no kick could free them.
 		d := r.damped(x)
 		if d.run(order, 100, 1e-4) != Diverged && r.metropolis(d.here.Energy-energy, temperature) {
 			energy = d.here.Energy

@@ -44,9 +44,9 @@ type Band struct {
 // between two fixed ends. It finds the path nearest to where it starts, which need
 // not be the lowest of all; [Explore] looks more widely.
 //
-// It is the nudged elastic band with a climbing image and upwind tangents (Henkelman,
-// Uberuaga and Jónsson, 2000). Images move across the band by damped Newton steps, and
-// along it to where the springs between them would balance.
+// The method is the nudged elastic band with a climbing image (Henkelman, Uberuaga and Jónsson, 2000).
+// Images move across the band by damped Newton steps, and along it to where springs between them would
+// balance. The highest image ignores the springs, and climbs along the band to the saddle.
 func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, settings BandSettings) (Band, error) {
 	n, limit := cmp.Or(settings.Images, 48), cmp.Or(settings.Steps, 500)
 	if n < 3 || n > maxImages || limit < 0 {
@@ -93,9 +93,9 @@ func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, sett
 // rest, it returns those of the lowest path that it saw on the way.
 func (b *Band) settle(ctx context.Context, s sumnet.Surface, places [][]float64, limit int) ([][]float64, error) {
 	c := chain{
-		modes: newModes(len(places[0])),
-		pace:  slices.Repeat([]float64{0.5}, len(places)),
-		last:  make([][]float64, len(places)),
+		modes:     newModes(len(places[0])),
+		stepShare: slices.Repeat([]float64{0.5}, len(places)),
+		last:      make([][]float64, len(places)),
 	}
 	best, lowest := places, math.Inf(1)
 	for ; b.Steps < limit; b.Steps++ {
@@ -107,12 +107,12 @@ func (b *Band) settle(ctx context.Context, s sumnet.Surface, places [][]float64,
 			b.Status = descent.Diverged
 			break
 		}
-		next, unrest := c.relax()
-		if c.climbing && unrest < bandTolerance {
+		next, residual := c.relax()
+		if c.climbing && residual < bandTolerance {
 			b.Status = descent.Converged
 			return places, nil
 		}
-		c.climbing = c.climbing || unrest < 100*bandTolerance || b.Steps >= limit/4
+		c.climbing = c.climbing || residual < 100*bandTolerance || b.Steps >= limit/4
 		if b.Steps%10 == 0 || b.Steps == limit-1 {
 			line, err := brokenLine(progress.With(ctx, nil), s, places)
 			if err != nil {
@@ -148,15 +148,15 @@ func evenlySpaced(corners [][]float64, n int) [][]float64 {
 
 // A chain is a band while it relaxes.
 type chain struct {
-	images   []*sumnet.Point
-	climbing bool
-	modes    *modes
-	pace     []float64   // the share of its Newton step that each image takes
-	last     [][]float64 // each image's last step
+	images    []*sumnet.Point
+	climbing  bool
+	modes     *modes
+	stepShare []float64   // the share of its Newton step that each image takes
+	last      [][]float64 // each image's last step
 }
 
 // relax returns the images' next places, and the largest force on them relative to the steepest slope.
-func (c *chain) relax() (places [][]float64, unrest float64) {
+func (c *chain) relax() (places [][]float64, residual float64) {
 	n, top, steepest := len(c.images), 0, math.SmallestNonzeroFloat64
 	for i, p := range c.images {
 		places, steepest = append(places, p.X), max(steepest, floats.Norm(p.Gradient, 2))
@@ -164,7 +164,8 @@ func (c *chain) relax() (places [][]float64, unrest float64) {
 			top = i
 		}
 	}
-	// At a kink, along the band may mean up the valley's wall, and a climber would never come back.
+	// The highest image climbs along the band. At a sharp corner, that direction may point up the wall of
+	// the valley, from which it would never come back. So no image climbs there, which top = 0 stands for.
 	if !c.climbing || top == 0 || top == n-1 ||
 		floats.Dot(heading(places[top-1], places[top]), heading(places[top], places[top+1])) < 0.3 {
 		top = 0
@@ -191,21 +192,21 @@ func (c *chain) relax() (places [][]float64, unrest float64) {
 			floats.AddScaled(step, slope/(math.Abs(curvature)+turning), tangent)
 			force = p.Gradient
 		}
-		unrest = max(unrest, floats.Norm(force, 2)/steepest)
+		residual = max(residual, floats.Norm(force, 2)/steepest)
 		if c.last[i] != nil && floats.Dot(step, c.last[i]) < 0 {
-			c.pace[i] = max(c.pace[i]/2, 0.02)
+			c.stepShare[i] = max(c.stepShare[i]/2, 0.02)
 		} else {
-			c.pace[i] = min(c.pace[i]*1.2, 0.7)
+			c.stepShare[i] = min(c.stepShare[i]*1.2, 0.7)
 		}
-		c.last[i], places[i] = step, displaced(p.X, c.pace[i]*min(1, spacing/2/floats.Norm(step, 2)), step)
+		c.last[i], places[i] = step, displaced(p.X, c.stepShare[i]*min(1, spacing/2/floats.Norm(step, 2)), step)
 	}
 	// Balanced springs space the images evenly on each side of the climber.
 	copy(places, evenlySpaced(places[:top+1], top+1))
 	copy(places[top:], evenlySpaced(places[top:], n-top))
-	return places, unrest
+	return places, residual
 }
 
-// tangent points along the band at image i, as seen from its higher neighbour.
+// tangent points along the band at image i, as seen from its higher neighbour, which is called the upwind tangent.
 // At a top or a bottom it blends the two, so that it turns smoothly.
 func (c *chain) tangent(i int) []float64 {
 	before, here, after := c.images[i-1], c.images[i], c.images[i+1]

@@ -14,19 +14,19 @@ import (
 // climbSteps limits a climb. Most reach the rim of their basin in under ten steps.
 const climbSteps = 40
 
-// climbOut returns the k-th start of a saddle search around a minimum that has zero modes, and a trust
+// activate returns the k-th start of a saddle search around a minimum that has zero modes, and a trust
 // radius for the search.
 //
 // Under a continuous symmetry, the way to another minimum and the distance to it depend on how the two
-// happen to be turned, so they are no guide. Instead the point is pushed along each of its normal modes
+// happen to be turned, so they are no guide. Instead the point is pushed along each eigenvector of the Hessian
 // in turn, in both senses, while it relaxes in all other directions. That is the first stage of the
 // activation–relaxation technique (Barkema and Mousseau, 1996). Some pushes are along a random direction.
-func climbOut(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []float64, radius float64) {
-	s, dim := newSlider(p, minimum), len(minimum.X)
+func activate(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []float64, radius float64) {
+	s, dim := newValleyWalker(p, minimum), len(minimum.X)
 	way := randomHeading(rng, dim)
 	way = unitVector(displaced(way, -1, s.along(way)))
 	if k%3 > 0 {
-		// A normal mode keeps some of the minimum's symmetry, and so would the search. A little noise frees it.
+		// A search along a pure mode would keep some of the minimum's symmetry, so a little noise is added.
 		mode := s.modes.vector(minimum.Flat + k/3%(dim-minimum.Flat))
 		way = unitVector(displaced(floats.ScaleTo(way, 0.02, way), []float64{1, -1}[k%3-1], mode))
 	}
@@ -44,7 +44,7 @@ func climbOut(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []fl
 			break // The push has gone over the top, and would carry on into the next basin.
 		}
 		start, highest = here.X, here.Energy
-		if m.values[modeToClimb(m, idleModes(m, here.Gradient, minimum.Flat, length), nil)] < 0 {
+		if m.values[modeToClimb(m, symmetryModes(m, here.Gradient, minimum.Flat, length), nil)] < 0 {
 			if beyond--; beyond < 0 {
 				break
 			}
@@ -56,8 +56,8 @@ func climbOut(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []fl
 
 // harmonicRange returns how far a minimum's basin is a parabola along the way: the distance at which the
 // gradient differs from the Hessian's prediction by half. It is the surface's own unit of length.
-func harmonicRange(s *slider, way []float64) float64 {
-	there, length := &sumnet.Point{}, s.stride()
+func harmonicRange(s *valleyWalker, way []float64) float64 {
+	there, length := &sumnet.Point{}, s.longestStep()
 	for ; length > samePlaceWithin(s.here.X); length /= 1.5 {
 		there.X = displaced(s.here.X, length, way)
 		s.probe.Evaluate(sumnet.Gradient, there)

@@ -13,13 +13,13 @@ import (
 )
 
 // A symmetry maps each stationary point to copies of itself. Seven atoms can be numbered in 5,040 ways,
-// so a search that took every copy for news would never get past the first minimum.
+// so a search that took every copy for a new point would never get past the first minimum.
 
 // An invariant returns numbers that are the same for a point and its copies, and differ for other points.
 type invariant func(x []float64) ([]float64, error)
 
 // invariantOf returns the invariant for the symmetry that the surface is seen to have, or nil if there is none.
-// The minimum says where on the surface to look.
+// It looks for the symmetry near the given minimum.
 func invariantOf(p *descent.Probe, s sumnet.Surface, minimum Stop) invariant {
 	if n, ok := sumnet.As[Neural](s); ok {
 		return answersOf(n)
@@ -156,7 +156,7 @@ func inOneValley(p *descent.Probe, stop Stop, candidates []*entry) *entry {
 	if stop.Flat == 0 || len(candidates) == 0 {
 		return nil
 	}
-	s, across := newSlider(p, stop), map[*entry]float64{}
+	s, across := newValleyWalker(p, stop), map[*entry]float64{}
 	for _, e := range candidates {
 		way := displaced(e.X, -1, stop.X)
 		across[e] = floats.Distance(way, s.along(way), 2)

@@ -44,11 +44,11 @@ type Terrain struct {
 	Minima []Stop // every eigenvalue is positive, but for the zero modes of a symmetry, which Flat counts
 	Passes []Pass
 
-	Astray     int // starts whose descent reached no such minimum
-	Searches   int // for saddles
-	Failed     int // of those, how many found no saddle of index 1, or one with a zero mode that does not stay zero
-	Unjoined   int // saddles left out because a path down from them reached no such minimum
-	Unexplored int // minima around which no search was made
+	FailedStarts int // starts whose descent reached no such minimum
+	Searches     int // searches for saddles
+	Failed       int // of those, how many found no saddle of index 1, or one with a zero mode that does not stay zero
+	Unjoined     int // saddles left out because a path down from them reached no such minimum
+	Unexplored   int // minima around which no search was made
 }
 
 // A Pass is a saddle of index 1, with the minima that its two steepest-descent paths reach.
@@ -147,11 +147,11 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 		}
 	}
 	ends = slices.DeleteFunc(ends, func(end Stop) bool { return !end.hasIndex(0) })
-	e.Astray = e.starts.N
+	e.FailedStarts = e.starts.N
 	if len(ends) > 0 {
 		e.lowest = slices.MinFunc(ends, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
-			bottom := newSlider(p, e.lowest)
+			bottom := newValleyWalker(p, e.lowest)
 			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
 			if same == nil {
 				rules.invariant = invariantOf(p, e.surface, e.lowest)
@@ -163,7 +163,7 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 					return err
 				}
 				if i != leftOut {
-					e.Astray--
+					e.FailedStarts--
 				}
 			}
 			return nil
@@ -213,7 +213,7 @@ func (e *explorer) searchAround(ctx context.Context, minima []int, searches int)
 	stops := make([]Stop, len(minima)*searches)
 	err := descent.Each(progress.Stage(ctx, 0, 2), e.surface, len(stops), func(i int, p *descent.Probe) error {
 		minimum := minima[i/searches]
-		start, radius := e.setOut(p, minimum, i%searches)
+		start, radius := e.searchStart(p, minimum, i%searches)
 		stops[i] = follow(p, start, goal{index: 1, symmetries: e.Minima[minimum].Flat}, radius)
 		return nil
 	})
@@ -275,12 +275,12 @@ func (e *explorer) newSaddles(ctx context.Context, stops []Stop) (saddles []Stop
 	return saddles, err
 }
 
-// setOut returns the k-th start of a search around a minimum, and a trust radius for the search.
+// searchStart returns the k-th start of a search around a minimum, and a trust radius for the search.
 // Starts alternate between a random direction and the way to another minimum, most often a near one.
-func (e *explorer) setOut(p *descent.Probe, minimum, k int) (start []float64, radius float64) {
+func (e *explorer) searchStart(p *descent.Probe, minimum, k int) (start []float64, radius float64) {
 	rng := rand.New(rand.NewPCG(e.starts.Seed, uint64(minimum*maxSearches+k)))
 	if e.Minima[minimum].Flat > 0 {
-		return climbOut(p, e.Minima[minimum], k, rng)
+		return activate(p, e.Minima[minimum], k, rng)
 	}
 	x := e.Minima[minimum].X
 	direction := randomHeading(rng, len(x))

@@ -73,7 +73,8 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 		next.X = displaced(here.X, -dt, meanSlope)
 		p.Evaluate(sumnet.Hessian, next)
 
-		// The model's error grows like t² through the step, and each mode forgets it at its own rate.
+		// The model's error in the gradient grows like t² during the step. Along each eigenvector, its effect
+		// on the position decays at a rate equal to the eigenvalue.
 		drift := m.filter(gradientError(here, next), func(k int, c float64) float64 {
 			return c * dt / (3 + max(dt*m.values[k], -1))
 		})
@@ -102,7 +103,7 @@ func relaxed(z float64) float64 {
 func bothSides(p *descent.Probe, saddle []float64) (sides [2]Flow) {
 	top, m := &sumnet.Point{X: saddle}, newModes(len(saddle))
 	p.Evaluate(sumnet.Hessian, top)
-	m.decompose(top.Hessian) // it did when the saddle was found
+	m.decompose(top.Hessian) // This succeeded when the saddle was found.
 	for k, sign := range []float64{-1, 1} {
 		sides[k] = flow(p, displaced(saddle, sign*1e-4*(1+floats.Norm(saddle, 2)), m.vector(0)))
 	}

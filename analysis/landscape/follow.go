@@ -62,16 +62,17 @@ type goal struct {
 	symmetries int // how many zero modes to expect
 }
 
-// follow goes down along every mode but, if the goal is a saddle, one. No step is longer than the trust
-// radius, which grows while the Hessian predicts the next gradient well, and shrinks when it does not.
+// follow is eigenvector following. A "mode" is an eigenvector of the Hessian. For a minimum the search goes down
+// along every mode, and for a saddle it goes up along one and down along the rest. No step is longer than the
+// trust radius, which grows while the Hessian predicts the next gradient well, and shrinks when it does not.
 func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
 	stop := func(status descent.Status) Stop { return Stop{X: here.X, Energy: here.Energy, Status: status} }
 	p.Evaluate(sumnet.Hessian, here)
-	leash := 2 * (1 + floats.Norm(x, 2)) // beyond it, the search is climbing a wall that has no top
-	var climbed []float64                // the eigenvector that the last step went up
+	maxDistance := 2 * (1 + floats.Norm(x, 2)) // Beyond it, the search is climbing a wall that has no top.
+	var climbed []float64                      // the eigenvector that the last step went up
 	for range followSteps {
-		if floats.Distance(here.X, x, 2) > leash {
+		if floats.Distance(here.X, x, 2) > maxDistance {
 			break
 		}
 		if !here.Finite() || !m.decompose(here.Hessian) {
@@ -84,15 +85,15 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 			}
 			return end
 		}
-		uphill, idle := -1, idleModes(m, here.Gradient, want.symmetries, radius)
+		uphill, symmetric := -1, symmetryModes(m, here.Gradient, want.symmetries, radius)
 		if want.index == 1 {
-			uphill = modeToClimb(m, idle, climbed)
+			uphill = modeToClimb(m, symmetric, climbed)
 			climbed = m.vector(uphill)
 		}
 		// Along each mode this is the Newton step while that is short, and tends to the radius when it is long.
 		step := m.filter(here.Gradient, func(k int, slope float64) float64 {
 			curvature := max(math.Abs(m.values[k]), 1e-9*m.stiffest(), math.SmallestNonzeroFloat64)
-			if slices.Contains(idle, k) { // A long step along it would gain nothing, and use up the radius.
+			if slices.Contains(symmetric, k) { // A long step along it would gain nothing, and use up the radius.
 				curvature += floats.Norm(here.Gradient, 2) / radius
 			}
 			length := 2 * slope / (curvature + math.Hypot(curvature, 2*slope/radius))
@@ -124,12 +125,12 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 	return stop(descent.OutOfBudget)
 }
 
-// modeToClimb returns the lowest mode that is not idle. Where several modes curve down, their order may change
-// with every step, and a search that always took the lowest would go back and forth. So among those it keeps
+// modeToClimb returns the lowest mode that belongs to no symmetry. Where several modes curve down, their order may
+// change with every step, and a search that always took the lowest would go back and forth. So among those it keeps
 // to the one most like the eigenvector that it climbed last, if there was one.
-func modeToClimb(m *modes, idle []int, last []float64) int {
+func modeToClimb(m *modes, symmetric []int, last []float64) int {
 	best := 0
-	for slices.Contains(idle, best) {
+	for slices.Contains(symmetric, best) {
 		best++
 	}
 	if last == nil {
@@ -137,7 +138,7 @@ func modeToClimb(m *modes, idle []int, last []float64) int {
 	}
 	overlaps := m.components(last)
 	for k := best + 1; k < len(overlaps) && m.values[k] < 0; k++ {
-		if !slices.Contains(idle, k) && math.Abs(overlaps[k]) > math.Abs(overlaps[best]) {
+		if !slices.Contains(symmetric, k) && math.Abs(overlaps[k]) > math.Abs(overlaps[best]) {
 			best = k
 		}
 	}

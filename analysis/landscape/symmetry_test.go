@@ -129,7 +129,7 @@ func TestExploreRefusesZeroModesThatDoNotStayZero(t *testing.T) {
 	}
 }
 
-func TestExploreCountsTheStartsThatGoAstray(t *testing.T) {
+func TestExploreCountsTheStartsThatReachNoMinimum(t *testing.T) {
 	s := formula(1, func(p []*graph.Node) *graph.Node { return offBy(graph.Log(p[0]), 0) }) // NaN below 0
 	starts, negative := descent.Starts{N: 30, Scales: []float64{2}}, 0
 	for i := range starts.N {
@@ -137,9 +137,9 @@ func TestExploreCountsTheStartsThatGoAstray(t *testing.T) {
 			negative++
 		}
 	}
-	astray := got(landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: starts})).Astray
-	if astray != negative {
-		t.Errorf("%d starts went astray, want %d", astray, negative)
+	failed := got(landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: starts})).FailedStarts
+	if failed != negative {
+		t.Errorf("%d starts reached no minimum, want %d", failed, negative)
 	}
 }
 

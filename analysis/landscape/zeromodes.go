@@ -25,24 +25,24 @@ const (
 	returnSteps = 8
 )
 
-// A slider moves along a valley of stationary points.
-type slider struct {
+// A valleyWalker moves along a valley of stationary points.
+type valleyWalker struct {
 	probe  *descent.Probe
 	valley Stop // the point at which it set out, whose energy, index and number of zero modes it must keep
 	here   *sumnet.Point
 	modes  *modes // of the Hessian at here
 }
 
-// newSlider sets out from a stop that has converged.
-func newSlider(p *descent.Probe, from Stop) *slider {
-	s := &slider{probe: p, valley: from, here: &sumnet.Point{X: from.X}, modes: newModes(len(from.X))}
+// newValleyWalker sets out from a stop that has converged.
+func newValleyWalker(p *descent.Probe, from Stop) *valleyWalker {
+	s := &valleyWalker{probe: p, valley: from, here: &sumnet.Point{X: from.X}, modes: newModes(len(from.X))}
 	p.Evaluate(sumnet.Hessian, s.here)
-	s.modes.decompose(s.here.Hessian) // It did when the search converged.
+	s.modes.decompose(s.here.Hessian) // This succeeded when the search converged.
 	return s
 }
 
 // along returns the part of v that lies along the valley.
-func (s *slider) along(v []float64) []float64 {
+func (s *valleyWalker) along(v []float64) []float64 {
 	return s.modes.filter(v, func(k int, component float64) float64 {
 		if s.isZeroMode(k) {
 			return component
@@ -53,17 +53,17 @@ func (s *slider) along(v []float64) []float64 {
 
 // isZeroMode goes by a mode's place in the order of eigenvalues. Just beside a valley that bends,
 // the eigenvalues of its zero modes are not zero, but they still lie between the negative and the positive ones.
-func (s *slider) isZeroMode(k int) bool {
+func (s *valleyWalker) isZeroMode(k int) bool {
 	return k >= s.valley.Index && k < s.valley.Index+s.valley.Flat
 }
 
-// stride is the longest step along a valley. It is short enough not to leap a feature as large as the point.
-func (s *slider) stride() float64 { return (1 + floats.Norm(s.here.X, 2)) / 4 }
+// longestStep is the longest step along a valley. It is short enough not to leap a feature as large as the point.
+func (s *valleyWalker) longestStep() float64 { return (1 + floats.Norm(s.here.X, 2)) / 4 }
 
-// stepped returns the slider after a step along the valley and a return to its floor, or nil if there is none.
-func (s *slider) stepped(step []float64) *slider {
+// stepped returns the valleyWalker after a step along the valley and a return to its floor, or nil if there is none.
+func (s *valleyWalker) stepped(step []float64) *valleyWalker {
 	aim := displaced(s.here.X, 1, step)
-	next := &slider{probe: s.probe, valley: s.valley, here: &sumnet.Point{X: aim}, modes: newModes(len(aim))}
+	next := &valleyWalker{probe: s.probe, valley: s.valley, here: &sumnet.Point{X: aim}, modes: newModes(len(aim))}
 	for range returnSteps {
 		p, m := next.here, next.modes
 		if s.probe.Evaluate(sumnet.Hessian, p); !p.Finite() || !m.decompose(p.Hessian) {
@@ -92,18 +92,18 @@ func (s *slider) stepped(step []float64) *slider {
 
 // towards slides as near to the target as the valley leads. It reports whether the way was open,
 // which it is not if the valley ends, or ceases to be level, while the target still lies ahead.
-func (s *slider) towards(target []float64) (open bool) {
-	length, near := s.stride(), samePlaceWithin(s.here.X)
+func (s *valleyWalker) towards(target []float64) (open bool) {
+	length, near := s.longestStep(), samePlaceWithin(s.here.X)
 	for range slideSteps {
 		distance, way := floats.Distance(s.here.X, target, 2), s.along(displaced(target, -1, s.here.X))
 		ahead := floats.Norm(way, 2)
 		if distance < near || ahead < 1e-3*distance {
 			break
 		}
-		length = min(length, ahead, s.stride())
+		length = min(length, ahead, s.longestStep())
 		floats.Scale(length/ahead, way)
 		switch next := s.stepped(way); {
-		case next == nil && length < 1e-3*s.stride():
+		case next == nil && length < 1e-3*s.longestStep():
 			return false
 		case next != nil && floats.Distance(next.here.X, target, 2) < distance:
 			*s, length = *next, 1.5*length
@@ -114,16 +114,16 @@ func (s *slider) towards(target []float64) (open bool) {
 	return true
 }
 
-// wander slides a given distance in a random direction, turning as the valley does.
+// slideAtRandom slides a given distance in a random direction, turning as the valley does.
 // It reports whether the way was open.
-func (s *slider) wander(rng *rand.Rand, distance float64) (open bool) {
-	way, length := randomHeading(rng, len(s.here.X)), s.stride()
+func (s *valleyWalker) slideAtRandom(rng *rand.Rand, distance float64) (open bool) {
+	way, length := randomHeading(rng, len(s.here.X)), s.longestStep()
 	for step := 0; step < slideSteps && distance > 0; step++ {
-		way, length = unitVector(s.along(way)), min(length, distance, s.stride())
+		way, length = unitVector(s.along(way)), min(length, distance, s.longestStep())
 		switch next := s.stepped(floats.ScaleTo(make([]float64, len(way)), length, way)); {
 		case next != nil:
 			*s, distance, length = *next, distance-length, 1.5*length
-		case length < 1e-3*s.stride():
+		case length < 1e-3*s.longestStep():
 			return false
 		default:
 			length /= 2
@@ -134,7 +134,7 @@ func (s *slider) wander(rng *rand.Rand, distance float64) (open bool) {
 
 // reaches reports whether the valley leads to the target. A valley that bends may first lead away from it,
 // as a ring does from the far side, so a slide that stops short tries again from somewhere else.
-func (s slider) reaches(target []float64) bool {
+func (s valleyWalker) reaches(target []float64) bool {
 	rng := rand.New(rand.NewPCG(0, 0))
 	for try := range 6 {
 		s.towards(target)
@@ -142,7 +142,7 @@ func (s slider) reaches(target []float64) bool {
 		if distance < 10*samePlaceWithin(target) {
 			return true
 		}
-		s.wander(rng, float64(1+try)*distance)
+		s.slideAtRandom(rng, float64(1+try)*distance)
 	}
 	return false
 }
@@ -155,8 +155,8 @@ func staysFlat(p *descent.Probe, stop Stop, landmarks ...[]float64) bool {
 	if stop.Flat == 0 || stop.Flat == len(stop.X) {
 		return stop.Flat == 0
 	}
-	start := newSlider(p, stop)
-	if s := *start; !s.wander(rand.New(rand.NewPCG(0, 0)), start.stride()) {
+	start := newValleyWalker(p, stop)
+	if s := *start; !s.slideAtRandom(rand.New(rand.NewPCG(0, 0)), start.longestStep()) {
 		return false
 	}
 	for _, target := range append(landmarks, make([]float64, len(stop.X))) {
@@ -175,12 +175,12 @@ func symmetriesNear(p *descent.Probe, x []float64) int {
 	return 0
 }
 
-// idleModes returns the modes that belong to a symmetry, given how many of them the surface has.
+// symmetryModes returns the modes that belong to a symmetry, given how many of them the surface has.
 //
 // Away from a stationary point the eigenvalue of such a mode is not zero. It is about the gradient divided
 // by the radius on which the symmetry turns, and so is often the lowest of all. But the mode has next to no
 // slope either, so these are the modes with the least of both. The length makes the two comparable.
-func idleModes(m *modes, gradient []float64, symmetries int, length float64) []int {
+func symmetryModes(m *modes, gradient []float64, symmetries int, length float64) []int {
 	if symmetries == 0 {
 		return nil
 	}
