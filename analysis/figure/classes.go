@@ -39,14 +39,14 @@ func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 				groupOf[e.Class()] = g.Name
 			}
 		}
-		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square, ornament) // out of sight: for the legend
+		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square, decoration) // out of sight: for the legend
 		alt += fmt.Sprintf(" %s: %s.", g.Name, cmp.Or(strings.Join(names, " "), "none"))
 	}
 	rows := []int{1, 3, 3, 9, 9}[bits-1]
 	columns := len(all) / rows
 	f.x = axis{fixed: true, hidden: true, min: -0.5, max: float64(columns) - 0.5}
 	f.y = axis{fixed: true, hidden: true, reversed: true, min: -0.5, max: float64(rows) - 0.5}
-	f.ground = func() []layer {
+	f.backdropData = func() []layer {
 		l := layer{mark: "cells"}
 		for i, e := range all {
 			l.data = append(l.data, datum{x: i % columns, y: i / columns, value: groupOf[e.Class()], label: e.Class()})

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	lowland  Colour = 0x7D8590
-	highland Colour = 0xF8F6F0
+	lowEnergy  Colour = 0x7D8590
+	highEnergy Colour = 0xF8F6F0
 )
 
 // Contours draws a slice as a map, dark where the energy is low, with the paths
@@ -36,16 +36,16 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 		f.key.high += " and above"
 	}
 	for k := range len(levels) - 1 {
-		f.key.colours = append(f.key.colours, lowland.mix(highland, float64(k)/float64(max(len(levels)-2, 1))))
+		f.key.colours = append(f.key.colours, lowEnergy.mix(highEnergy, float64(k)/float64(max(len(levels)-2, 1))))
 	}
-	f.ground = func() []layer { return cells("energy", slice.Us, slice.Vs, slice.Energies) }
+	f.backdropData = func() []layer { return cells("energy", slice.Us, slice.Vs, slice.Energies) }
 	f.backdrop = func(fr *frame) {
 		for k, colour := range f.key.colours {
-			region, shore := above(fr, slice, levels[k])
+			region, contour := above(fr, slice, levels[k])
 			fr.SetColor(colour)
 			fr.Fill(region)
 			fr.SetLineStyle(Solid.line(colour.mix(Black, 0.25), 0.5))
-			fr.Stroke(shore)
+			fr.Stroke(contour)
 		}
 	}
 	for i, path := range paths {
@@ -58,8 +58,8 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 		}
 		if n := len(us); n > 0 {
 			colour := Palette(i)
-			f.Line("", us, vs, white, Width(3.6), ornament).Line(path.Name, us, vs, colour).
-				Points("", us[:1], vs[:1], colour, Ring, ornament).Points("", us[n-1:], vs[n-1:], colour, ornament)
+			f.Line("", us, vs, white, Width(3.6), decoration).Line(path.Name, us, vs, colour).
+				Points("", us[:1], vs[:1], colour, Ring, decoration).Points("", us[n-1:], vs[n-1:], colour, decoration)
 		}
 	}
 	return f.Alt(fmt.Sprintf("A contour map of the energy, from %.3g to %.3g, over %s and %s, with %d paths.",
@@ -67,7 +67,7 @@ func Contours(slice landscape.Slice, paths ...landscape.Path) *Figure {
 }
 
 // PathsOnMap draws [Contours] beside the true energy along each path. A path leaves
-// the plane, so the ground that it seems to cross is not the ground that it crosses.
+// the plane, so the energies that it seems to cross are not those that it has.
 func PathsOnMap(slice landscape.Slice, paths ...landscape.Path) *Figure {
 	contours := Contours(slice, paths...).Title("The paths, projected")
 	energies := New("Their true energies", "distance travelled", "energy E").Size(420, 440)
@@ -96,7 +96,7 @@ func contourLevels(values []float64) []float64 {
 
 // above returns the region where a slice's energy is at least level, and its
 // boundary, by linear interpolation along the sides of each cell of the grid.
-func above(fr *frame, slice landscape.Slice, level float64) (region, shore vg.Path) {
+func above(fr *frame, slice landscape.Slice, level float64) (region, contour vg.Path) {
 	add := func(path *vg.Path, points []vg.Point) {
 		for k, p := range points {
 			if k == 0 {
@@ -146,7 +146,7 @@ func above(fr *frame, slice landscape.Slice, level float64) (region, shore vg.Pa
 			}
 			for _, k := range exits {
 				for _, line := range fr.clip().ClipLinesXY([]vg.Point{inside[k], inside[(k+1)%len(inside)]}) {
-					add(&shore, line)
+					add(&contour, line)
 				}
 			}
 			polygon(inside)
@@ -155,5 +155,5 @@ func above(fr *frame, slice landscape.Slice, level float64) (region, shore vg.Pa
 			polygon(corners(run, last))
 		}
 	}
-	return region, shore
+	return region, contour
 }

@@ -53,11 +53,11 @@ func (f *Figure) SaveCSV(path string) error {
 
 // layers returns the data of a chart or a diagram.
 func (f *Figure) layers() (layers []layer) {
-	if f.ground != nil {
-		layers = f.ground()
+	if f.backdropData != nil {
+		layers = f.backdropData()
 	}
 	for _, s := range f.series {
-		if s.ornament {
+		if s.decoration {
 			continue
 		}
 		l := layer{name: s.name, mark: markNames[s.kind]}

@@ -29,8 +29,8 @@ type Figure struct {
 
 	diagram func(draw.Canvas) // drawn in place of a chart
 
-	// ground returns the data behind the backdrop or the diagram, for [Figure.SaveCSV].
-	ground func() []layer
+	// backdropData returns the data behind the backdrop or the diagram, for [Figure.SaveCSV].
+	backdropData func() []layer
 
 	panels         []*Figure
 	shareX, shareY bool
@@ -147,7 +147,7 @@ func (f *Figure) describeSeries() (sentences []string) {
 	var names []string
 	values, bars := map[string][]float64{}, map[string][]string{}
 	for _, s := range f.series {
-		if s.kind > barSeries || s.ornament || len(s.ys) == 0 {
+		if s.kind > barSeries || s.decoration || len(s.ys) == 0 {
 			continue
 		}
 		name := cmp.Or(s.name, f.y.label, "values")

@@ -50,8 +50,8 @@ func (f *Figure) legend() []entry {
 	return entries
 }
 
-// flow places entries in rows of the given width, and returns their offsets and the height of all.
-func flow(entries []entry, width vg.Length) (offsets []vg.Point, height vg.Length) {
+// wrapLegend places entries in rows of the given width, and returns their offsets and the height of all.
+func wrapLegend(entries []entry, width vg.Length) (offsets []vg.Point, height vg.Length) {
 	var at vg.Point
 	for _, e := range entries {
 		w := swatch + 6 + labelText.Width(e.name)
@@ -88,7 +88,7 @@ func (f *Figure) titleHeight(width vg.Length) vg.Length {
 func (f *Figure) headHeight(width vg.Length, withLegend bool) vg.Length {
 	height := f.titleHeight(width)
 	if withLegend {
-		_, rows := flow(f.legend(), width-2*margin)
+		_, rows := wrapLegend(f.legend(), width-2*margin)
 		height += rows
 	}
 	if f.panels != nil && height > 0 {
@@ -112,7 +112,7 @@ func (f *Figure) draw(c draw.Canvas, head vg.Length, withLegend bool) {
 	}
 	entries := f.legend()
 	if withLegend {
-		offsets, _ := flow(entries, width-2*margin)
+		offsets, _ := wrapLegend(entries, width-2*margin)
 		for i, e := range entries {
 			e.draw(c, corner.Add(offsets[i]))
 		}

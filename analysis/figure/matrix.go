@@ -45,7 +45,7 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	}
 	f.x, f.y = namedAxis(columns), namedAxis(rows)
 	f.y.reversed = true
-	f.ground = func() []layer { return cells("", columns, rows, grid) }
+	f.backdropData = func() []layer { return cells("", columns, rows, grid) }
 	f.backdrop = func(fr *frame) {
 		for i, row := range grid {
 			for j, v := range row {

@@ -42,7 +42,7 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 	w.values, f.diagram = values, w.draw
 	f.width, f.height = min(max(520, 170*float64(max(net.Bits(), len(net.Outputs())))), 2400), min(150+105*w.depth, 2400)
 	f.width = min(max(f.width, 60*float64(w.widest)), 2400)
-	f.ground = func() []layer { return parameterLayers(net, values) }
+	f.backdropData = func() []layer { return parameterLayers(net, values) }
 	var reads []string
 	for _, u := range net.Units() {
 		var from []string

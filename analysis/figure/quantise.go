@@ -9,7 +9,8 @@ import (
 
 // quantise reduces an opaque image to 256 colours, which makes its PNG a third of the
 // size and quicker to write. A figure has a few flat colours, which stay exact, and the
-// blends at their edges. Each colour chosen is the one worst served so far, weighted by its use.
+// blends at their edges. The palette is filled greedily: each time it takes the colour whose
+// distance from the palette, times its number of pixels, is greatest.
 func quantise(img *image.RGBA) *image.Paletted {
 	type shade struct {
 		color.RGBA

@@ -26,7 +26,7 @@ func drawn(f *Figure) (lines []string) {
 			if s.low != nil {
 				line += fmt.Sprintf(" from %.3g to %.3g", s.low, s.high)
 			}
-			if !s.ornament {
+			if !s.decoration {
 				lines = append(lines, line)
 			}
 		}

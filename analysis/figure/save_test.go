@@ -75,7 +75,8 @@ func TestSVGHasText(t *testing.T) {
 			texts[element] += string(token)
 		}
 	}
-	if !strings.Contains(texts["text"], "<script>δ</script>") || !strings.HasPrefix(texts["title"], "<script>δ</script>.") {
+	const title = "<script>δ</script>"
+	if !strings.Contains(texts["text"], title) || !strings.HasPrefix(texts["title"], title+".") {
 		t.Errorf("the SVG has the text %q and the title %q", texts["text"], texts["title"])
 	}
 }
@@ -84,7 +85,10 @@ func TestSVGHasText(t *testing.T) {
 func TestBrowserAcceptsTheFontsOfAnSVG(t *testing.T) {
 	path, _ := saved(t, lettered(), "figure.svg")
 	page := labtest.Browser(t).MustPage("file://" + filepath.ToSlash(path)).MustWaitLoad()
-	got := page.MustEval(`async () => { await document.fonts.ready; return [...document.fonts].map(f => f.status).join() }`)
+	got := page.MustEval(`async () => {
+		await document.fonts.ready
+		return [...document.fonts].map(f => f.status).join()
+	}`)
 	if got.Str() != "loaded,loaded,loaded" {
 		t.Errorf("the embedded fonts are %q", got.Str())
 	}

@@ -27,12 +27,12 @@ type series struct {
 	low, high []float64
 	labels    []string
 
-	colour   Colour
-	coloured bool
-	dash     Dash
-	shape    Shape
-	width    float64
-	ornament bool // it helps the eye, and holds no data
+	colour     Colour
+	coloured   bool
+	dash       Dash
+	shape      Shape
+	width      float64
+	decoration bool // it helps the eye, and holds no data
 }
 
 func (s *series) inLegend() bool { return s.name != "" && s.kind <= barSeries }

@@ -74,8 +74,8 @@ type styleFunc func(*series)
 
 func (f styleFunc) apply(s *series) { f(s) }
 
-// ornament marks a series that holds no data, such as the white edge that lifts a path off a map.
-var ornament = styleFunc(func(s *series) { s.ornament = true })
+// decoration marks a series that holds no data, such as the white edge that lifts a path off a map.
+var decoration = styleFunc(func(s *series) { s.decoration = true })
 
 // Interval gives each value a lower and an upper end: a band around a line, and
 // error bars on points and bars.

@@ -103,7 +103,8 @@ func (c *Certificate) Verify() (*Theorem, error) {
 	return theorem, nil
 }
 
-// checkFields refuses a field that the proof would not look at, since a reader might take it for proved.
+// checkFields refuses any field that the proof would not look at, because a reader might take every field of
+// a verified certificate for proved.
 func (c *Certificate) checkFields() error {
 	if err := checkFormat(c.Format); err != nil {
 		return err
@@ -219,7 +220,7 @@ func (o *objective) certificate(kind Kind, names []string, box interval.Box, ene
 // widest tries ever smaller boxes, and returns the first certificate that passes
 // the checker with its energy known to ten digits.
 func widest(attempt func(radius float64) (*Certificate, error)) (*Certificate, error) {
-	const telling = -8 // a failure in a smaller box may say no more than that rounding has taken over
+	const informative = -8 // The error for this size is reported, since a smaller box may fail from rounding alone.
 	var reason error
 	for exponent := -3; exponent >= -11; exponent-- {
 		c, err := attempt(math.Pow10(exponent))
@@ -231,7 +232,7 @@ func widest(attempt func(radius float64) (*Certificate, error)) (*Certificate, e
 				return c, nil
 			}
 		}
-		if exponent == telling {
+		if exponent == informative {
 			reason = err
 		}
 	}

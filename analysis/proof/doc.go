@@ -7,7 +7,7 @@
 //
 // Three provers make certificates from the end point of a descent:
 //
-//   - [Isolated], for a strict minimum or a saddle whose Hessian is regular, as under weight decay;
+//   - [Isolated], for a strict minimum or a saddle whose Hessian has no zero eigenvalue, as under weight decay;
 //   - [Flat], for a manifold of minima on which the network ignores some of its inputs, as in the paper's Figure 4;
 //   - [AtInfinity], for the commonest minimum of Figure 1's network, which no finite weights attain.
 //

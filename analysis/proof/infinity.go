@@ -225,9 +225,9 @@ func (l *limit) Precisely(x []float64) (interval.Interval, []interval.Interval) 
 	return at.Value, at.Gradient(len(x))
 }
 
-// multipliers proves that easing H1 raises the energy of the seven classes,
-// anywhere in the box and at any saturation of the given depth T or more. It
-// returns the net multipliers of classes 02 and 10.
+// multipliers proves that the energy of the seven classes rises when H1 is less than fully on, which is to say
+// when ε is above 0. That holds anywhere in the box, provided that H1's net input is at least the depth T away
+// from 0. It returns the rates of that rise, or multipliers, for classes 02 and 10.
 //
 // By the mean value theorem each class adds μ·ε, with μ in the enclosure of its
 // derivative by ε. The signs of u force w3 ≥ 2T and w4 ≥ 2T, so a class n steps

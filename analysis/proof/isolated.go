@@ -8,7 +8,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Isolated is [IsolatedOn] for a network. In Figure 1's network a regular Hessian takes weight decay.
+// Isolated is [IsolatedOn] for a network. Figure 1's network needs a weight decay for this, because without one
+// the Hessian at each of its minima has a zero eigenvalue.
 func Isolated(energy *sumnet.Energy, x []float64) (*Certificate, error) { return IsolatedOn(energy, x) }
 
 // IsolatedOn certifies the stationary point near x as a strict minimum, or as a saddle with its number of negative

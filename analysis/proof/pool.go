@@ -9,7 +9,8 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
 )
 
-// A pooling is what becomes of the terms when some weights are zero.
+// When some weights are zero, the network cannot tell certain terms apart. A pooling divides the terms into such
+// sets, which are called pools.
 type pooling struct {
 	model *model
 	zero  []int

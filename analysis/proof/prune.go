@@ -26,7 +26,7 @@ type outcome struct {
 // A root is a stationary point, and a box in which it is the only one.
 type root struct {
 	StationaryPoint
-	alone interval.Box
+	unique interval.Box
 }
 
 // examine tries the tests in order of their cost, and halves the box if none settles it.
@@ -57,7 +57,7 @@ func (p *pruner) examine(workspace *formula.Workspace, box interval.Box) outcome
 		if smaller = intersect(smaller, image); smaller == nil {
 			return outcome{}
 		}
-		if r := p.capture(box, image); r != nil {
+		if r := p.isolateRoot(box, image); r != nil {
 			return outcome{root: r}
 		}
 	}
@@ -108,32 +108,33 @@ func solveRows(box interval.Box, slopes []interval.Interval, hessian interval.Ma
 	return box
 }
 
-// capture returns the one stationary point that the box can hold, if it can prove that there is no other.
+// isolateRoot returns the one stationary point that the box can hold, if it can prove that there is no other.
 //
-// A point on a face of the box would never pass Krawczyk's test there. So once the image is narrower than the box, the
-// test is run on a box round the image, which holds every stationary point of the first.
-func (p *pruner) capture(box, image interval.Box) *root {
-	alone := make(interval.Box, len(box))
+// Krawczyk's test needs the point in the interior of a box, so a point on a face of this box would never pass it.
+// But the box's Krawczyk image holds all of its stationary points. So once that image is narrower than the box, the
+// test is run on a slightly larger box round the image.
+func (p *pruner) isolateRoot(box, image interval.Box) *root {
+	unique := make(interval.Box, len(box))
 	for i, side := range image {
 		if !(side.Width() <= box[i].Width()/2 || side.Width() <= p.resolution(i, side)) {
 			return nil
 		}
 		room := side.Width()/2 + p.resolution(i, side)
-		alone[i] = side.Add(interval.Interval{Lo: -room, Hi: room})
+		unique[i] = side.Add(interval.Interval{Lo: -room, Hi: room})
 	}
-	step, err := krawczyk(p.energy, alone)
-	if err != nil || !alone.Surrounds(step.image) {
+	step, err := krawczyk(p.energy, unique)
+	if err != nil || !unique.Surrounds(step.image) {
 		return nil
 	}
 	narrow, certificate, err := p.isolate(step.image.Mid())
-	if err != nil || !alone.Surrounds(narrow) {
+	if err != nil || !unique.Surrounds(narrow) {
 		return nil
 	}
 	energy, index, err := stationary(p.energy, narrow)
 	if err != nil {
 		return nil
 	}
-	return &root{StationaryPoint{Box: narrow, Energy: energy, Index: index, Certificate: certificate}, alone}
+	return &root{StationaryPoint{Box: narrow, Energy: energy, Index: index, Certificate: certificate}, unique}
 }
 
 // resolution is the width below which side i of a box is not halved: about fifty floats, or a millionth of a
@@ -170,7 +171,7 @@ func (p *pruner) halve(box interval.Box, hessian interval.Matrix) outcome {
 			if intersect(box, step.image) == nil {
 				return outcome{}
 			}
-			if r := p.capture(box, step.image); r != nil {
+			if r := p.isolateRoot(box, step.image); r != nil {
 				return outcome{root: r}
 			}
 		}

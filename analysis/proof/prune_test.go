@@ -23,7 +23,7 @@ func TestAPointIsCapturedOnlyIfItIsAlone(t *testing.T) {
 	}
 	p := &pruner{objective: o, region: interval.Around([]float64{0}, 100)}
 	for radius, want := range map[float64]bool{0.1: true, 4: false} {
-		if got := p.capture(p.region, interval.Around([]float64{3.135322}, radius)) != nil; got != want {
+		if got := p.isolateRoot(p.region, interval.Around([]float64{3.135322}, radius)) != nil; got != want {
 			t.Errorf("radius %v: captured is %v", radius, got)
 		}
 	}

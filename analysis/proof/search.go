@@ -125,7 +125,7 @@ func (p *pruner) examineAll(ctx context.Context, boxes []interval.Box) []outcome
 func (p *pruner) list(roots []root, search *Search) {
 	var listed []root
 	for _, r := range roots {
-		same := func(other root) bool { return other.alone.Surrounds(r.Box) || r.alone.Surrounds(other.Box) }
+		same := func(other root) bool { return other.unique.Surrounds(r.Box) || r.unique.Surrounds(other.Box) }
 		overlaps := func(other root) bool { return intersect(r.Box, other.Box) != nil }
 		switch {
 		case intersect(r.Box, p.region) == nil, r.Energy.Lo > p.ceiling, slices.ContainsFunc(listed, same):

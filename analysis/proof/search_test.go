@@ -182,7 +182,7 @@ func TestFindAllStopsAndRefuses(t *testing.T) {
 }
 
 func BenchmarkFindAllOnOneBit(b *testing.B) {
-	for _, decay := range []float64{0.1, 0.03, 0.01, 0.006} {
+	for _, decay := range []float64{0.1, 0.03, 0.01, 0.006, 0.005} {
 		b.Run(fmt.Sprint("decay=", decay), func(b *testing.B) {
 			energy, box, ceiling := oneBit(decay)
 			for b.Loop() {
@@ -190,6 +190,9 @@ func BenchmarkFindAllOnOneBit(b *testing.B) {
 				b.ReportMetric(float64(search.Examined), "boxes")
 				b.ReportMetric(float64(len(search.Points)), "points")
 				b.ReportMetric(float64(len(search.Undecided)), "undecided")
+				for _, p := range search.Points {
+					b.Logf("index %d at E = %.4f", p.Index, p.Energy.Mid())
+				}
 			}
 		})
 	}

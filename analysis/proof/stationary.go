@@ -118,9 +118,9 @@ func polish(f function, x []float64) ([]float64, error) {
 	})
 }
 
-// reach is how far a prover may move a coordinate of the point that it was given. For a coordinate above 1
+// maxMove is how far a prover may move a coordinate of the point that it was given. For a coordinate above 1
 // it is a share of that coordinate.
-const reach = 0.1
+const maxMove = 0.1
 
 // newton solves a system of equations from a start close to a solution. Only
 // provers use it, and nothing relies on its being right.
@@ -138,7 +138,7 @@ func newton(start []float64, system func(x []float64) ([]interval.Interval, inte
 		floats.Sub(x, step.RawVector().Data)
 		settled := true
 		for i := range x {
-			if !(math.Abs(x[i]-start[i]) <= reach*max(1, math.Abs(start[i]))) {
+			if !(math.Abs(x[i]-start[i]) <= maxMove*max(1, math.Abs(start[i]))) {
 				return nil, notProved("Newton's method finds no regular solution close to the point")
 			}
 			settled = settled && math.Abs(step.AtVec(i)) <= 1e-14*math.Abs(x[i])+negligible

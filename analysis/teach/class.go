@@ -7,8 +7,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A class is the one pattern of its class in which a has every bit that b has.
-// It carries no length: leading columns are 0.
+// A class is a list of column sums. It is stored as two addends, in the one way that gives a every bit that b has,
+// so two classes are the same exactly when they compare equal. It has no length: leading columns are 0.
 type class struct{ a, b uint16 }
 
 func classOf(e sumnet.Example) class { return class{uint16(e.A | e.B), uint16(e.A & e.B)} }
@@ -26,7 +26,7 @@ func (c class) low(n int) class {
 	return class{c.a & mask, c.b & mask}
 }
 
-// with returns the first j columns, topped by s_j = s.
+// with returns the first j columns, with the sum s in column j above them.
 func (c class) with(j, s int) class {
 	c = c.low(j)
 	return class{c.a | uint16((s+1)/2)<<j, c.b | uint16(s/2)<<j}

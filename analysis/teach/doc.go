@@ -6,7 +6,8 @@
 // question names a [Reading]; the zero value is the whole network with every weight free.
 //
 //   - [Teaches] decides a set. A "no" comes with a [Counterexample], an integer network that
-//     is right on the set and wrong elsewhere. A "yes" rests on checked Farkas vectors.
+//     is right on the set and wrong elsewhere. A "yes" rests on checked Farkas vectors, each of which
+//     proves that some linear inequalities on a unit's weights contradict each other.
 //   - [Core], [Construction] and [AtBound] write sets down by rule, for any N.
 //   - [Fewest] finds a least teaching set, and proves that none is smaller. For the whole
 //     network it has N + 5 examples, by a theorem whose condition [MissingCases] tests.

@@ -14,8 +14,8 @@ import (
 
 const (
 	maxSearchBits = 12
-	// effort bounds the search by the number of times that it runs a network on an input or
-	// takes a branch. Counting work, not seconds, gives every machine the same answer.
+	// A limit in seconds would give different answers on different machines. So effort limits
+	// the number of times that the search runs a network on an input, or takes a branch.
 	effort = 30_000_000
 )
 
@@ -57,7 +57,7 @@ func Fewest(ctx context.Context, r Reading, bits int) (Least, error) {
 // when there is none, or when nothing smaller than the [Construction] is left.
 func leastBySearch(ctx context.Context, r Reading, bits int) (Least, error) {
 	defer progress.Report(ctx, effort, effort)
-	c, err := newCatalogue(r, bits)
+	c, err := newWrongNetworks(r, bits)
 	if err != nil {
 		return Least{}, err
 	}
@@ -94,8 +94,9 @@ func leastBySearch(ctx context.Context, r Reading, bits int) (Least, error) {
 	return least, nil
 }
 
-// A catalogue collects wrong networks that are right on the core.
-type catalogue struct {
+// wrongNetworks is a list of networks that are right on the core and wrong elsewhere. An example "catches" a network
+// that is wrong on it, and a teaching set must catch them all.
+type wrongNetworks struct {
 	reading  Reading
 	bits     int
 	all      []class  // in a fixed, shuffled order
@@ -104,12 +105,12 @@ type catalogue struct {
 	work     int
 }
 
-func newCatalogue(r Reading, bits int) (*catalogue, error) {
+func newWrongNetworks(r Reading, bits int) (*wrongNetworks, error) {
 	examples, err := sumnet.AllClasses(bits)
 	if err != nil {
 		return nil, err
 	}
-	c := &catalogue{reading: r, bits: bits, groups: [][]int{nil}}
+	c := &wrongNetworks{reading: r, bits: bits, groups: [][]int{nil}}
 	for place, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(examples)) {
 		c.all, c.groups[0] = append(c.all, classOf(examples[i])), append(c.groups[0], place)
 	}
@@ -117,7 +118,7 @@ func newCatalogue(r Reading, bits int) (*catalogue, error) {
 }
 
 // catchAll looks for at most size classes among which every network so far has a mistake.
-func (c *catalogue) catchAll(size int, stop func() bool) ([]class, bool) {
+func (c *wrongNetworks) catchAll(size int, stop func() bool) ([]class, bool) {
 	allowed := newBitset(len(c.groups))
 	sets := make([]bitset, len(c.mistakes))
 	for i := range sets {
@@ -131,7 +132,7 @@ func (c *catalogue) catchAll(size int, stop func() bool) ([]class, bool) {
 			}
 		}
 	}
-	chosen, ok := hit(sets, allowed, size, stop)
+	chosen, ok := hittingSet(sets, allowed, size, stop)
 	var classes []class
 	for _, g := range chosen {
 		classes = append(classes, c.all[c.groups[g][0]])
@@ -140,12 +141,12 @@ func (c *catalogue) catchAll(size int, stop func() bool) ([]class, bool) {
 }
 
 // addNetwork finds a wrong network that the shown classes do not catch, if there is one.
-func (c *catalogue) addNetwork(ctx context.Context, shown []class) (found bool, err error) {
+func (c *wrongNetworks) addNetwork(ctx context.Context, shown []class) (found bool, err error) {
 	s := newSearch(c.reading, c.bits, shown)
 	if _, found, err = s.refute(ctx); !found {
 		return false, err
 	}
-	mistakes, err := c.mend(ctx, s)
+	mistakes, err := c.reduceMistakes(ctx, s)
 	if err != nil {
 		return false, err
 	}
@@ -166,9 +167,9 @@ func (c *catalogue) addNetwork(ctx context.Context, shown []class) (found bool, 
 	return true, nil
 }
 
-// mend takes the wrong network that a search has found, and puts its mistakes right one by one
-// for as long as it stays wrong. The fewer mistakes remain, the more sets the network refutes.
-func (c *catalogue) mend(ctx context.Context, s *search) (bitset, error) {
+// reduceMistakes takes the wrong network that a search has found, puts right as many of its mistakes as it can
+// while leaving one, and returns the rest. The fewer mistakes a network has, the more sets fail to catch it.
+func (c *wrongNetworks) reduceMistakes(ctx context.Context, s *search) (bitset, error) {
 	const patience = 30 // mistakes in a row that cannot be put right
 	mistakes := c.mark(s)
 	var wrong []threshold.Lit
@@ -199,7 +200,7 @@ func (c *catalogue) mend(ctx context.Context, s *search) (bitset, error) {
 }
 
 // mark returns the mistakes of a search's network, and requires it to stay right on everything else.
-func (c *catalogue) mark(s *search) bitset {
+func (c *wrongNetworks) mark(s *search) bitset {
 	mistakes := newBitset(len(c.all))
 	s.shown = make([]class, 0, len(c.all))
 	for i, input := range c.all {

@@ -34,9 +34,9 @@ func (b bitset) members() iter.Seq[int] {
 	}
 }
 
-// hit looks for at most size of the allowed elements that meet every set, by branch and bound.
+// hittingSet looks for at most size of the allowed elements that meet every set, by branch and bound.
 // It calls stop at every branch, and finds nothing once that returns true.
-func hit(sets []bitset, allowed bitset, size int, stop func() bool) (chosen []int, ok bool) {
+func hittingSet(sets []bitset, allowed bitset, size int, stop func() bool) (chosen []int, ok bool) {
 	if len(sets) == 0 {
 		return nil, true
 	}
@@ -62,7 +62,7 @@ func hit(sets []bitset, allowed bitset, size int, stop func() bool) (chosen []in
 			return nil, false
 		}
 		allowed = slices.Clone(allowed)
-		if len(apart) == size { // no element can be spared for anything else
+		if len(apart) == size { // Each of these sets needs one element, so none is left for any other.
 			for i := range allowed {
 				var inAny uint64
 				for _, s := range apart {
@@ -77,7 +77,7 @@ func hit(sets []bitset, allowed bitset, size int, stop func() bool) (chosen []in
 			continue
 		}
 		rest := slices.DeleteFunc(slices.Clone(sets), func(s bitset) bool { return s.has(e) })
-		if chosen, ok := hit(rest, allowed, size-1, stop); ok {
+		if chosen, ok := hittingSet(rest, allowed, size-1, stop); ok {
 			return append(chosen, e), true
 		}
 		allowed.remove(e)

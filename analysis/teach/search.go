@@ -6,8 +6,8 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/teach/internal/threshold"
 )
 
-// A site is one unit on one input. It holds only the columns that the unit can depend on.
-type site struct {
+// A unitOnInput names one unit on one input. The input holds only the columns that the unit can depend on.
+type unitOnInput struct {
 	unit  int
 	input class
 }
@@ -20,10 +20,10 @@ type search struct {
 	units   []*threshold.Unit            // hidden
 	tables  []map[[3]int64]threshold.Lit // by centred column sum, hidden i and hidden i−1
 	never   threshold.Lit                // stands for a hidden unit that does not exist
-	labels  map[site]threshold.Lit
-	rights  map[site]threshold.Lit
+	labels  map[unitOnInput]threshold.Lit
+	rights  map[unitOnInput]threshold.Lit
 	shown   []class // every network must be right on these
-	used    []class // those of the shown classes that the solver has heard of
+	used    []class // those of the shown classes that have been given to the solver
 	runs    int     // how often a network has been run on an example
 }
 
@@ -31,7 +31,7 @@ type search struct {
 func newSearch(r Reading, bits int, shown []class) *search {
 	s := &search{
 		network: designedNetwork(r, bits), shown: shown,
-		labels: map[site]threshold.Lit{}, rights: map[site]threshold.Lit{},
+		labels: map[unitOnInput]threshold.Lit{}, rights: map[unitOnInput]threshold.Lit{},
 		tables: make([]map[[3]int64]threshold.Lit, bits+1),
 	}
 	s.never = s.solver.NewVariable()
@@ -75,7 +75,7 @@ func (s *search) label(i int, c class) threshold.Lit {
 	if i < 0 || i == s.bits {
 		return s.never
 	}
-	at := site{i, c.low(i + 1)}
+	at := unitOnInput{i, c.low(i + 1)}
 	l, ok := s.labels[at]
 	if !ok {
 		x := make([]int64, i+2)
@@ -91,7 +91,7 @@ func (s *search) label(i int, c class) threshold.Lit {
 
 // right returns the variable that says that output i is right on a class.
 func (s *search) right(i int, c class) threshold.Lit {
-	at := site{i, c.low(i + 1)}
+	at := unitOnInput{i, c.low(i + 1)}
 	l, ok := s.rights[at]
 	if !ok {
 		l = s.solver.NewVariable()
@@ -112,8 +112,8 @@ func (s *search) implies(l threshold.Lit, i int, c class, answer bool) {
 	}
 }
 
-// find looks for a network that is right on the shown classes and makes goal true. The solver
-// hears of an example only once a network has got it wrong, so a large set costs little.
+// find looks for a network that is right on the shown classes and makes goal true. The solver is
+// given an example only once a network has got it wrong, so a large set costs little.
 func (s *search) find(ctx context.Context, goal threshold.Lit) (bool, error) {
 	for {
 		if found, err := s.solver.Solve(ctx, goal); !found {
@@ -122,14 +122,15 @@ func (s *search) find(ctx context.Context, goal threshold.Lit) (bool, error) {
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		if !s.correct() {
+		if !s.requireViolated() {
 			return true, nil
 		}
 	}
 }
 
-// correct requires a shown class that the current network gets wrong, if there is one.
-func (s *search) correct() bool {
+// requireViolated looks for a shown class that the current network gets wrong, and requires it to be right from
+// now on. It reports whether there was one.
+func (s *search) requireViolated() bool {
 	for _, c := range s.shown {
 		s.runs++
 		if i := s.firstWrong(c); i >= 0 {
@@ -145,7 +146,8 @@ func (s *search) require(i int, c class) {
 	s.used = append(s.used, c)
 }
 
-// requireProbes spares the search of every probe that is among the shown classes.
+// requireProbes requires, at once, every one of the [probes] that is among the shown classes. No network can be wrong
+// on those, and this saves finding that out by a search for each.
 func (s *search) requireProbes() {
 	for i := s.first; i <= s.last; i++ {
 		unseen := map[class]bool{}
@@ -161,13 +163,13 @@ func (s *search) requireProbes() {
 	}
 }
 
-// probes returns inputs on which output i is right only if it is right everywhere: each of
-// 0, 1 and 2 on top of the core of the columns below, or of 0…0. docs/teaching.md has the proof.
+// probes returns a few inputs that stand for all: if output i is right on these, it is right everywhere. They have
+// 0, 1 or 2 in column i, and below it either a member of the core or 0…0. docs/teaching.md has the proof.
 func probes(i, bits int) []class {
 	if i == bits {
 		return core(bits)
 	}
-	return topped(i, union(core(i), []class{{}}), 0, 1, 2)
+	return withTopColumn(i, union(core(i), []class{{}}), 0, 1, 2)
 }
 
 // refute looks for a network that is right on the shown classes and wrong on a probe, and returns that probe.

@@ -23,10 +23,10 @@ func core(bits int) []class {
 	return k
 }
 
-func ones(bits int) class { return spell(bits, "", "1") }
+func ones(bits int) class { return repeating(bits, "", "1") }
 
-// spell writes a class from its most significant column down: the start, then the rest over and over.
-func spell(bits int, start, rest string) (c class) {
+// repeating returns the class whose digits, from the most significant, are start and then rest over and over.
+func repeating(bits int, start, rest string) (c class) {
 	for len(start) < bits {
 		start += rest
 	}
@@ -36,8 +36,8 @@ func spell(bits int, start, rest string) (c class) {
 	return c
 }
 
-// topped returns the first j columns of each class with each of the sums in column j.
-func topped(j int, classes []class, sums ...int) []class {
+// withTopColumn returns the first j columns of each class with each of the sums in column j.
+func withTopColumn(j int, classes []class, sums ...int) []class {
 	var all []class
 	for _, s := range sums {
 		for _, c := range classes {
@@ -59,16 +59,16 @@ func Construction(r Reading, bits int) ([]sumnet.Example, error) {
 
 func construction(r Reading, bits int) []class {
 	top, below := bits-1, core(bits-1)
-	evens := []class{spell(bits, "", "2"), spell(bits, "", "02"), spell(bits, "0", "02")}
-	odds := []class{spell(bits, "", "01"), spell(bits, "", "10")}
+	evens := []class{repeating(bits, "", "2"), repeating(bits, "", "02"), repeating(bits, "0", "02")}
+	odds := []class{repeating(bits, "", "01"), repeating(bits, "", "10")}
 	var more []class
 	switch {
 	case r.Outputs == Single && r.Readout == Fixed:
-		more = union(topped(top, below[:1], 2), topped(top, below[1:], 0))
+		more = union(withTopColumn(top, below[:1], 2), withTopColumn(top, below[1:], 0))
 	case r.Outputs == Single && r.Readout == Positive && bits > 2:
-		more = union(topped(top, below[1:2], 2), topped(top, below[:1], 0), topped(top, below[2:], 0))
+		more = union(withTopColumn(top, below[1:2], 2), withTopColumn(top, below[:1], 0), withTopColumn(top, below[2:], 0))
 	case r.Outputs == Single:
-		more = union([]class{{}}, topped(top, below[1:min(2, bits)], 0), topped(top, below, 2))
+		more = union([]class{{}}, withTopColumn(top, below[1:min(2, bits)], 0), withTopColumn(top, below, 2))
 	case r.Readout == Positive:
 		more = evens
 	case r == Reading{All, Free}:

@@ -37,7 +37,7 @@ func Teaches(ctx context.Context, r Reading, bits int, examples []sumnet.Example
 	return v, err
 }
 
-// decide also returns, for a set that teaches, a part of it that is enough.
+// decide is [Teaches] on classes. For a set that teaches, it also returns a part of the set that is enough to teach.
 func decide(ctx context.Context, r Reading, bits int, shown []class) (v Verdict, enough []class, err error) {
 	if err := ctx.Err(); err != nil {
 		return Verdict{}, nil, err

@@ -27,7 +27,9 @@ type Witness struct {
 // windows returns the four examples that the theorem adds to the core. They are the four stretches of …10221022…,
 // except that the one that would begin with 1 begins with 0.
 func windows(bits int) []class {
-	return []class{spell(bits, "0", "0221"), spell(bits, "", "0221"), spell(bits, "", "2210"), spell(bits, "", "2102")}
+	return []class{
+		repeating(bits, "0", "0221"), repeating(bits, "", "0221"), repeating(bits, "", "2210"), repeating(bits, "", "2102"),
+	}
 }
 
 // MissingCases tests a condition that is enough for a set to teach the whole network, for N ≥ 2, and that looks at one
@@ -177,7 +179,7 @@ func witnesses(ctx context.Context, bits int) ([]Witness, error) {
 func carryEdgeWithout(bits int, member class) []class {
 	edge := core(bits)
 	for j := range bits {
-		edge = append(edge, spell(bits, strings.Repeat("1", j)+"0", "2"))
+		edge = append(edge, repeating(bits, strings.Repeat("1", j)+"0", "2"))
 		for sum := range 3 {
 			neighbour := member.with(j, sum)
 			for k := j + 1; k < bits; k++ {

@@ -22,7 +22,7 @@ func (x Interval) Log() Interval {
 	if !(x.Lo > 0) {
 		return everything()
 	}
-	return x.rising(func(x float64) Interval {
+	return x.increasing(func(x float64) Interval {
 		if x > math.MaxFloat64 {
 			return Interval{0, x}
 		}
@@ -39,7 +39,7 @@ func (x Interval) Log1p() Interval {
 	if !(x.Lo > -1) {
 		return everything()
 	}
-	return x.rising(func(x float64) Interval {
+	return x.increasing(func(x float64) Interval {
 		if math.Abs(x) < 0.25 {
 			return logNearOne(x)
 		}
@@ -66,7 +66,7 @@ func oddSeries(z Interval) Interval {
 }
 
 // Expm1 encloses eˣ − 1, and keeps its accuracy when x is near 0.
-func (x Interval) Expm1() Interval { return x.rising(expm1) }
+func (x Interval) Expm1() Interval { return x.increasing(expm1) }
 
 func expm1(x float64) Interval {
 	if !(math.Abs(x) < 0.5) {
@@ -96,7 +96,7 @@ func odd(f func(float64) Interval) func(float64) Interval {
 
 // Tanh encloses the hyperbolic tangent.
 func (x Interval) Tanh() Interval {
-	return x.rising(odd(func(x float64) Interval {
+	return x.increasing(odd(func(x float64) Interval {
 		e := expm1(-2 * x)
 		return e.Neg().Div(Point(2).Add(e))
 	}))
@@ -111,7 +111,7 @@ func (x Interval) Atan() Interval {
 		}
 		return Point(4).Mul(t).Mul(oddSeries(t.Square().Neg()))
 	}
-	return x.rising(odd(func(x float64) Interval {
+	return x.increasing(odd(func(x float64) Interval {
 		if x <= 1 {
 			return small(Point(x))
 		}
@@ -121,7 +121,7 @@ func (x Interval) Atan() Interval {
 
 // Erf encloses the error function.
 func (x Interval) Erf() Interval {
-	return x.rising(odd(func(x float64) Interval {
+	return x.increasing(odd(func(x float64) Interval {
 		if x > 6 {
 			return Interval{down(1), 1} // 1 − erf(6) is 2e-17
 		}

@@ -19,10 +19,10 @@ var expSeries = [...]float64{
 }
 
 // Exp encloses eˣ. Each end is within four floats of the exact value.
-func (x Interval) Exp() Interval { return x.rising(exp) }
+func (x Interval) Exp() Interval { return x.increasing(exp) }
 
-// rising encloses a function that never falls, given a way to enclose its value at one float.
-func (x Interval) rising(f func(float64) Interval) Interval {
+// increasing encloses a function that never falls, given a way to enclose its value at one float.
+func (x Interval) increasing(f func(float64) Interval) Interval {
 	if x.Lo == x.Hi {
 		return f(x.Lo)
 	}

@@ -23,8 +23,8 @@ func newMatrix(n int, entry func(i, j int) Interval) Matrix {
 	return m
 }
 
-// thin returns a matrix of floats as intervals. An entry that is not finite may be any number.
-func thin(a mat.Matrix) Matrix {
+// pointMatrix returns a matrix of floats as intervals. An entry that is not finite may be any number.
+func pointMatrix(a mat.Matrix) Matrix {
 	n, _ := a.Dims()
 	return newMatrix(n, func(i, j int) Interval {
 		if x := Point(a.At(i, j)); x.Bounded() {
@@ -92,7 +92,7 @@ func Krawczyk(box Box, atMid []Interval, jacobian Matrix) (Box, error) {
 	if err := inverse.Inverse(mid); errors.Is(err, mat.Condition(math.Inf(1))) {
 		return nil, errors.New("the Jacobian is singular to working precision")
 	}
-	y, centre := thin(&inverse), box.Mid()
+	y, centre := pointMatrix(&inverse), box.Mid()
 	product := y.mul(jacobian)
 	image := make(Box, len(box))
 	for i := range image {
@@ -156,7 +156,7 @@ func (m Matrix) inertia(scaled *mat.Dense, scales []float64) (negative int, err 
 	values := eigen.Values(nil)
 	v.Apply(func(i, j int, x float64) float64 { return scales[i] * x / math.Sqrt(math.Abs(values[j])) }, &v)
 
-	for i, row := range thin(v.T()).mul(m.mul(thin(&v))) {
+	for i, row := range pointMatrix(v.T()).mul(m.mul(pointMatrix(&v))) {
 		var radius Interval
 		for j, x := range row {
 			if j != i {

@@ -14,9 +14,11 @@ import (
 // A Schedule says how long annealing tries. The zero value has the defaults.
 //
 // The energy is the number of wrong output bits, each class counted once. An attempt starts from
-// random weights, cools geometrically from max(1, m/20) to 0.1 for m classes, and stops as soon as
-// the energy is 0. A Metropolis move changes one parameter by a log-uniform step; half of the
-// moves of a weight shift its unit's threshold too. Hidden weights stay in ±1, the rest in ±3.
+// random weights, and stops as soon as the energy is 0. With m classes, its temperature falls
+// geometrically from max(1, m/20) to 0.1.
+//
+// A Metropolis move changes one parameter by a step whose logarithm is uniformly random. Half of the
+// moves of a weight shift its unit's threshold too. Hidden weights stay in ±1, and the rest in ±3.
 type Schedule struct {
 	// Sweeps is the number of moves per learnt parameter in the first attempt; 300 by default.
 	// Each further attempt is half as long again.
@@ -54,16 +56,16 @@ func Anneal(
 	if schedule, err = schedule.filled(); err != nil {
 		return Annealed{}, err
 	}
-	b := newCounter(s)
+	c := newCounter(s)
 	for _, e := range examples {
 		if err := s.checkExample(e); err != nil {
 			return Annealed{}, err
 		}
-		b.add(e)
+		c.add(e)
 	}
 	const longest = 1_000_000
 	var energies []float64
-	a, err := b.anneal(ctx, schedule, rand.New(rand.NewPCG(seed, 0)), func(energy int) {
+	a, err := c.anneal(ctx, schedule, rand.New(rand.NewPCG(seed, 0)), func(energy int) {
 		if len(energies) < longest {
 			energies = append(energies, float64(energy))
 		}
@@ -72,51 +74,51 @@ func Anneal(
 	return a, err
 }
 
-func (b *counter) anneal(
+func (c *counter) anneal(
 	ctx context.Context, schedule Schedule, rng *rand.Rand, watch func(energy int),
 ) (Annealed, error) {
 	const cold = 0.1
-	hot := max(1, float64(b.examples)/20)
+	hot := max(1, float64(c.examples)/20)
 	var a Annealed
 	longer := func(sweeps int) int { return sweeps + (sweeps+1)/2 }
 	for attempt, sweeps := 0, schedule.Sweeps; attempt < schedule.Attempts; attempt, sweeps = attempt+1, longer(sweeps) {
-		a.Wrong = b.start(b.randomWeights(rng))
+		a.Wrong = c.start(c.randomWeights(rng))
 		cooling := math.Pow(cold/hot, 1/float64(sweeps))
 		for i, temperature := 0, hot; i < sweeps && a.Wrong > 0; i, temperature = i+1, temperature*cooling {
 			if err := ctx.Err(); err != nil {
 				return Annealed{}, err
 			}
 			watch(a.Wrong)
-			a.Wrong = b.sweep(a.Wrong, temperature, rng)
+			a.Wrong = c.sweep(a.Wrong, temperature, rng)
 		}
 		if a.Wrong == 0 {
 			break
 		}
 	}
-	for _, w := range b.weights {
+	for _, w := range c.weights {
 		a.Weights = append(a.Weights, float64(w)/one)
 	}
 	return a, ctx.Err()
 }
 
 // sweep proposes one move for each learnt parameter, and returns the new energy.
-func (b *counter) sweep(energy int, temperature float64, rng *rand.Rand) int {
-	for _, m := range b.moves {
+func (c *counter) sweep(energy int, temperature float64, rng *rand.Rand) int {
+	for _, m := range c.moves {
 		coins := rng.Uint64()
-		size := b.steps[coins>>56] * (int32(coins&2) - 1)
+		size := c.steps[coins>>56] * (int32(coins&2) - 1)
 		m.shift |= m.step & int32(coins)
 		m.step, m.shift = size*m.step, size*m.shift
-		if !b.inRange(m.unit.weights[m.synapse], m.step) || !b.inRange(m.unit.threshold, m.shift) {
+		if !c.inRange(m.unit.weights[m.synapse], m.step) || !c.inRange(m.unit.threshold, m.shift) {
 			continue
 		}
 		// Metropolis's rule, with the random number drawn first.
-		if energy += b.try(m, int(temperature*rng.ExpFloat64())); energy == 0 {
+		if energy += c.try(m, int(temperature*rng.ExpFloat64())); energy == 0 {
 			break
 		}
 	}
 	return energy
 }
 
-func (b *counter) inRange(p int, change int32) bool {
-	return b.low[p] <= b.weights[p]+change && b.weights[p]+change <= b.high[p]
+func (c *counter) inRange(p int, change int32) bool {
+	return c.low[p] <= c.weights[p]+change && c.weights[p]+change <= c.high[p]
 }

@@ -28,7 +28,9 @@ type counter struct {
 	spare   mask
 }
 
-// A mask has bit t of lane l of word i for the example in lane l of packed word laneBits·i + t.
+// A mask has one bit for each example. A packed word holds three numbers, in lanes of laneBits bits, and a mask
+// keeps the same lanes so that it can be filled by shifting. The example in lane l of packed word laneBits·i + t
+// has bit t of lane l of word i.
 type mask []uint64
 
 const (

@@ -41,8 +41,8 @@ func chance(e sumnet.Example, inputs sumnet.Weighting) float64 {
 }
 
 // CoreWait returns the exact mean number of random draws, with replacement, until they hold the
-// whole core: a coupon collector's wait. No set teaches sooner, and under a fixed readout with
-// all or the low outputs that is when it starts to teach.
+// whole of [teach.Core]. This is the coupon collector's problem. Every teaching set holds the core,
+// so the draws cannot teach sooner. Under a fixed readout with all or the low outputs, they teach just then.
 func CoreWait(bits int, inputs sumnet.Weighting) (float64, error) {
 	inputs, err := checkInputs(inputs)
 	if err != nil {

@@ -20,7 +20,7 @@ const one = 1 << 15
 type unit struct {
 	output    bool
 	index     int   // its column
-	weights   []int // hidden: by column; output: direct, own hidden unit, the one below, where they exist
+	weights   []int // in the order of its synapses, as [sumnet.Adder] lists them
 	threshold int
 	feeds     []*unit // the observed outputs that read a hidden unit
 }

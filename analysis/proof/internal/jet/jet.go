@@ -229,13 +229,13 @@ func (a Jet) Mul(b Jet) Jet {
 }
 
 // chain returns f(a), given enclosures of f, f′ and f″ over the values of a.
-func (a Jet) chain(f, slope, bend interval.Interval) Jet {
+func (a Jet) chain(f, slope, curvature interval.Interval) Jet {
 	return combine(&a, &a, f,
 		func(i int) interval.Interval { return slope.Mul(a.first[i]) },
 		func(i, j, k int) interval.Interval {
 			if i == j {
-				return slope.Mul(a.second[k]).Add(bend.Mul(a.first[i].Square()))
+				return slope.Mul(a.second[k]).Add(curvature.Mul(a.first[i].Square()))
 			}
-			return slope.Mul(a.second[k]).Add(bend.Mul(a.first[i]).Mul(a.first[j]))
+			return slope.Mul(a.second[k]).Add(curvature.Mul(a.first[i]).Mul(a.first[j]))
 		})
 }

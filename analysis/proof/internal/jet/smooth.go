@@ -94,8 +94,8 @@ func (a Jet) power(n int) Jet {
 		return a
 	}
 	slope := interval.Point(float64(n)).Mul(power(a.Value, n-1))
-	bend := interval.Point(float64(n) * float64(n-1)).Mul(power(a.Value, n-2))
-	return a.chain(power(a.Value, n), slope, bend)
+	curvature := interval.Point(float64(n) * float64(n-1)).Mul(power(a.Value, n-2))
+	return a.chain(power(a.Value, n), slope, curvature)
 }
 
 // power encloses xⁿ by repeated squaring.
@@ -114,17 +114,17 @@ func (a Jet) Sigmoid() Jet { return a.chain(sigmoid(a.Value)) }
 
 // Tanh returns the hyperbolic tangent, which is 2σ(2a) − 1.
 func (a Jet) Tanh() Jet {
-	_, slope, bend := sigmoid(two.Mul(a.Value))
-	return a.chain(a.Value.Tanh(), interval.Point(4).Mul(slope), interval.Point(8).Mul(bend))
+	_, slope, curvature := sigmoid(two.Mul(a.Value))
+	return a.chain(a.Value.Tanh(), interval.Point(4).Mul(slope), interval.Point(8).Mul(curvature))
 }
 
 // sigmoid encloses σ, σ′ and σ″. Formulas such as σ·(1 − σ) would overestimate on a wide interval, so it takes each
 // at the two ends, and adds the turning points that lie between them.
-func sigmoid(x interval.Interval) (value, slope, bend interval.Interval) {
-	value, slope, bend = sigmoidAt(x.Lo)
+func sigmoid(x interval.Interval) (value, slope, curvature interval.Interval) {
+	value, slope, curvature = sigmoidAt(x.Lo)
 	if x.Lo != x.Hi {
 		v, s, b := sigmoidAt(x.Hi)
-		value, slope, bend = value.Hull(v), slope.Hull(s), bend.Hull(b)
+		value, slope, curvature = value.Hull(v), slope.Hull(s), curvature.Hull(b)
 	}
 	if x.Contains(zero) {
 		slope.Hi = 0.25
@@ -133,16 +133,16 @@ func sigmoid(x interval.Interval) (value, slope, bend interval.Interval) {
 	const peak = 0.09622504486493764
 	turn := interval.Interval{Lo: 1.316957896924, Hi: 1.316957896925}
 	if _, meets := x.Intersect(turn); meets {
-		bend.Lo = -peak
+		curvature.Lo = -peak
 	}
 	if _, meets := x.Intersect(turn.Neg()); meets {
-		bend.Hi = peak
+		curvature.Hi = peak
 	}
-	return value, slope, bend
+	return value, slope, curvature
 }
 
 // sigmoidAt never subtracts σ from 1, which would lose all accuracy in saturation.
-func sigmoidAt(x float64) (value, slope, bend interval.Interval) {
+func sigmoidAt(x float64) (value, slope, curvature interval.Interval) {
 	e := interval.Point(-math.Abs(x)).Exp()
 	on := one.Div(one.Add(e))
 	off := e.Mul(on)

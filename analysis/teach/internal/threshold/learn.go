@@ -2,8 +2,9 @@ package threshold
 
 import "slices"
 
-// learn turns a false clause into one that would have avoided it, by resolution up to
-// the first unique implication point, and goes back to the level where that one bites.
+// learn analyses a clause that has become false. It resolves that clause with the reasons for its literals until
+// only one literal of the present level is left, which is called the first unique implication point. It adds the
+// resulting clause, and backtracks to the level at which that clause forces its one literal.
 func (s *Solver) learn(conflict []Lit) {
 	level := len(s.decisions)
 	if level == 0 {

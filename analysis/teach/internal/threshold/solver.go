@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Lit is a Boolean variable or its negation.
+// A Lit is a literal, which is a Boolean variable or its negation.
 type Lit int32
 
 // Not returns the opposite literal.
@@ -35,7 +35,8 @@ type variable struct {
 	rows [2][]int64 // the inequalities that true and false stand for
 }
 
-// A watch waits for a literal to become false. A true blocker shows that the clause holds.
+// A watch asks for a clause to be visited when one of its literals becomes false. The blocker is another of its
+// literals: if that is true, the clause holds and the visit can be skipped.
 type watch struct {
 	clause  []Lit
 	blocker Lit
