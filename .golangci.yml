@@ -1,6 +1,10 @@
 version: "2"
 linters:
   default: standard
+  enable: [lll]
+  settings:
+    lll:
+      line-length: 120
 formatters:
   enable: [gofmt]
 issues:
