@@ -11,8 +11,8 @@ import "embed"
 // and would not compile if one had a name that Go forbids, such as "Bob's notes.ipynb".
 // So each file of the book is named here.
 //
-//go:embed go.mod go.sum embed.go sumnet analysis cmd internal docs/*.md
-//go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal
+//go:embed go.mod go.sum embed.go sumnet analysis cmd internal README.md docs/*.md
+//go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal notebooks/nb/playground
 //go:embed notebooks/00_start_here.ipynb
 //go:embed notebooks/01_the_network.ipynb
 //go:embed notebooks/02_energy_and_curvature.ipynb

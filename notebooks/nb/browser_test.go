@@ -217,7 +217,7 @@ func playground(t *testing.T, p player) {
 	if err := p.Mouse.MoveLinear(proto.Point{X: box.X + box.Width + 20, Y: box.Y + box.Height/2}, 20); err != nil {
 		panic(err)
 	}
-	// At w1 = 15 the answer is 1, but for the four patterns with a = 0, so E = 7·0.01 + 5·0.81 + 4·0.16.
+	// At w1 = 20 the answer is 1, but for the four patterns with a = 0, so E = 7·0.01 + 5·0.81 + 4·0.16.
 	p.sees(`^E = 4\.76`)
 	p.Mouse.MustUp(proto.InputMouseButtonLeft)
 	if p.picture() == before {
