@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
@@ -127,11 +128,15 @@ func keysAndDone(_ *testing.T, p player) {
 }
 
 func rerunAndReload(_ *testing.T, p player) {
+	// A panel also ends once its page has been silent for long enough, which must not be what
+	// passes this test. A hidden page gets three minutes, so pose as one and wait for less.
+	p.MustEval(`() => Object.defineProperty(document, "hidden", {value: true})`)
+	promptly := func() player { return player{labtest.Reader{Page: p.Timeout(150 * time.Second)}} }
 	p.Run(0)
 	p.press("More")
 	p.sees("after 1")
 	p.Run(0)
-	p.sees("after 0")
+	promptly().sees("after 0")
 	p.press("More")
 	p.sees("after 1")
 
@@ -139,9 +144,9 @@ func rerunAndReload(_ *testing.T, p player) {
 	p.MustWait(`() => !document.querySelector(".jp-mod-dirty")`)
 	p.MustReload().MustWaitLoad()
 	p.Output(0, "This panel is not running")
-	p.AwaitKernel()
+	promptly().AwaitKernel()
 	p.Run(1)
-	p.Output(1, "the next cell")
+	promptly().Output(1, "the next cell")
 }
 
 func interruptAndFailure(t *testing.T, p player) {

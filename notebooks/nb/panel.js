@@ -151,7 +151,7 @@ function play(panel, id, kernel, baseURL) {
 
   function end(reason) {
     report(true);
-    line.socket.close();
+    setTimeout(() => line.socket.close(), 5000); // Jupyter drops a message if its socket closes straight after it.
     clearInterval(timer);
     removeEventListener("pagehide", leave);
     stopReminding();

@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import psutil
+import zmq
 from advice import advise
 from jupyter_client.jsonutil import json_default
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
@@ -73,6 +74,9 @@ class Connection(ZMQChannelsWebsocketConnection):
     def disconnect(self) -> None:
         self.live.discard(self)
         self.forget()
+        # A panel says goodbye as its page closes. Jupyter would drop that message, with any other not yet sent.
+        if (shell := self.channels.get("shell")) and not shell.closed():
+            shell.flush(zmq.POLLOUT)
         super().disconnect()
 
     def on_kernel_restarted(self) -> None:
