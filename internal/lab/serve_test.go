@@ -70,6 +70,8 @@ func TestReadersPaths(t *testing.T) {
 	const marker = "%%\nfmt.Println(\"ran\")"
 	try("error", errorStopsRunAll, "%%\nx := 1\nfmt.Println(x)", "%%\nos.Exit(1)", marker, "%%\nfmt.Println(x)")
 	try("stop", stopWhileCompiling, slowToCompile, marker)
+	try("restart", restartWhileBusy,
+		"%%\nfmt.Println(\"asleep\")\ntime.Sleep(time.Hour)", "var leftOver = 1", "%ls\n"+marker)
 	try("help", shiftTab, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
 	try("command", func(t *testing.T, r labtest.Reader) {
 		r.Run(0)
@@ -116,6 +118,27 @@ func TestReadersPaths(t *testing.T) {
 	}, marker)
 }
 
+// TestACloneKeepsItsBook renames notebooks in a clone, whose command would not compile without those of the book.
+func TestACloneKeepsItsBook(t *testing.T) {
+	l := realLab(t)
+	l.clone = t.TempDir()
+	l.folder = filepath.Join(l.clone, "notebooks")
+	// This clone has only the files that setting up reads, and so nothing to compile.
+	for _, name := range []string{"go.mod", "go.sum", "embed.go", "notebooks/" + firstNotebook} {
+		write(t, filepath.Join(l.clone, name), read("../../"+name))
+	}
+	notebook(t, l, "mine.ipynb")
+	server := must(l.Serve(t.Context(), ServeOptions{NoCompletion: true}))
+	defer func() { _ = server.Close() }()
+	for name, want := range map[string]int{firstNotebook: http.StatusForbidden, "mine.ipynb": http.StatusOK} {
+		address, body := server.url("api/contents/"+name), strings.NewReader(`{"path": "renamed.ipynb"}`)
+		response := must(http.DefaultClient.Do(must(http.NewRequest(http.MethodPatch, address, body))))
+		if response.Body.Close() != nil || response.StatusCode != want {
+			t.Errorf("renaming %s gives %s", name, response.Status)
+		}
+	}
+}
+
 func errorStopsRunAll(t *testing.T, r labtest.Reader) {
 	r.Menu("Run", "Run All Cells")
 	r.Output(1, "exit status 1")
@@ -136,6 +159,20 @@ const slowToCompile = `!*printf '#!/bin/sh\ncase "$1" in */link) sleep 600;; esa
 %goflags -toolexec=./slow
 %%
 fmt.Println("too late")`
+
+// restartWhileBusy restarts the kernel with one cell running and one waiting. Neither may hold up or reach the new one.
+func restartWhileBusy(t *testing.T, r labtest.Reader) {
+	r.Menu("Run", "Run All Cells")
+	r.Output(0, "asleep")
+	r.Menu("Kernel", "Restart Kernel…")
+	r.MustElement(".jp-Dialog .jp-mod-accept").MustClick()
+	r.AwaitIdle()
+	r.AwaitKernel()
+	r.Run(2)
+	if remembered := r.Output(2, "ran"); strings.Contains(remembered, "leftOver") {
+		t.Errorf("the new kernel ran a cell that was meant for the old: %s", remembered)
+	}
+}
 
 func stopWhileCompiling(t *testing.T, r labtest.Reader) {
 	r.Menu("Run", "Run All Cells")
