@@ -56,6 +56,11 @@ func (l *Lab) writeBook(ctx context.Context, j *jupyter, scratch, out string, sa
 		if err := l.step("nbconvert", cmd); err != nil {
 			return err
 		}
+		if exists(filepath.Join(pages, filepath.Dir(libraryScript))) { // A chapter has toys.
+			if err := l.buildPlayground(ctx, j.tools, pages); err != nil {
+				return err
+			}
+		}
 		return copyIntoBook(book, os.DirFS(pages))
 	})
 	if err == nil {

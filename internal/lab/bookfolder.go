@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -110,7 +111,10 @@ func copyIntoBook(book *ledger, files fs.FS) error {
 	if err != nil {
 		return err
 	}
-	for name := range contents {
+	for name, text := range contents {
+		if old, err := os.ReadFile(filepath.Join(book.dir, name)); err == nil && bytes.Equal(old, text) {
+			continue // Nothing can be lost, even if the ledger has been.
+		}
 		if err := refuseOthersFiles(book, name); err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-//go:embed python/*.py python/*.html python/config
+//go:embed python/*.py python/web python/config
 var scripts embed.FS
 
 // A jupyter runs the scripts that drive Jupyter. They find the sumlab kernel, and neither

@@ -129,7 +129,7 @@ func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
 	if err := l.step("go", t.command(ctx, "mod", "download")); err != nil {
 		return err
 	}
-	packages := []string{"./sumnet/...", "./analysis/...", "./notebooks/nb", "./cmd/sumlab"}
+	packages := []string{"./sumnet/...", "./analysis/...", "./notebooks/nb/...", "./cmd/sumlab"}
 	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
 }
 

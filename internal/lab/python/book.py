@@ -1,78 +1,47 @@
 """Usage: book.py FOLDER NOTEBOOK...
 
-Writes a page for each executed notebook, and an index, in the folder. The pages load nothing from elsewhere.
+Writes the HTML book in the folder: a chapter for each executed notebook, the manual, and an index. The pages load
+nothing from elsewhere. Links are checked against what is written here and what lies beside the notebooks.
 """
 
-import html
+import os
 import re
+import shutil
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
-from xml.etree.ElementTree import tostring
 
 import nbformat
 from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
-from latex2mathml.converter import convert_to_element
 from nbconvert import HTMLExporter
 from nbconvert.filters.highlight import Highlight2HTML
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pages import Page
+from prose import markdown
 from pygments.formatters import HtmlFormatter
 
-LINK_TO_NOTEBOOK = re.compile(r"^([^:?#]*)\.ipynb(?=#|$)")
+LIBRARY = Path(os.environ["SUMLAB_LIBRARY"])
+WEB = Path(__file__).with_name("web")
 
 
-def mathml(tex: str, display: str) -> str:
-    """Turns TeX into MathML, which browsers draw with no script. What cannot be read stays as TeX."""
-    try:
-        # The converter aligns only this environment's columns.
-        element = convert_to_element(tex.replace("{aligned}", "{align*}"), display=display)
-    except Exception:  # noqa: BLE001 - its errors share no base class
-        return f'<code class="tex">{html.escape(tex)}</code>'
-    # Its symbols are character references already; everything else must stay escaped.
-    return tostring(element, encoding="unicode").replace("&amp;#x", "&#x")
+def reading_order() -> dict[str, str]:
+    """Returns the book's notebooks in order, each with the heading of its part.
+
+    File names cannot change, so they do not give the order. The map in the first notebook does: it is the table
+    that links the most notebooks, and a row of it that is only a bold phrase starts a part.
+    """
+    first = LIBRARY / "notebooks" / "00_start_here.ipynb"
+    text = "\n\n".join(cell.source for cell in nbformat.read(first, as_version=4).cells if cell.cell_type == "markdown")
+    tables = re.findall(r"(?:^\|.*\n?)+", text, re.MULTILINE)
+    order, part = {first.name: ""}, ""
+    for row in max(tables, key=lambda table: table.count(".ipynb"), default="").splitlines():
+        if link := re.search(r"\((\w+\.ipynb)", row):
+            order.setdefault(link[1], part)
+        elif heading := re.match(r"\|\s*\*\*(.*?)\*\*", row):
+            part = heading[1]
+    return order
 
 
-class Renderer(IPythonRenderer):
-    """Markdown, with formulas as MathML."""
-
-    def inline_math(self, body: str) -> str:
-        return mathml(body, "inline")
-
-    def block_math(self, body: str) -> str:
-        return mathml(body, "block")
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
-
-
-def markdown(source: str) -> str:
-    return str(MarkdownWithMath(renderer=Renderer(escape=False, exclude_anchor_links=True)).render(source))
-
-
-@dataclass
-class Chapter:
-    path: Path
-    title: str
-    opening: str
-    body: str
-
-    @property
-    def url(self) -> str:
-        return quote(self.path.with_suffix(".html").name)
-
-
-def read_chapter(path: Path, exporter: HTMLExporter) -> Chapter:
-    body, _ = exporter.from_notebook_node(nbformat.read(path, as_version=4))
-    page = BeautifulSoup(body, "html.parser")
-    for link in page.select("a[href]"):
-        link["href"] = LINK_TO_NOTEBOOK.sub(r"\1.html", str(link["href"]))
-    title, opening = page.select_one("h1"), page.select_one(".text_cell p")
-    return Chapter(path, title.get_text() if title else path.stem, str(opening or ""), str(page))
-
-
-def main(folder: str, *paths: str) -> None:
+def read_chapters(paths: list[Path]) -> list[Page]:
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input_prompt=True,
@@ -80,15 +49,62 @@ def main(folder: str, *paths: str) -> None:
         # GoNB names no lexer, which nbconvert takes to mean Python.
         filters={"markdown2html": markdown, "highlight_code": Highlight2HTML(pygments_lexer="go")},
     )
-    chapters = [read_chapter(Path(path), exporter) for path in paths]
-    template = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("page.html")
-    colours = HtmlFormatter(style="friendly").get_style_defs(".highlight")
-    for previous, chapter, following in zip([None, *chapters], chapters, [*chapters[1:], None], strict=False):
-        page = template.render(colours=colours, chapter=chapter, previous=previous, following=following)
-        Path(folder, chapter.path.with_suffix(".html").name).write_text(page, encoding="utf-8")
-    index = template.render(colours="", chapters=chapters)
-    Path(folder, "index.html").write_text(index, encoding="utf-8")
+    order = reading_order()
+    for path in sorted(paths):
+        order.setdefault(path.name, "More notebooks")
+    chapters = []
+    for path in sorted(paths, key=lambda path: list(order).index(path.name)):
+        body, _ = exporter.from_notebook_node(nbformat.read(path, as_version=4))
+        page = BeautifulSoup(body, "html.parser")
+        chapters.append(Page(f"notebooks/{path.name}", f"{path.stem}.html", page, order[path.name]))
+    return chapters
+
+
+def read_manual() -> list[Page]:
+    """Returns the manual's pages, in the order of the README's table of them."""
+    listed = re.findall(r"^\|.*?\(docs/([\w-]+\.md)", (LIBRARY / "README.md").read_text("utf-8"), re.MULTILINE)
+    paths = sorted((LIBRARY / "docs").glob("*.md"))
+    paths.sort(key=lambda path: [*listed, path.name].index(path.name))
+    bodies = (BeautifulSoup(markdown(path.read_text("utf-8")), "html.parser") for path in paths)
+    return [Page(f"docs/{p.name}", f"manual/{p.stem}.html", body) for p, body in zip(paths, bodies, strict=True)]
+
+
+def code_colours() -> str:
+    """Returns the CSS that colours code, on a light page and on a dark one."""
+    css = ""
+    for scheme, style in ("light", "friendly"), ("dark", "github-dark"):
+        rules = "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
+        css += f"@media (prefers-color-scheme: {scheme}) {{\n{rules}\n}}\n"
+    return css
+
+
+def main(folder: Path, notebooks: list[Path]) -> None:
+    chapters, manual = read_chapters(notebooks), read_manual()
+    names = {page.source: page.name for page in chapters + manual} | {"README.md": "index.html"}
+
+    def find(path: str) -> str | None:
+        beside = path.removeprefix("notebooks/")
+        is_beside = beside != path and (notebooks[0].parent / beside).is_file()
+        return names.get(path, beside if is_beside else None)
+
+    templates = Environment(loader=FileSystemLoader(WEB), autoescape=True)
+    templates.globals["colours"] = code_colours()
+    (folder / "manual").mkdir()
+    for sequence in chapters, manual:
+        for previous, page, following in zip([None, *sequence], sequence, [*sequence[1:], None], strict=False):
+            page.name_headings()
+            page.mend_links(find)
+            page.move_figures(folder)
+            page.box_wide_things()
+            text = templates.get_template("page.html").render(page=page, previous=previous, following=following)
+            (folder / page.name).write_text(text, encoding="utf-8")
+    playground = next((page for page in chapters if page.has_toys), None)
+    if playground:
+        (folder / "playground").mkdir()
+        shutil.copyfile(WEB / "playground.js", folder / "playground" / "page.js")
+    index = templates.get_template("index.html").render(chapters=chapters, manual=manual, playground=playground)
+    (folder / "index.html").write_text(index, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(Path(sys.argv[1]), [Path(path) for path in sys.argv[2:]])
