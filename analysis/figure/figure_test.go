@@ -235,3 +235,23 @@ func BenchmarkPNG(b *testing.B) {
 		}
 	}
 }
+
+func TestNetworkMarksUnitsThatAreNotSigmoid(t *testing.T) {
+	marks := func(net *sumnet.Network, err error) (counts [3]int) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, svg := saved(t, Network(net), "network.svg")
+		for i, mark := range []string{"σ", "tanh", "linear"} {
+			counts[i] = bytes.Count(svg, []byte(">"+mark+"<"))
+		}
+		return counts
+	}
+	mixed := []sumnet.Layer{{Units: 3, Transfer: sumnet.Tanh}, {Units: 2}, {Units: 1, Transfer: sumnet.Linear}}
+	if got := marks(sumnet.Dense([]string{"x"}, mixed...)); got != [3]int{2, 3, 1} {
+		t.Errorf("a mixed network has %v marks for sigmoid, tanh and linear units", got)
+	}
+	if got := marks(sumnet.Adder(2, sumnet.Tied)); got != [3]int{} {
+		t.Errorf("the adder has %v marks, and needs none", got)
+	}
+}

@@ -21,7 +21,8 @@ const maxLabelled = 16
 // Network draws a network from its description, inputs at the bottom. With no
 // weights, synapses and thresholds carry their names. With weights they carry their
 // values, and a synapse is [High] if positive, [Low] if negative, and thicker if stronger.
-// Inputs that always share their synapses are shown adding up first.
+// Inputs that always share their synapses are shown adding up first. If the network has tanh or
+// linear units, every unit names its transfer function, with σ for the sigmoid.
 func Network(net *sumnet.Network, weights ...float64) *Figure {
 	f := New("The network", "", "")
 	if net == nil || len(net.Units()) == 0 {
@@ -49,7 +50,11 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 		for _, s := range u.Synapses {
 			from = append(from, strings.Join(s.From, " + ")+" through "+w.label(s.Weight, false))
 		}
-		reads = append(reads, u.Name+" reads "+strings.Join(from, ", "))
+		kind := ""
+		if u.Transfer != sumnet.Logistic {
+			kind = fmt.Sprintf(" (%v)", u.Transfer)
+		}
+		reads = append(reads, u.Name+kind+" reads "+strings.Join(from, ", "))
 	}
 	return f.Alt("A feed-forward network. " + strings.Join(reads, "; ") + ".")
 }
@@ -84,14 +89,18 @@ const (
 	outputNode
 )
 
-// A node stands at a share x of the width, and at height y in layers.
+// A node is a circle in the diagram. It stands at a share x of the width, and at height y in layers.
 type node struct {
 	kind            nodeKind
 	name, threshold string
+	transfer        string // written under the name, unless it is empty
 	x, y            float64
 }
 
 func (n *node) radius() vg.Length {
+	if n.transfer != "" {
+		return 22
+	}
 	return map[nodeKind]vg.Length{inputNode: 13, sumNode: 8, hiddenNode: 17, outputNode: 17}[n.kind]
 }
 
@@ -100,12 +109,25 @@ type edge struct {
 	weight   string // empty for the wires into a sum
 }
 
+// A wiring is a network as it is laid out for drawing.
 type wiring struct {
 	nodes  []*node
 	edges  []edge
 	depth  float64
 	widest int // the most nodes in one layer of a network with real inputs
 	values map[string]float64
+}
+
+// transferMark returns what a unit's circle says of its transfer function. The paper's networks have only
+// sigmoid units, and need no marks.
+func transferMark(u sumnet.Unit, all []sumnet.Unit) string {
+	switch {
+	case u.Transfer != sumnet.Logistic:
+		return u.Transfer.String()
+	case slices.ContainsFunc(all, func(u sumnet.Unit) bool { return u.Transfer != sumnet.Logistic }):
+		return "σ"
+	}
+	return ""
 }
 
 // wire lays a network out in layers, the most significant column on the left.
@@ -126,8 +148,9 @@ func wire(net *sumnet.Network) *wiring {
 		add(name, node{kind: inputNode, name: name, x: x})
 	}
 	layers := map[float64][]*node{}
-	for _, u := range net.Units() {
-		unit := add(u.Name, node{kind: hiddenNode, name: u.Name, threshold: u.Threshold})
+	units := net.Units()
+	for _, u := range units {
+		unit := add(u.Name, node{kind: hiddenNode, name: u.Name, threshold: u.Threshold, transfer: transferMark(u, units)})
 		if u.Output {
 			unit.kind = outputNode
 		}
@@ -179,7 +202,8 @@ func wire(net *sumnet.Network) *wiring {
 	return w
 }
 
-// crowding adds up how much nearer than room, sideways, wires come to units that they pass.
+// crowding measures how badly wires cut across units. A wire that passes a unit should keep the sideways
+// distance room from it, and the result is the sum of the shortfalls.
 func (w *wiring) crowding(room float64) (sum float64) {
 	for _, e := range w.edges {
 		for _, n := range w.nodes {
@@ -210,7 +234,7 @@ func (w *wiring) draw(c draw.Canvas) {
 	area := draw.Crop(c, 0, 0, 14, -20)
 	at := func(n *node) vg.Point { return vg.Point{X: area.X(n.x), Y: area.Y(n.y / w.depth)} }
 	if w.widest > 0 {
-		area = draw.Crop(area, 0, 0, 18, 0) // room for names under the inputs
+		area = draw.Crop(area, 0, 0, 18, -5) // This leaves room for names under the inputs, and for larger units.
 	}
 	taken := newOccupancy(c.Rectangle)
 	strongest := 1.0
@@ -251,6 +275,10 @@ func (w *wiring) draw(c draw.Canvas) {
 		style, place := aligned(labelText, draw.XCenter, draw.YCenter), at(n)
 		if n.kind == inputNode && style.Width(n.name) > 2*n.radius() { // The heading of a column may be a long word.
 			place.Y -= n.radius() + 9
+		}
+		if n.transfer != "" {
+			c.FillText(aligned(smallText, draw.XCenter, draw.YCenter), place.Sub(vg.Point{Y: 7}), n.transfer)
+			place.Y += 8
 		}
 		c.FillText(style, place, subscript(n.name))
 		taken.fill(around(at(n), 0.85*n.radius(), 0.85*n.radius()), textWeight)
