@@ -3,6 +3,7 @@ package sumnet
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,6 +92,12 @@ func (d Dataset) Standardised(columns ...string) (Dataset, error) {
 
 func standardise(rows [][]float64, k int) {
 	values := column(rows, k)
+	// The squares of very large or very small values would overflow or vanish. Dividing by a power of two
+	// brings the largest near 1, and rounds nothing.
+	_, exponent := math.Frexp(floats.Norm(values, math.Inf(1)))
+	for i, v := range values {
+		values[i] = math.Ldexp(v, -exponent)
+	}
 	mean, deviation := stat.PopMeanStdDev(values, nil)
 	varies := floats.Min(values) < floats.Max(values)
 	for i, v := range values {

@@ -284,3 +284,15 @@ func TestDenseNetworksRefuseBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestStandardisedDoesNotDependOnTheUnits(t *testing.T) {
+	for _, unit := range []float64{1e-300, 1e-200, 1, 1e200, 5e307} {
+		data := sumnet.Dataset{
+			InputNames: []string{"x"}, Inputs: [][]float64{{unit}, {3 * unit}}, Targets: [][]float64{{0}, {1}},
+		}
+		got, err := data.Standardised("x")
+		if err != nil || fmt.Sprintf("%.6f", got.Inputs) != "[[-1.000000] [1.000000]]" {
+			t.Errorf("in units of %g the inputs become %v, with the error %v", unit, got.Inputs, err)
+		}
+	}
+}
