@@ -137,6 +137,15 @@ func TestTextRoundsOutwards(t *testing.T) {
 	})
 }
 
+func TestTextKeepsItsDigitsNextToAPowerOfTen(t *testing.T) {
+	if got := (interval.Interval{Lo: 0.99999, Hi: 1.00001}).Text(3); got != "[0.999, 1.01]" {
+		t.Errorf("got %s", got)
+	}
+	if got := (interval.Interval{Lo: -100.001, Hi: -99.999}).Text(1); got != "[-2e+02, -9e+01]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 // circle returns Krawczyk's image for x² + y² = 2, x = y, whose solutions are ±(1, 1).
 func circle(box interval.Box) (interval.Box, error) {
 	c, two := interval.Around(box.Mid(), 0), interval.Point(2)
