@@ -106,6 +106,16 @@ func (l ladder) unexplained(s site, escapes int) *Verdict {
 			break
 		}
 	}
+	// Or one of the held units may have come to rest, and then it must be let go.
+	if last := l.last(); escapes > 0 && len(last.held) > 1 && l.bottomsOut() {
+		if further, failure := s.siteAt(last.X); failure == nil {
+			for _, i := range last.pulling() {
+				if v := channelAlong(further, valley{[]int{i}, []int{i}}, 0); v.is(Channel) {
+					return v
+				}
+			}
+		}
+	}
 	return verdict(Undecided, "the energy falls to %.7g as the weights grow %d-fold, as along a channel, "+
 		"but no power law could be established", l.last().Energy, 1<<(len(l.rungs)-1-l.start))
 }
@@ -124,4 +134,11 @@ func wayOut(s site, across *Verdict, limit float64, escapes int) *Verdict {
 	v := verdict(Plateau, "the energy creeps towards %.7g along a valley, but across the valley %s", limit, across.Reason)
 	v.Lower = across.Lower
 	return v
+}
+
+// bottomsOut reports whether the last falls shrink ever faster, as they do when a held weight nears its best size.
+func (l ladder) bottomsOut() bool {
+	n := len(l.rungs)
+	fall := func(k int) float64 { return l.rungs[k-1].Energy - l.rungs[k].Energy }
+	return n > 4 && fall(n-1)/fall(n-2) < quickening*fall(n-2)/fall(n-3)
 }

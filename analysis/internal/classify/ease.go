@@ -68,7 +68,7 @@ func (f floor) easeGains(x []float64, movable [][]tail) (doubt *Verdict) {
 				continue
 			}
 			for _, margin := range gainMargins {
-				change := lead(tails, k, margin)
+				change := cheapestEasing(tails, k, margin)
 				if slices.ContainsFunc(tails, func(t tail) bool { return t.marginAfter(change) < easedMargin }) {
 					break
 				}
@@ -97,7 +97,7 @@ func (f floor) easeFreeTails(movable [][]tail) (v *Verdict, infinite bool) {
 			if !f.isFree(t) {
 				continue
 			}
-			change := lead(tails, k, easedMargin+1)
+			change := cheapestEasing(tails, k, easedMargin+1)
 			if !f.keepSaturated(tails, change) || t.marginAfter(change) > visibleMargin {
 				continue // some other tail always leaves saturation first, and its own test covers this one
 			}

@@ -130,6 +130,10 @@ func (f floor) followLargeWeights() *Verdict {
 			if rise == 0 {
 				break
 			}
+			if factor < 1 {
+				// The weight lies in a very wide bowl. It is no direction of the floor, and easing may not use it.
+				return here.decide()
+			}
 		}
 	}
 	return nil

@@ -58,7 +58,12 @@ func (l ladder) measure() (powerLaw, bool) {
 // pullsOutwards reports whether each moving parameter, doubled alone, lowers the energy.
 // If one does not, then moving it has made up a valley that descent would never follow.
 func (r rung) pullsOutwards() bool {
-	return len(r.moving) == 1 || !slices.ContainsFunc(r.moving, func(i int) bool {
+	return len(r.moving) == 1 || len(r.pulling()) == len(r.moving)
+}
+
+// pulling lists the moving parameters that lower the energy when doubled alone.
+func (r rung) pulling() []int {
+	return slices.DeleteFunc(slices.Clone(r.moving), func(i int) bool {
 		next, ok := r.only(i).scaledBy(2)
 		return !ok || !(next.Energy < r.Energy-noiseMargin*r.noise)
 	})

@@ -127,7 +127,8 @@ func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
 		}
 		return max(1, math.Abs(p.X[i])/largeWeight)
 	}
-	d.damping, d.matrix = max(d.damping, leastDamping*scale, math.SmallestNonzeroFloat64), append(d.matrix[:0], p.Hessian...)
+	d.damping = max(d.damping, leastDamping*scale, math.SmallestNonzeroFloat64)
+	d.matrix = append(d.matrix[:0], p.Hessian...)
 	for ; ; d.damping *= 8 {
 		for i := range n {
 			d.matrix[i*n+i] = p.Hessian[i*n+i]*(1+leastDamping) + d.damping/(size(i)*size(i))

@@ -115,13 +115,13 @@ func (r rung) predict(factor float64) []float64 {
 		return tangent
 	}
 	bottoms := [][]float64{r.previous[0], r.previous[1], r.X}
-	lead, curve := r.moving[0], make([]float64, len(r.X))
-	t := factor * r.X[lead]
+	first, curve := r.moving[0], make([]float64, len(r.X))
+	t := factor * r.X[first]
 	for j, x := range bottoms {
-		weight := x[lead] / t
+		weight := x[first] / t
 		for k, other := range bottoms {
 			if k != j {
-				weight *= (t - other[lead]) / (x[lead] - other[lead])
+				weight *= (t - other[first]) / (x[first] - other[first])
 			}
 		}
 		floats.AddScaled(curve, weight, x)

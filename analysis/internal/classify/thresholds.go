@@ -18,7 +18,7 @@ const (
 
 	// One direction is enough to measure rounding. A kink may be confined to one orthant, and takes many to find.
 	smoothSamples = 1
-	floorSamples  = 3
+	floorSamples  = 3 // a floor is compared with many points, so one lucky sample must not set its level
 	kinkSamples   = 24
 
 	// An error above this share of the surface's own scale is no rounding, but a jump.
@@ -70,8 +70,11 @@ const (
 
 	// Differences of energy, and slopes, below networkLevel are rounding or the last of a tail.
 	networkLevel = 1e-12
-	settledGain  = 1e-16
-	settleSteps  = 150
+
+	// A descent to a limit ends when a step gains no more than rounding. One that is still
+	// going after settleSteps is creeping along a valley, which more steps would not finish.
+	settledGain = 1e-16
+	settleSteps = 150
 )
 
 // The bowl.
@@ -111,9 +114,9 @@ const (
 	// A stride that ends on a slope of this share of what the curvature across would give has missed a bend.
 	missedBend = 1e-4
 
-	walkSteps       = 150
-	walkFailures    = 8 // each quarters the stride
-	walkRefinements = 3 // how often a fall is approached again in shorter strides
+	walkSteps       = 150 // enough for strides that grow from firstStride to pass tailReach
+	walkFailures    = 8   // each quarters the stride
+	walkRefinements = 3   // how often a fall is approached again in shorter strides
 )
 
 // The minorant.
@@ -171,17 +174,19 @@ const (
 	// costs. The gap to 1 allows for the error of the convex problem.
 	outweighed = 0.95
 
-	jointEasings = 2
-	easeSteps    = 60
+	jointEasings = 2     // random combinations of easings, in case two units gain only together
+	easeSteps    = 60    // of descent after an easing, which starts next to the answer
 	settledShare = 1e-10 // a tail of second order is back at a margin of 11 when its steps gain less
 
 	pinnedReach = 4    // times the margin, which a walk along the floor may change only slowly
 	marginStep  = 1e-4 // for the derivative of a margin, which is nearly linear in the weights
 
+	// Margins are raised by projecting onto one violated bound after another. That converges slowly if
+	// it does at all, so it gets many cheap steps, and gives up at a review if it has lost ground.
 	raiseSteps     = 2000
 	raiseReview    = 100
-	raiseOvershoot = 1.5 // stepping past a bound is much faster in a narrow cone, and converges below 2
-	raiseSlack     = 0.01
+	raiseOvershoot = 1.5  // stepping past a bound is much faster in a narrow cone, and converges below 2
+	raiseSlack     = 0.01 // so that a bound is met after finitely many steps
 )
 
 // gainMargins are the margins to which a tail of negative cost is eased, slightly at first.
@@ -189,13 +194,13 @@ var gainMargins = []float64{22, 18, 12, 8}
 
 // Channels.
 const (
-	channelParams  = 3  // how many parameters may have to be held, if several valleys run to infinity at once
-	channelEscapes = 2  // how many slight plateaus may lie between a site and the floor of its channel
-	runawaySteps   = 30 // enough for whatever converges to do so, which leaves the runaway growing fastest
-	finishSteps    = 100
+	channelParams  = 3    // how many parameters may have to be held, if several valleys run to infinity at once
+	channelEscapes = 2    // how many slight plateaus may lie between a site and the floor of its channel
+	runawaySteps   = 30   // enough for whatever converges to do so, which leaves the runaway growing fastest
+	finishSteps    = 100  // in each round, for the runaways and then for the rest
 	finishSize     = 1500 // a channel is plain by this size, and not yet too stiff
 	finishRounds   = 4    // another weight may become the largest meanwhile
-	sectionSpring  = 100
+	sectionSpring  = 100  // times a held parameter's own curvature, so that it gives by 1% at most
 
 	// The ladder needs leastRungs, which span a factor of 64, and stops at ladderRungs, a factor of 1e9.
 	// A fall must be ladderMargin times the rounding error, for the ratio of two falls to be good to 1%.
@@ -215,8 +220,11 @@ const (
 	shortestStage  = 1.0 / 32
 	predictionRise = 0.01
 
-	rungSteps      = 60
+	rungSteps      = 60    // a stage that needs more was too long
 	tangentDamping = 1e-10 // keeps the prediction from sliding along directions that are level
+
+	// A section is a ridge if it curves down by more than rounding, which is the share ridgeCurvature
+	// of its largest curvature, and on a network by more than an unsettled tail can explain.
 	networkRidge   = 1e-4
 	ridgeCurvature = 1e-10
 
@@ -225,6 +233,7 @@ const (
 	steadyRate    = 0.02 // three rates in a row must agree to this share
 	slowDrift     = 0.85 // a rate is settling if each change is less than this share of the last
 	strayRate     = 0.25 // and no later one may miss them by more than this
+	quickening    = 0.9  // a ratio of falls below this share of the last ratio is no steady power
 	limitAccuracy = 8e-7 // as a share of the whole fall, or of a network's energies
 
 	// A site is in the valley if it is no higher above the floor than the floor is above its limit. On a network
@@ -233,8 +242,9 @@ const (
 
 	// A section is examined this many rungs out from the site, or as far out as it is less stiff than this.
 	sectionRung      = 3
-	softStiffness    = 1e3
 	sectionStiffness = 3e6
+
+	softStiffness = 1e3 // a curvature may grow this far along a valley that still counts as soft
 
 	// A parameter diverges if it gains at least leastGrowth with each doubling, and as much as it did before.
 	leastGrowth  = 0.01

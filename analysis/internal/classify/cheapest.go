@@ -11,8 +11,9 @@ import (
 // Which tail of a unit can leave saturation first is a geometric programme. With one tail's
 // margin fixed, the logarithm of what the others cost is convex in the unit's parameters.
 
-// lead returns the change of parameters that gives tail c the target margin while the others cost as little as they can.
-func lead(tails []tail, c int, target float64) []float64 {
+// cheapestEasing returns the change of parameters that gives tail c the target margin,
+// while the other tails cost as little as they can.
+func cheapestEasing(tails []tail, c int, target float64) []float64 {
 	const keepSaturated = 1e-3 // even a tail of no cost is charged a little, so that it stays deep if it can
 	size := max(math.Abs(tails[c].cost), keepSaturated)
 	change, _ := cheapest(tails, c, target, func(t tail) float64 {
