@@ -34,6 +34,10 @@ const (
 	// A warm-up ends early on a step that gains less than this share of the energy.
 	warmUpSlow = 1e-6
 
+	// The outputs are fitted only roughly, so at a minimum with E > 0 the reduced gradient does not quite vanish.
+	// Projection would creep on there for ever. It ends on a step that gains less than this share of the energy.
+	projectionSlow = 1e-12
+
 	// The outputs count as fitted when a Gauss–Newton step promises less than the share
 	// refitSlow of the energy, or after refitSteps. Linear outputs need only one step.
 	refitSlow  = 1e-3
@@ -80,7 +84,7 @@ func (o VariableProjection) Minimise(r *Run) error {
 		x = warmUp(r, x, o.WarmUp)
 	}
 	// The reduced surface has no Hessian with which to tell a minimum, so Newton's method finishes the run.
-	end := p.descend(x, math.MaxInt, 0)
+	end := p.descend(x, math.MaxInt, projectionSlow)
 	panic(finished{r.damped(end.X).run(sumnet.Hessian, math.MaxInt, 0)})
 }
 

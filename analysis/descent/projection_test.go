@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -49,6 +50,18 @@ func TestProjectionLeavesAChannelFromAnyDepth(t *testing.T) {
 		h := train(t, e, descent.Training{Optimiser: descent.VariableProjection{}}, start...)
 		if entry := h.Iterates[1]; math.Abs(entry.X[4]) < 1/bend || h.Status != descent.Succeeded {
 			t.Errorf("from an output weight of %.3g it is %s at E = %v", entry.X[4], h.Status, h.Final.Energy)
+		}
+	}
+}
+
+// With a decay no minimum has E = 0, and the sigmoid outputs cannot be fitted in one step.
+func TestProjectionComesToRestAtAMinimumAboveZero(t *testing.T) {
+	e := must(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
+	rules := descent.Rules{Starts: descent.Starts{N: 14, Scales: []float64{2, 5}}, Budget: 20_000}
+	for i, trial := range must(descent.Race(t.Context(), e, rules, descent.VariableProjection{}))[0].Trials {
+		slope := floats.Norm(must(sumnet.At(e, trial.X)).Gradient, 2)
+		if trial.Status != descent.Converged || slope > 1e-6 {
+			t.Errorf("start %d is %s at E = %v, where the gradient is %.2g long", i, trial.Status, trial.Energy, slope)
 		}
 	}
 }
