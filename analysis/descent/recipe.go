@@ -62,15 +62,28 @@ func (r Recipe) Optimiser() (Optimiser, error) {
 		return nil, fmt.Errorf("there is no built-in optimiser %q; choose from %s", r.Name, names)
 	}
 	o := reflect.New(reflect.TypeOf(known))
-	if err := viaJSON(r.Settings, o.Interface()); err != nil {
-		var fields []string
-		for field := range reflect.TypeOf(known).Fields() {
-			fields = append(fields, fmt.Sprintf("%s (%s)", strings.ToLower(field.Name), field.Type))
+	for _, key := range slices.Sorted(maps.Keys(r.Settings)) {
+		value := r.Settings[key]
+		if err := viaJSON(map[string]any{key: value}, o.Interface()); err != nil {
+			return nil, fmt.Errorf("%s cannot take %s = %v; its settings are: %s", known.Name(), key, value, fieldsOf(known))
 		}
-		return nil, fmt.Errorf("%s cannot take %s as given; its settings are: %s", known.Name(),
-			strings.Join(slices.Sorted(maps.Keys(r.Settings)), " and "), cmp.Or(strings.Join(fields, ", "), "none"))
+		// In the optimiser's field a 0 would quietly stand for the default: an inertia of 0 would be 0.9.
+		field := o.Elem().FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, key) })
+		if field.CanFloat() && field.IsZero() {
+			return nil, fmt.Errorf("%s cannot take %s = %v; give a number above 0, or leave it out for the default",
+				known.Name(), key, value)
+		}
 	}
 	return o.Elem().Interface().(Optimiser), nil
+}
+
+// fieldsOf lists an optimiser's settings and their types, for an error message.
+func fieldsOf(o Optimiser) string {
+	var fields []string
+	for field := range reflect.TypeOf(o).Fields() {
+		fields = append(fields, fmt.Sprintf("%s (%s)", strings.ToLower(field.Name), field.Type))
+	}
+	return cmp.Or(strings.Join(fields, ", "), "none")
 }
 
 // viaJSON copies one value into another, and refuses any key for which there is no field.

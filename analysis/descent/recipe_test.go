@@ -31,9 +31,11 @@ func TestMistakesInARecipe(t *testing.T) {
 		t.Errorf("a name as the book prints it gives %#v", o)
 	}
 	for want, recipe := range map[string]descent.Recipe{
-		"choose from adam": {Name: "sgd"},
-		"rate (float64)":   {Name: "adam", Settings: map[string]any{"inertia": 0.5}},
-		"warmup (int)":     {Name: "variable-projection", Settings: map[string]any{"warmup": 0.5}},
+		"choose from adam":   {Name: "sgd"},
+		"rate (float64)":     {Name: "adam", Settings: map[string]any{"inertia": 0.5}},
+		"warmup (int)":       {Name: "variable-projection", Settings: map[string]any{"warmup": 0.5}},
+		"cannot take x = 2;": {Name: "momentum", Settings: map[string]any{"rate": 0.1, "x": 2}},
+		"a number above 0":   {Name: "momentum", Settings: map[string]any{"Inertia": 0}},
 	} {
 		if _, err := recipe.Optimiser(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
