@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -217,8 +218,9 @@ func (t table) checkRow(row []string) error {
 		return fmt.Errorf("the row has %d cells, but the header has %d; if the numbers have decimal commas, "+
 			"separate the cells with semicolons", len(row), len(t.header))
 	}
-	if summary.MatchString(row[0]) {
-		return fmt.Errorf("the row %q looks like a summary of the others; delete it, or change its label", row[0])
+	// A row's label is its first cell with any text, since a table need not start in the first column.
+	if label := cmp.Or(row...); summary.MatchString(label) {
+		return fmt.Errorf("the row %q looks like a summary of the others; delete it, or change its label", label)
 	}
 	for _, text := range row {
 		if _, below, ok := strings.Cut(text, "\n"); ok && strings.Count(below, string(t.separator)) >= len(t.header)-1 {
