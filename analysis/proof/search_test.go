@@ -182,7 +182,7 @@ func TestFindAllStopsAndRefuses(t *testing.T) {
 }
 
 func BenchmarkFindAllOnOneBit(b *testing.B) {
-	for _, decay := range []float64{0.1, 0.03, 0.01, 0.006, 0.005} {
+	for _, decay := range []float64{0.1, 0.03, 0.01, 0.006} {
 		b.Run(fmt.Sprint("decay=", decay), func(b *testing.B) {
 			energy, box, ceiling := oneBit(decay)
 			for b.Loop() {
