@@ -1,0 +1,94 @@
+package landscape
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// The searches for saddles and paths all step on the local quadratic model of a surface. They work in the
+// eigenvectors of the Hessian, called modes, because the model is a separate parabola along each.
+
+// modes holds the eigenvalues of a symmetric matrix, ascending, and its
+// eigenvectors. Searches decompose a Hessian at every step, so it keeps its memory.
+type modes struct {
+	values, vectors, work []float64 // vectors are columns
+}
+
+func newModes(dim int) *modes {
+	return &modes{make([]float64, dim), make([]float64, dim*dim), make([]float64, 3*dim)}
+}
+
+// decompose reports whether it succeeded, as it does for any finite matrix.
+func (m *modes) decompose(matrix []float64) bool {
+	n := len(m.values)
+	copy(m.vectors, matrix)
+	return gonum.Implementation{}.Dsyev(lapack.EVCompute, 'U', n, m.vectors, n, m.values, m.work, len(m.work))
+}
+
+// vector returns eigenvector k, with its largest entry positive.
+func (m *modes) vector(k int) []float64 {
+	v := make([]float64, len(m.values))
+	for i := range v {
+		v[i] = m.vectors[i*len(v)+k]
+	}
+	return signed(v)
+}
+
+// components returns the component of v along each eigenvector.
+func (m *modes) components(v []float64) []float64 {
+	n := len(v)
+	components := make([]float64, n)
+	for i, vi := range v {
+		floats.AddScaled(components, vi, m.vectors[i*n:i*n+n])
+	}
+	return components
+}
+
+// filter replaces each component c of v, along the eigenvector k, by f(k, c).
+func (m *modes) filter(v []float64, f func(k int, component float64) float64) []float64 {
+	n := len(v)
+	out, components := make([]float64, n), m.components(v)
+	for k, c := range components {
+		components[k] = f(k, c)
+	}
+	for i := range out {
+		out[i] = floats.Dot(components, m.vectors[i*n:i*n+n])
+	}
+	return out
+}
+
+// stiffest returns the largest magnitude of an eigenvalue.
+func (m *modes) stiffest() float64 { return max(-m.values[0], m.values[len(m.values)-1]) }
+
+// index counts the eigenvalues that are negative, and those too small to have a sign.
+func (m *modes) index() (negative, flat int) {
+	negative, flat, _ = spectral.Inertia(m.values)
+	return negative, flat
+}
+
+// gradientError returns by how much the gradient at to differs from what the Hessian at from predicts.
+func gradientError(from, to *sumnet.Point) []float64 {
+	n, step := len(from.X), displaced(to.X, -1, from.X)
+	miss := displaced(to.Gradient, -1, from.Gradient)
+	for i := range miss {
+		miss[i] -= floats.Dot(from.Hessian[i*n:i*n+n], step)
+	}
+	return miss
+}
+
+// atRest says whether the gradient is so small that the stiffest mode would move the point by rounding alone.
+func atRest(p *sumnet.Point, m *modes) bool {
+	return floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(1+floats.Norm(p.X, 2))
+}
+
+// energyNoise returns the difference of energies that rounding may cause near a stationary point. An energy
+// of 0 may be the sum of large terms that cancel, and the curvature shows how large those are.
+func energyNoise(p *sumnet.Point, m *modes) float64 {
+	return 1e-12*math.Abs(p.Energy) + 1e-14*m.stiffest()*(1+floats.Dot(p.X, p.X))
+}
