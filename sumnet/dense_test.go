@@ -144,6 +144,18 @@ func TestCrossEntropyOnLabelsOfZeroAndOne(t *testing.T) {
 	}
 }
 
+// The one unit's net input is x, so it is on for the last two rows. The second row's target is on too, but only
+// for a tanh unit, whose midpoint is 0. The fourth is a mistake for both.
+func TestATargetIsOnAboveTheMidpointOfItsUnit(t *testing.T) {
+	data := sumnet.Dataset{Inputs: [][]float64{{-2}, {-1}, {1}, {2}}, Targets: [][]float64{{0}, {0.3}, {0.8}, {0}}}
+	for transfer, want := range map[sumnet.Transfer]float64{sumnet.Logistic: 0.75, sumnet.Tanh: 0.5} {
+		e := must(sumnet.NewEnergy(must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1, Transfer: transfer})), data))
+		if got := must(e.Accuracy([]float64{1, 0})); got != want {
+			t.Errorf("the accuracy of a %s unit is %v, want %v", transfer, got, want)
+		}
+	}
+}
+
 func TestSplittingAndGrowingKeepTheFunction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 2)
@@ -196,6 +208,7 @@ func TestARecipeRebuildsItsEnergy(t *testing.T) {
 	}
 	for i, e := range []*sumnet.Energy{
 		must(sumnet.NewEnergy(sumnet.Figure1())),
+		must(sumnet.NewEnergy(must(sumnet.Adder(3, sumnet.Tied)))),
 		must(sumnet.NewEnergy(untied, minus, sumnet.Classes, sumnet.Delta(0.2))),
 		must(sumnet.NewEnergy(untied, minus, some, sumnet.Decay(0.5))),
 		must(sumnet.NewEnergy(dense, data, sumnet.Decay(0.5))),

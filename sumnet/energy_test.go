@@ -188,6 +188,17 @@ func TestAPointDoesNotDependOnItsBatch(t *testing.T) {
 	}
 }
 
+func TestTheToleranceShrinksWithTheSquareOfTheTargetsSpan(t *testing.T) {
+	for _, c := range []struct{ delta, decay, want float64 }{
+		{0.1, 0, 1e-8}, {0.001, 0, 1e-8}, {0.3, 0, 0.25e-8}, {0.46, 0, 1e-10}, {0.1, 1e-3, 0},
+	} {
+		e := must(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Delta(c.delta), sumnet.Decay(c.decay)))
+		if got := e.Tolerance(); math.Abs(got-c.want) > 1e-12*c.want {
+			t.Errorf("with δ = %v and a decay of %v it is %v, want %v", c.delta, c.decay, got, c.want)
+		}
+	}
+}
+
 func TestSigmoidIsAccurateInSaturation(t *testing.T) {
 	s := must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return sumnet.Sigmoid(p[0]) }))
 	for _, x := range []float64{-700, -40, -30, -1, 0, 1, 30, 40, 700} {

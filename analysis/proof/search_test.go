@@ -40,6 +40,10 @@ func TestMuellerBrownHasItsFivePublishedPointsAndNoOther(t *testing.T) {
 		if !search.Complete() || len(search.Points) != count {
 			t.Fatalf("below %v: %d points, and %d boxes undecided", ceiling, len(search.Points), len(search.Undecided))
 		}
+		// A search that lost one of its ways to discard a box would still be right, but would halve many more.
+		if search.Examined > 1000 {
+			t.Errorf("below %v: it took %d boxes", ceiling, search.Examined)
+		}
 		for i, p := range search.Points {
 			if math.Abs(must(p.Certificate.Verify()).Energy.Mid()-published[i]) > 1e-6 || p.Index != i/3 {
 				t.Errorf("point %d has index %d and the energy %v", i, p.Index, p.Energy)
