@@ -1,13 +1,13 @@
 package lab
 
 import (
-	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -16,11 +16,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/sumlab-go/sumlab"
-	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/internal/labtest"
-	"github.com/sumlab-go/sumlab/notebooks/nb/playground"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // committedBook makes the HTML book from the outputs that the notebooks are committed with, so
@@ -42,20 +38,28 @@ func committedBook(t *testing.T) string {
 	return out
 }
 
-// TestBookInABrowser reads the book from its files, on a phone that has no network.
+// TestBookInABrowser reads the book on a phone: from its files with no network, and once from a static host.
 func TestBookInABrowser(t *testing.T) {
 	browser := labtest.Browser(t)
-	root := (&url.URL{Scheme: "file", Path: committedBook(t) + "/"}).String()
-	for name, read := range map[string]func(*testing.T, *rod.Page, string){
-		"stands alone": standsAlone, "order": followsTheMap, "playground": playsLikeTheLibrary, "still": keepsItsStills,
+	book := committedBook(t)
+	files := (&url.URL{Scheme: "file", Path: book + "/"}).String()
+	host := httptest.NewServer(http.StripPrefix("/book", http.FileServer(http.Dir(book))))
+	defer host.Close()
+	for _, c := range []struct {
+		name, root string
+		read       func(*testing.T, *rod.Page, string)
+	}{
+		{"alone", files, standsAlone}, {"order", files, followsTheMap}, {"comforts", files, readsComfortably},
+		{"playground", files, playsLikeTheLibrary}, {"still", files, keepsItsStills},
+		{"hosted", host.URL + "/book/", opensASharedAddress},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(c.name, func(t *testing.T) {
 			page := browser.MustPage().Timeout(labtest.Patience).MustSetViewport(390, 800, 1, false)
 			defer func() { _ = page.Close() }()
-			if err := (proto.NetworkEmulateNetworkConditions{Offline: true}).Call(page); err != nil {
+			if err := (proto.NetworkEmulateNetworkConditions{Offline: c.root == files}).Call(page); err != nil {
 				t.Fatal(err)
 			}
-			if err := rod.Try(func() { read(t, page, root) }); err != nil {
+			if err := rod.Try(func() { c.read(t, page, c.root) }); err != nil {
 				t.Fatal(err)
 			}
 		})
@@ -81,6 +85,10 @@ func standsAlone(t *testing.T, page *rod.Page, root string) {
 		page.MustEval(`() => document.querySelectorAll("details").forEach(fold => fold.open = true)`)
 		if page.MustEval(scrollsSideways).Bool() {
 			t.Errorf("%s scrolls sideways", here)
+		}
+		for _, formula := range texts(page, `() => [...document.querySelectorAll("span.wide")]
+			.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)`) {
+			t.Errorf("%s: the formula %s is too wide for a phone", here, formula)
 		}
 		for _, source := range texts(page, `() => [...document.images]
 			.filter(image => !image.naturalWidth || !image.alt).map(image => image.src)`) {
@@ -131,74 +139,38 @@ func followsTheMap(t *testing.T, page *rod.Page, root string) {
 		if next := page.MustElement("a[rel=next]").MustProperty("href").Str(); next != chapter {
 			t.Fatalf("the next page is %s, and not %s", next, chapter)
 		}
-		page.MustNavigate(chapter).MustWaitLoad().MustElementR(".sections a", "Things to try")
+		page.MustNavigate(chapter).MustWaitLoad()
+		if !page.MustHas(`.sections a[href="#things-to-try"]`) {
+			t.Errorf("the contents of %s lack its exercises", chapter)
+		}
 	}
 }
 
-func playsLikeTheLibrary(t *testing.T, page *rod.Page, root string) {
-	// says waits until a toy has answered, and returns its sentences.
-	says := func(toy string) string {
-		page.MustElement("#toy-" + toy + "[aria-busy=false]")
-		return page.MustElement("#toy-" + toy + " .says").MustProperty("textContent").Str()
+// readsComfortably uses what a page offers beyond its text.
+func readsComfortably(t *testing.T, page *rod.Page, root string) {
+	page.MustNavigate(root + "index.html").MustWaitLoad()
+	if findings := page.MustElements(".findings li"); len(findings) < 3 {
+		t.Errorf("the index lists %d findings; they come from the first list in the README", len(findings))
 	}
-	agree := func(toy string, view playground.View) {
-		t.Helper()
-		if got, want := says(toy), strings.Join(view.Sentences, ""); got != want {
-			t.Errorf("the page says %q, and the library %q", got, want)
-		}
-		drawn := texts(page, `toy => [...document.querySelectorAll(toy + " img")]
-			.filter(image => image.naturalWidth).map(image => image.alt)`, "#toy-"+toy)
-		if len(drawn) != len(view.Figures) || len(drawn) > 0 && drawn[0] != view.Figures[0].String() {
-			t.Errorf("the page draws %q", drawn)
-		}
-	}
-	play := func(toy string) { page.MustElementR(".celltag_playground-"+toy+" button", "Play here").MustClick() }
-	ctx := t.Context()
+	page.MustElement(`.entry[href="01_the_network.html"] img`).MustClick()
 
-	page.MustNavigate(root + "12_playground.html").MustWaitLoad()
-	if page.MustHas(`script[src*="library"]`) {
-		t.Error("the library was loaded before it was wanted")
+	figure := labtest.InView(page.MustElement(".figure img"))
+	figure.MustTap()
+	small, large := figure.MustShape().Box(), page.MustElement("dialog img").MustShape().Box()
+	if large.Width < 1.4*small.Width {
+		t.Errorf("a tap takes a figure from %g to %g pixels", small.Width, large.Width)
 	}
-	play("weights")
-	weights := must(playground.Presets(ctx))[0].Weights
-	agree("weights", must(playground.Weights(ctx, weights)))
-	page.MustElement(`input[aria-label=w2]`).MustType(input.ArrowRight, input.ArrowRight)
-	weights[1] = -3.8
-	agree("weights", must(playground.Weights(ctx, weights)))
+	page.KeyActions().Type(input.Escape).MustDo()
+	page.MustWait(`() => !document.querySelector("dialog")`)
 
-	// The last bits of a descent depend on the processor, so the library judges the end that the page found.
-	page.MustElementR("#toy-weights button", "Descend").MustClick()
-	wantParts(t, says("weights"), "E = 0.0000", "Kind: solution")
-	page.MustWait(`() => !location.search.includes("-3.8,")`)
-	for i, text := range strings.Split(must(url.Parse(page.MustInfo().URL)).Query().Get("weights"), ",") {
-		weights[i] = must(strconv.ParseFloat(text, 64))
+	const codeShown = `() => [...document.querySelectorAll(".input pre")]
+		.filter(code => code.checkVisibility()).map(code => code.textContent)`
+	if code := texts(page, codeShown); len(code) == 0 || strings.Contains(strings.Join(code, ""), "import (") {
+		t.Errorf("the page should show its code but not its imports, and shows %q", code)
 	}
-	energy := must(sumnet.NewEnergy(sumnet.Figure1()))
-	if kind := must(landscape.Classify(ctx, energy, weights)).Kind; kind != landscape.Solution {
-		t.Errorf("the address holds %v, which is %s", weights, kind)
-	}
-
-	play("examples")
-	says("examples")
-	labtest.InView(page.MustElement(`input[aria-label="002"]`)).MustTap()
-	picked := []string{"002", "111", "112", "120", "200"}
-	agree("examples", must(playground.Examples(ctx, picked)))
-	if page.MustEval(scrollsSideways).Bool() {
-		t.Error("the toys make the page scroll sideways")
-	}
-
-	// An address from somebody else opens its toys, and is never taken for markup.
-	page.MustNavigate(root + "12_playground.html?weights=0,-2,0,1,2,1,0,2,2&census=20,3&examples=<b>").MustWaitLoad()
-	wantParts(t, says("weights"), "E = 2.5600", "Kind: saddle")
-	wantParts(t, says("examples"), "cannot be shown", "<b>")
-	solved := must(landscape.TakeCensus(ctx, energy, descent.Starts{N: 20, Seed: 3})).Share(landscape.Solution)
-	wantParts(t, says("census"), fmt.Sprintf("Of 20 starts with seed 3, %s reach a solution", solved.Percent()))
-}
-
-func keepsItsStills(t *testing.T, page *rod.Page, root string) {
-	page.MustEvalOnNewDocument(`delete globalThis.WebAssembly`)
-	page.MustNavigate(root + "12_playground.html?census=20,3").MustWaitLoad()
-	if page.MustHas("main button") || !page.MustElement(".celltag_playground-census img").MustVisible() {
-		t.Error("without WebAssembly the page should show its pictures, and no button")
+	labtest.InView(page.MustElement("#show-code")).MustClick()
+	page.MustNavigate(page.MustElement("a[rel=next]").MustProperty("href").Str()).MustWaitLoad()
+	if code := texts(page, codeShown); len(code) > 0 || !page.MustElement(".figure img").MustVisible() {
+		t.Errorf("with the code hidden, the next chapter should show only results, and shows %q", code)
 	}
 }

@@ -76,13 +76,10 @@ func TestRunWritesALinkedBook(t *testing.T) {
 		t.Fatalf("only the first notebook should be saved: %v", failures)
 	}
 	run(t, l, out, second) // a later run adds to the book
-	wantParts(t, read(filepath.Join(out, "index.html")), `href="1.html">First`, `href="2.html">Second`)
+	wantParts(t, read(filepath.Join(out, "index.html")), `href="1.html"`, "<b>First</b>", "<b>Second</b>")
 	wantParts(t, read(filepath.Join(out, "1.html")), "9 parameters", "<msup>", "&lt;b&gt;",
 		`href="2.html">the second`, `rel="next" href="2.html"`)
-	wantParts(t, read(filepath.Join(out, "2.html")), `class="c1">// in Go`)
-	if page := read(filepath.Join(out, "2.html")); strings.Contains(page, "<script") {
-		t.Errorf("the page holds a script:\n%s", page)
-	}
+	wantParts(t, read(filepath.Join(out, "2.html")), `class="c1">// in Go`, "<pre>&lt;script&gt;</pre>")
 }
 
 func TestRerunChangesNoByteAndSeesNoOldResults(t *testing.T) {

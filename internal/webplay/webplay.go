@@ -33,6 +33,7 @@ type answer struct {
 	Sentences []string  `json:"sentences"`
 	Pictures  []picture `json:"pictures"`
 	Weights   []float64 `json:"weights,omitempty"` // the point that is shown
+	Mistakes  []string  `json:"mistakes,omitempty"`
 	Controls  *controls `json:"controls,omitempty"`
 }
 
@@ -93,7 +94,7 @@ func (q question) answer(ctx context.Context) (a answer, err error) {
 	if err != nil {
 		return a, err
 	}
-	a.Sentences = view.Sentences
+	a.Sentences, a.Mistakes = view.Sentences, view.Mistakes
 	for _, f := range view.Figures {
 		svg, err := f.SVG()
 		if err != nil {

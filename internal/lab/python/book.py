@@ -15,6 +15,7 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 from nbconvert import HTMLExporter
 from nbconvert.filters.highlight import Highlight2HTML
+from nbformat import NotebookNode
 from pages import Page
 from prose import markdown
 from pygments.formatters import HtmlFormatter
@@ -41,6 +42,20 @@ def reading_order() -> dict[str, str]:
     return order
 
 
+def with_imports_apart(notebook: NotebookNode) -> NotebookNode:
+    """Moves each list of imports to a cell of its own, tagged so that the page can fold it away."""
+    cells: list[NotebookNode] = []
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and (imports := re.match(r"import \([^)]*\)\s*", cell.source)):
+            cell.source = cell.source[imports.end() :]
+            source, name = imports[0].rstrip(), f"imports-{len(cells)}"
+            cells.append(nbformat.v4.new_code_cell(source, id=name, metadata={"tags": ["imports"]}))
+        if cell.source or cell.get("outputs"):
+            cells.append(cell)
+    notebook.cells = cells
+    return notebook
+
+
 def read_chapters(paths: list[Path]) -> list[Page]:
     exporter = HTMLExporter(
         template_name="basic",
@@ -54,7 +69,7 @@ def read_chapters(paths: list[Path]) -> list[Page]:
         order.setdefault(path.name, "More notebooks")
     chapters = []
     for path in sorted(paths, key=lambda path: list(order).index(path.name)):
-        body, _ = exporter.from_notebook_node(nbformat.read(path, as_version=4))
+        body, _ = exporter.from_notebook_node(with_imports_apart(nbformat.read(path, as_version=4)))
         page = BeautifulSoup(body, "html.parser")
         chapters.append(Page(f"notebooks/{path.name}", f"{path.stem}.html", page, order[path.name]))
     return chapters
@@ -67,6 +82,12 @@ def read_manual() -> list[Page]:
     paths.sort(key=lambda path: [*listed, path.name].index(path.name))
     bodies = (BeautifulSoup(markdown(path.read_text("utf-8")), "html.parser") for path in paths)
     return [Page(f"docs/{p.name}", f"manual/{p.stem}.html", body) for p, body in zip(paths, bodies, strict=True)]
+
+
+def read_findings() -> Page:
+    """Returns what the book found, for the index. The README says it in its first list."""
+    readme = BeautifulSoup(markdown((LIBRARY / "README.md").read_text("utf-8")), "html.parser")
+    return Page("README.md", "index.html", BeautifulSoup(str(readme.select_one("ul, ol") or ""), "html.parser"))
 
 
 def code_colours() -> str:
@@ -90,19 +111,21 @@ def main(folder: Path, notebooks: list[Path]) -> None:
     templates = Environment(loader=FileSystemLoader(WEB), autoescape=True)
     templates.globals["colours"] = code_colours()
     (folder / "manual").mkdir()
+    shutil.copyfile(WEB / "reading.js", folder / "reading.js")
     for sequence in chapters, manual:
         for previous, page, following in zip([None, *sequence], sequence, [*sequence[1:], None], strict=False):
-            page.name_headings()
-            page.mend_links(find)
-            page.move_figures(folder)
-            page.box_wide_things()
+            page.finish(folder, find)
             text = templates.get_template("page.html").render(page=page, previous=previous, following=following)
             (folder / page.name).write_text(text, encoding="utf-8")
     playground = next((page for page in chapters if page.has_toys), None)
     if playground:
         (folder / "playground").mkdir()
         shutil.copyfile(WEB / "playground.js", folder / "playground" / "page.js")
-    index = templates.get_template("index.html").render(chapters=chapters, manual=manual, playground=playground)
+    findings = read_findings()
+    findings.finish(folder, find)
+    index = templates.get_template("index.html").render(
+        chapters=chapters, manual=manual, playground=playground, findings=findings
+    )
     (folder / "index.html").write_text(index, encoding="utf-8")
 
 

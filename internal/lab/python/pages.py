@@ -3,12 +3,18 @@
 import base64
 import posixpath
 import re
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
+
+# A cell of a table with more characters than this is a sentence, and needs a wide column.
+LONGEST_LABEL = 30
+# This selects the cells that playground.js brings to life.
+TOYS = '[class*="celltag_playground-"]'
 
 
 def slug(heading: str) -> str:
@@ -22,6 +28,7 @@ class Page:
     name: str  # where it is in the book
     body: BeautifulSoup
     part: str = ""  # the heading under which the index lists it
+    cover: Tag | None = None  # the picture beside it in the index, which move_figures chooses
 
     @property
     def title(self) -> str:
@@ -41,12 +48,20 @@ class Page:
 
     @property
     def has_toys(self) -> bool:
-        """Whether a cell is tagged as one that playground.js brings to life."""
-        return self.body.select_one('[class*="celltag_playground-"]') is not None
+        return self.body.select_one(TOYS) is not None
 
     def link_to(self, name: str) -> str:
         """Returns the address, from this page, of a file in the book."""
         return quote(posixpath.relpath(name, posixpath.dirname(self.name) or "."))
+
+    def finish(self, folder: Path, find: Callable[[str], str | None]) -> None:
+        """Makes all the changes below, and writes the page's pictures in the book's folder."""
+        self.name_headings()
+        self.mend_links(find)
+        self.move_figures(folder)
+        self.box_wide_things()
+        self.unescape_bars()
+        self.fold_code()
 
     def name_headings(self) -> None:
         seen: list[str] = []
@@ -75,19 +90,42 @@ class Page:
 
     def move_figures(self, folder: Path) -> None:
         """Moves each picture to a file, and links to it, so that a reader on a phone can open and enlarge it."""
-        prefix = "data:image/png;base64,"
+        prefix, largest = "data:image/png;base64,", 0
         for number, image in enumerate(self.body.select(f'img[src^="{prefix}"]'), 1):
             name = f"figures/{Path(self.name).stem}-{number}.png"
             (folder / "figures").mkdir(exist_ok=True)
-            (folder / name).write_bytes(base64.b64decode(str(image["src"]).removeprefix(prefix)))
+            png = base64.b64decode(str(image["src"]).removeprefix(prefix))
+            (folder / name).write_bytes(png)
+            if len(png) > largest:  # The largest file tends to be the picture with most to see.
+                self.cover, largest = image, len(png)
+            # With its shape known in advance, the text does not jump while a picture loads.
+            if png[12:16] == b"IHDR" and str(image.get("width")).isdigit():
+                width, height = struct.unpack(">II", png[16:24])
+                image["height"] = str(round(int(str(image["width"])) * height / width))
             image["src"] = self.link_to(name)
             link = {"href": self.link_to(name), "class": "figure", "title": "Enlarge"}
             image.wrap(self.body.new_tag("a", attrs=link))
 
     def box_wide_things(self) -> None:
-        """Puts each table and inline formula in a box that scrolls, so that the page itself never has to."""
+        """Puts each table and long formula in a box that scrolls, so that the page itself never has to."""
         for table in self.body.select("table"):
             table.wrap(self.body.new_tag("div", attrs={"class": "wide"}))
-        for formula in self.body.select('math[display="inline"]'):
-            if len(formula.get_text()) > 15:
+        for cell in self.body.select("td"):
+            if len(cell.get_text()) > LONGEST_LABEL:
+                cell["class"] = "sentence"
+        for formula in self.body.select("math"):
+            if len(formula.get_text()) > 20:
                 formula.wrap(self.body.new_tag("span", attrs={"class": "wide"}))
+
+    def unescape_bars(self) -> None:
+        """Markdown needs a backslash before a bar in a table. GitHub then drops it even in code; Jupyter does not."""
+        for code in self.body.select("td code"):
+            code.string = code.get_text().replace("\\|", "|")
+
+    def fold_code(self) -> None:
+        """Folds away the code that a reader of the page can do without."""
+        for selector, label in (".celltag_imports", "Imports"), (TOYS, "The code of this toy in JupyterLab"):
+            for code in self.body.select(f"{selector} .input_area"):
+                summary = self.body.new_tag("summary")
+                summary.string = label
+                code.wrap(self.body.new_tag("details")).insert(0, summary)

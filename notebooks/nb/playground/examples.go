@@ -55,5 +55,6 @@ func Examples(ctx context.Context, classes []string) (View, error) {
 		Figures: []*figure.Figure{
 			figure.Network(wrong.Network, wrong.Weights...).Title("A network that the set does not rule out"),
 		},
+		Mistakes: teach.Classes(mistakes),
 	}, nil
 }

@@ -9,6 +9,7 @@ const element = (tag, properties = {}, ...children) => {
 };
 const button = (label, onclick, className = "") => element("button", {onclick, className}, label);
 const actions = (...children) => element("p", {className: "actions"}, ...children);
+const symbol = name => element("span", {}, element("i", {}, name[0]), element("sub", {}, name.slice(1)));
 
 // workerMain is the worker's whole program. It unpacks the library, which then takes over its messages.
 function workerMain() {
@@ -78,10 +79,11 @@ function view(box, library) {
   async function draw({sentences, pictures: drawn}) {
     const links = (drawn ?? []).map(({svg, alt}) => {
       const src = URL.createObjectURL(new Blob([svg], {type: "image/svg+xml"}));
-      const image = element("img", {src, alt});
-      return element("a", {href: src, target: "_blank", className: "figure", title: "Enlarge"}, image);
+      return element("a", {href: src, className: "figure", title: "Enlarge"}, element("img", {src, alt}));
     });
     await Promise.allSettled(links.map(link => link.firstChild.decode())); // or the view would blink
+    // An SVG is measured in points, and would come out a third larger than the page's other figures.
+    for (const {firstChild: image} of links) image.width = image.naturalWidth * 0.75;
     for (const old of pictures.children) URL.revokeObjectURL(old.href);
     pictures.replaceChildren(...links);
     says.replaceChildren(...sentences.map(text => element("p", {}, text)));
@@ -125,7 +127,7 @@ const toys = {
       remember("weights", values);
       values.forEach((value, i) => {
         sliders[i].value = value;
-        readOuts[i].textContent = sliders[i].ariaValueText = Number(value.toPrecision(4));
+        readOuts[i].textContent = sliders[i].ariaValueText = String(Number(value.toPrecision(4))).replace("-", "−");
       });
     };
     const move = values => {
@@ -135,9 +137,10 @@ const toys = {
     const descend = () => show({toy: "weights", weights, descend: true}, answer => place(answer.weights));
     box.append(
       actions(...presets.map(preset => button(preset.Kind.replaceAll("-", " "), () => move(preset.Weights))),
+        button("at random", () => move(params.map(() => Math.round(100 * Math.random() - 50) / 10))),
         button("Descend from here", descend, "first")),
       element("div", {className: "sliders"},
-        ...params.map((name, i) => element("label", {}, name, sliders[i], readOuts[i]))));
+        ...params.map((name, i) => element("label", {}, symbol(name), sliders[i], readOuts[i]))));
     const show = view(box, library);
     const shared = recall("weights")?.map(Number);
     const usable = shared?.length === params.length && shared.every(Number.isFinite);
@@ -170,12 +173,14 @@ const toys = {
     const pick = picked => {
       switches.forEach((input, i) => { input.checked = picked.includes(classes[i]); });
       remember("examples", picked);
-      show({toy: "examples", classes: picked});
+      show({toy: "examples", classes: picked}, ({mistakes = []}) => switches.forEach(
+        (input, i) => input.parentElement.classList.toggle("mistake", mistakes.includes(classes[i]))));
     };
     box.append(
       element("div", {className: "picker"}, ...classes.map((name, i) => element("label", {}, switches[i], name))),
       actions(button("None", () => pick([])), button("The core", () => pick(core)),
-        button("Ten that teach", () => pick(ten))));
+        button("Ten that teach", () => pick(ten)),
+        element("small", {className: "key"}, "The network below is wrong on the dashed ones.")));
     const show = view(box, library);
     pick(recall("examples") ?? core);
   },
@@ -186,7 +191,7 @@ let library; // a promise, once the reader has asked to play
 // offer puts a button above the still picture of a toy's cell. The picture stays until the toy is ready.
 function offer(name, cell) {
   const still = cell.querySelector(".output_wrapper");
-  const status = element("span", {role: "status"}, "This loads the Go library, about 10 MB, and runs it here.");
+  const status = element("span", {role: "status"}, "This loads the Go library, about 9 MB, and runs it here.");
   const start = button("Play here", play, "first");
   const invitation = actions(start, status);
   still.before(invitation);
