@@ -19,7 +19,7 @@ import (
 
 // cli lists the commands. Each has its own file and a method Run(context.Context) error.
 type cli struct {
-	Version kong.VersionFlag `help:"Print the version."`
+	Version versionFlag `help:"Print the version."`
 
 	Lab     labCmd     `cmd:"" default:"withargs" help:"Set up JupyterLab and open the book in it (the default)."`
 	Run     runCmd     `cmd:"" help:"Execute notebooks without a browser, and write them as .ipynb and HTML."`
@@ -57,7 +57,6 @@ func execute(ctx context.Context, args []string) int {
 		kong.Name("sumlab"),
 		kong.Description("Franco and Cannas's paper on learning to add, as a book of Go notebooks."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": versionLine()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	).Parse(args)
 	if err == nil {

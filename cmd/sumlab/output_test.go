@@ -33,8 +33,10 @@ func TestOutputThatCannotBeWrittenIsKept(t *testing.T) {
 		if text, _ := os.ReadFile(kept[0]); string(text) != result {
 			t.Errorf("%d of %d bytes were kept", len(text), len(result))
 		}
-		if status := execute(t.Context(), []string{"teaches", "--bits=3", "111"}); status != exitBadInput {
-			t.Errorf("the exit status is %d", status)
+		for _, args := range [][]string{{"teaches", "--bits=3", "111"}, {"--version"}, {"--help"}} {
+			if status := execute(t.Context(), args); status != exitBadInput {
+				t.Errorf("%v: the exit status is %d", args, status)
+			}
 		}
 	}
 }

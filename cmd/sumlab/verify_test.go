@@ -48,6 +48,7 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 	}{
 		{string(good), "--json=false", "E ≥ 16/25", exitYes},
 		{string(good), "--json", `"proved": true`, exitYes},
+		{"\uFEFF" + strings.ReplaceAll(string(good), "\n", "\r\n"), "--json", `"proved": true`, exitYes},
 		{edited, "--json=false", "not proved: ", exitNo},
 		{edited, "--json", `"proved": false`, exitNo},
 		{string(good[:100]), "--json", "", exitBadInput},
@@ -58,6 +59,13 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 		if printed, status := printedBy(t, "verify", c.flag, path); status != c.status || !strings.Contains(printed, c.want) {
 			t.Errorf("got status %d and %q, want %d and %q", status, printed, c.status, c.want)
 		}
+	}
+	if err := os.WriteFile(path, []byte("{\n\"format\": 1,\n}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err = (&verifyCmd{File: path}).Run(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "line 2, column 12: there is a stray comma") {
+		t.Errorf("a stray comma gives the error %v", err)
 	}
 }
 
