@@ -133,34 +133,66 @@ func TestTheManualListsTheOperations(t *testing.T) {
 	}
 }
 
-// The value is compared with GoMLX's own, and the derivatives with finite differences, which know none of the rules.
 func TestEveryListedOperationHasTwoDerivatives(t *testing.T) {
-	backend, x := must(simplego.New("")), []float64{0.35, 0.83, 1.27}
 	for name, f := range operations {
-		t.Run(name, func(t *testing.T) {
-			s, err := sumnet.NewSurface([]string{"a", "b", "c"}, blend(f))
-			if err != nil {
-				t.Fatal(err)
-			}
-			p := must(sumnet.At(s, x))
-			want := MustExecOnce(backend, blend(f), x[0], x[1], x[2]).Value().(float64)
-			agree(t, "energy", []float64{p.Energy}, []float64{want})
-			if program, err := tape.Of(s); err == nil {
-				agree(t, "the program for proofs", program.Run(x), []float64{want})
-			} else if name != "ArgMax" {
-				t.Errorf("it does not run on the tape: %v", err)
-			}
+		t.Run(name, func(t *testing.T) { checkOperation(t, f, name != "ArgMax") })
+	}
+}
 
-			differences := mat.NewDense(4, 3, nil)
-			fd.Jacobian(differences, func(y, x []float64) {
-				q := must(sumnet.At(s, x))
-				y[0] = q.Energy
-				copy(y[1:], q.Gradient)
-			}, x, &fd.JacobianSettings{Formula: fd.Central, Step: 1e-6})
-			if got := slices.Concat(p.Gradient, p.Hessian); !floats.EqualApprox(got, differences.RawMatrix().Data, 1e-6) {
-				t.Errorf("the gradient and the Hessian are\n%v, but differences give\n%v", got, differences.RawMatrix().Data)
-			}
+// Along an axis of more than 32 entries, one instruction stands for every row. That is right only while the rows
+// are summed or kept apart. Each of these mixes them in another way, which the compiler has to notice.
+func TestOperationsThatMixTheRowsOfALongAxis(t *testing.T) {
+	const rows = 36
+	for name, f := range map[string]func(x *Node) *Node{
+		"ReduceMax":       func(x *Node) *Node { return ReduceMax(x, 0) },
+		"ReduceMultiply":  func(x *Node) *Node { return ReduceMultiply(OnePlus(DivScalar(x, 9)), 0) },
+		"ReduceVariance":  func(x *Node) *Node { return ReduceVariance(x, 0) },
+		"Softmax":         func(x *Node) *Node { return Softmax(x, 0) },
+		"CumSum":          func(x *Node) *Node { return CumSum(DivScalar(x, 9), 0) },
+		"Reverse":         func(x *Node) *Node { return Reverse(x, 0) },
+		"Slice":           func(x *Node) *Node { return Slice(x, AxisRange(2), AxisRange()) },
+		"Shift":           func(x *Node) *Node { return ShiftWithScalar(x, 0, ShiftDirLeft, 1, 2) },
+		"Concatenate":     func(x *Node) *Node { return Concatenate([]*Node{x, Sin(x)}, 0) },
+		"Gather":          func(x *Node) *Node { return Gather(x, Const(x.Graph(), [][]int{{35}, {4}})) },
+		"Transpose":       func(x *Node) *Node { return Transpose(x, 0, 1) },
+		"Reshape, flat":   func(x *Node) *Node { return Reshape(x, 2*rows) },
+		"Reshape, across": func(x *Node) *Node { return Reshape(x, 2, rows) },
+		"every pair":      func(x *Node) *Node { return DivScalar(Einsum("ib,jb->ij", x, Cos(x)), 200) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			checkOperation(t, func(p []*Node) *Node {
+				times := DivScalar(Iota(p[0].Graph(), shapes.Make(dtypes.Float64, rows), 0), rows)
+				return f(Stack([]*Node{Sin(Mul(p[0], MulScalar(times, 7))), Mul(p[1], Exp(Neg(Mul(p[2], times))))}, 1))
+			}, true)
 		})
+	}
+}
+
+// checkOperation compares the value with GoMLX's own, and the derivatives with finite differences, which know none
+// of the rules.
+func checkOperation(t *testing.T, f formula, runsOnTape bool) {
+	x := []float64{0.35, 0.83, 1.27}
+	s, err := sumnet.NewSurface([]string{"a", "b", "c"}, blend(f))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := must(sumnet.At(s, x))
+	want := MustExecOnce(must(simplego.New("")), blend(f), x[0], x[1], x[2]).Value().(float64)
+	agree(t, "energy", []float64{p.Energy}, []float64{want})
+	if program, err := tape.Of(s); err == nil {
+		agree(t, "the program for proofs", program.Run(x), []float64{want})
+	} else if runsOnTape {
+		t.Errorf("it does not run on the tape: %v", err)
+	}
+
+	differences := mat.NewDense(4, 3, nil)
+	fd.Jacobian(differences, func(y, x []float64) {
+		q := must(sumnet.At(s, x))
+		y[0] = q.Energy
+		copy(y[1:], q.Gradient)
+	}, x, &fd.JacobianSettings{Formula: fd.Central, Step: 1e-6})
+	if got := slices.Concat(p.Gradient, p.Hessian); !floats.EqualApprox(got, differences.RawMatrix().Data, 1e-6) {
+		t.Errorf("the gradient and the Hessian are\n%v, but differences give\n%v", got, differences.RawMatrix().Data)
 	}
 }
 
