@@ -273,6 +273,14 @@ func TestSlicesLieOnTheirPlanes(t *testing.T) {
 	}
 }
 
+// The three points are at (0, 0), (4, 0) and (−1, 2) on their plane. The margin is 30% of their width, which is 5.
+func TestAPlaneThroughPointsFramesThem(t *testing.T) {
+	plane := got(landscape.PlaneThrough([]float64{1, 1, 1}, []float64{1, 5, 1}, []float64{1, 0, 3}))
+	for i, edge := range []float64{plane.U.Min, plane.U.Max, plane.V.Min, plane.V.Max} {
+		wantClose(t, "an edge of the frame", edge, []float64{-2.5, 5.5, -1.5, 3.5}[i], 1e-12)
+	}
+}
+
 func TestPrincipalPlaneFindsTheWidestDirections(t *testing.T) {
 	points := [][]float64{{0, 0, 9}, {0, 0, -9}, {3, 0, 0}, {-3, 0, 0}, {0, 1, 0}, {0, -1, 0}}
 	plane := got(landscape.PrincipalPlane(landscape.Path{Points: points}))
@@ -292,6 +300,7 @@ func TestTerrainToolsRefuseBadInput(t *testing.T) {
 		"two different points": why(landscape.ElasticBand(ctx, s, x, x, landscape.BandSettings{})),
 		"images":               why(landscape.ElasticBand(ctx, s, x, y, landscape.BandSettings{Images: 1e9})),
 		"no curve":             why(landscape.AlongCurve(ctx, s, 0, 1, nil)),
+		"not from 1 to 1":      why(landscape.AlongCurve(ctx, s, 1, 1, func(float64) []float64 { return x })),
 		"no surface":           why(landscape.FindSaddles(ctx, nil, x)),
 		`"z"`:                  why(landscape.ParamPlane(s, x, "x", "z", 1)),
 		"extent":               why(landscape.ParamPlane(s, x, "x", "y", -1)),
