@@ -281,3 +281,12 @@ func TestAWrapperThatDoesNotUnwrap(t *testing.T) {
 		t.Errorf("the commonest minimum is a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// H2 must tell many classes apart, so few changes of its weights deepen all their saturations at once.
+func TestAMinimumWithANarrowWayToInfinity(t *testing.T) {
+	e := ok(sumnet.NewEnergy(ok(ok(sumnet.Adder(3, sumnet.Tied)).Cut(2))))
+	x := []float64{30.92, 61.81, -43.13, -86.20, -174.38, -4.26, -8.61, -4.25, 108.25, -144.78, -6.42}
+	if c := kindAt(t, e, ok(descent.Descend(t.Context(), e, x))[0].X); c.Kind != landscape.MinimumAtInfinity {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	}
+}

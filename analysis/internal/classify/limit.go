@@ -134,9 +134,32 @@ func (v view) deepened(x []float64, states []sumnet.UnitState, threshold float64
 			excess += t.cost * math.Exp(-t.margin)
 		}
 		// A unit that gains from being where it is has found a finite margin, and is left there.
-		if excess > -networkLevel*v.unit && raise(tails, change, func(int) float64 { return limitMargin }) {
+		if excess <= -networkLevel*v.unit {
+			continue
+		}
+		ok := raise(tails, change, func(int) float64 { return limitMargin })
+		// In a section of a channel the unit's own parameters are mostly the held ones, and must stay.
+		if !ok && len(v.springs) == 0 {
+			change, ok = sharpening(tails, rejected(u.own(x), v.heldDirections(states, i, threshold)))
+		}
+		if ok {
 			x, moved = u.change(x, change), true
 		}
 	}
 	return x, moved
+}
+
+// sharpening returns the multiple of a unit's own parameters that takes every tail to the limit, if there is one.
+// A unit that must tell many examples apart has only a narrow cone of ways deeper, which [raise] may not find.
+// But its own parameters lie in that cone, since multiplying them multiplies every margin.
+func sharpening(tails []tail, own []float64) ([]float64, bool) {
+	factor := 0.0
+	for _, t := range tails {
+		gain := floats.Dot(t.direction, own)
+		if !(gain > sharpenedShare*t.margin) {
+			return nil, false
+		}
+		factor = max(factor, (limitMargin-t.margin)/gain)
+	}
+	return scaled(factor, own), true
 }

@@ -181,6 +181,9 @@ const (
 	pinnedReach = 4    // times the margin, which a walk along the floor may change only slowly
 	marginStep  = 1e-4 // for the derivative of a margin, which is nearly linear in the weights
 
+	// A unit is sharpened only if most of each margin can grow. The rest of it is held by unsaturated examples.
+	sharpenedShare = 0.5
+
 	// Margins are raised by projecting onto one violated bound after another. That converges slowly if
 	// it does at all, so it gets many cheap steps, and gives up at a review if it has lost ground.
 	raiseSteps     = 2000
