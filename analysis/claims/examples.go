@@ -11,8 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/landscape"
-	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -31,12 +29,6 @@ func init() {
 		Rule: "Holds if the census has both kinds and the common energy is 0.08. Needs a correction if both occur but " +
 			"that energy differs.",
 		judge: judgeTwoKinds,
-	}, Claim{
-		ID: "carry", Says: "Examples with a carry are the hardest to learn.",
-		Where: "The Energy Landscape", Notebook: "05_hard_examples",
-		Rule: "Holds if under both weightings classes with a carry into the output's column are wrong more often, " +
-			"with 95% intervals apart. Needs a correction if under one only.",
-		judge: judgeCarry,
 	})
 }
 
@@ -159,40 +151,5 @@ func (r kindsResult) finding() Finding {
 		}
 		f.Evidence += "."
 	}
-	return f
-}
-
-// carryResult holds, for each of the weightings, how often classes are wrong where descent fails.
-type carryResult [2]struct{ carry, rest stats.Estimate }
-
-func judgeCarry(ctx context.Context, shared *experiments) (Finding, error) {
-	var r carryResult
-	for i, weighting := range weightings {
-		s, err := shared.figure1(ctx, weighting)
-		if err != nil {
-			return Finding{}, err
-		}
-		failures, err := landscape.FindFailures(ctx, s.energy, s.census)
-		if err != nil {
-			return Finding{}, err
-		}
-		r[i].carry = failures.Rate(func(t sumnet.Term) bool { return t.Example.Carries()[0] })
-		r[i].rest = failures.Rate(func(t sumnet.Term) bool { return !t.Example.Carries()[0] })
-	}
-	return r.finding(), nil
-}
-
-func (r carryResult) finding() Finding {
-	f := Finding{Strength: Measured, Numbers: map[string]float64{}}
-	var harder [2]bool
-	var words [2]string
-	for i, weighting := range weightings {
-		harder[i] = r[i].carry.Low > r[i].rest.High
-		words[i] = fmt.Sprintf("%s against %s under %s", r[i].carry.Percent(), r[i].rest.Percent(), weighting)
-		f.Numbers["carry_"+string(weighting)], f.Numbers["rest_"+string(weighting)] = r[i].carry.Value, r[i].rest.Value
-	}
-	f.Verdict = verdict(harder[0] && harder[1], harder[0] || harder[1])
-	f.Evidence = fmt.Sprintf("Where descent fails, classes with a carry out of column 0 are on the wrong side of ½, "+
-		"compared with the rest, in %s, and %s.", words[0], words[1])
 	return f
 }
