@@ -64,8 +64,8 @@ func survey(s site, dim int) (floor, *Verdict) {
 			doubt = verdict(Undecided, "the level ends on one side, as near a minimum at infinity, "+
 				"but the surface names no saturating units to ease back")
 		case t.uneven:
-			doubt = verdict(Undecided, "nothing lower was found, but the %d directions without curvature "+
-				"do not form a set of stationary points", dim)
+			doubt = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+
+				"along the %s without curvature", directions(dim))
 		}
 		far, f.samples = far || t.far, append(f.samples, t.end)
 	}
@@ -101,8 +101,8 @@ func (f floor) judge() *Verdict {
 			return v
 		}
 	}
-	return verdict(FlatMinimum, "the gradient stays zero along %d directions, and the energy curves up by at least "+
-		"%.3g across them", len(f.tangents), f.across)
+	return verdict(FlatMinimum, "the gradient stays zero along %s, and the energy curves up by at least "+
+		"%.3g across that floor", directions(len(f.tangents)), f.across)
 }
 
 // followLargeWeights guards against a channel so far out that its slope is below rounding. That needs a large weight

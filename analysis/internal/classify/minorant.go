@@ -55,8 +55,8 @@ func (f floor) withoutSlightSquares() *Verdict {
 		return nil
 	}
 	return verdict(FlatMinimum, "without some squares too slight to resolve, which can only add to the energy, "+
-		"the gradient stays zero along %d directions, and the energy curves up by at least %.3g across them",
-		len(even.tangents), even.across)
+		"the gradient stays zero along %s, and the energy curves up by at least %.3g across that floor",
+		directions(len(even.tangents)), even.across)
 }
 
 // drop turns the energy and derivatives at p into the minorant's. A surface does not

@@ -60,3 +60,11 @@ func (v *Verdict) is(kinds ...string) bool {
 }
 
 func (v *Verdict) isMinimum() bool { return v.is(StrictMinimum, FlatMinimum, MinimumAtInfinity) }
+
+// directions counts directions in the words of a reason.
+func directions(n int) string {
+	if n == 1 {
+		return "one direction"
+	}
+	return fmt.Sprintf("%d directions", n)
+}
