@@ -27,6 +27,7 @@ import "embed"
 //go:embed notebooks/11_mobility.csv
 //go:embed notebooks/11_your_own_experiment.ipynb
 //go:embed notebooks/12_playground.ipynb
+//go:embed notebooks/13_whole_adder.ipynb
 //go:embed notebooks/14_learning_in_time.ipynb
 //go:embed notebooks/15_examples_and_descent.ipynb
 var Source embed.FS

@@ -13,7 +13,7 @@ import (
 func init() {
 	register(Claim{
 		ID: "every-n", Says: "The sum problem has local minima for every N > 1.",
-		Where: "Conclusions", Notebook: "10_proofs",
+		Where: "Conclusions", Notebook: "13_whole_adder",
 		Rule: "Holds if, at every N, δ and weighting checked, intervals put a point of the proof's region below the " +
 			"wall round it, and other weights below the region's floor. Otherwise the proof, and so the claim, fails.",
 		judge: judgeEveryN,
