@@ -5,5 +5,6 @@
 // places where they end. The other tools map what lies between such points: lines and
 // slices, paths of least energy, and the saddles that join minima.
 //
-// All of this is floating-point evidence. Package proof turns some of it into proofs.
+// A minimum or a [Channel] is reported only on evidence for it, and a saddle only with a lower
+// point. But all of this is floating-point evidence. Package proof turns some of it into proofs.
 package landscape
