@@ -66,20 +66,32 @@ func Say(format string, args ...any) {
 // percent matches a verb of package fmt, a doubled per cent sign, or else a single one.
 var percent = regexp.MustCompile(`%([-+#0-9.*\[\]]*[vTtbcdoOqxXUeEfFgGsp]|%)?`)
 
-// sprintf is [fmt.Sprintf], with a second try for a format that holds a plain per cent sign.
+// percentage matches a per cent sign that follows a digit, whether it is doubled or not.
+var percentage = regexp.MustCompile(`(\d)%%?`)
+
+// sprintf is [fmt.Sprintf], with further tries for a format that holds a plain per cent sign.
+// The last is for text such as "95%-confidence", in which the sign happens to start a verb.
 func sprintf(format string, args []any) string {
-	if text := fmt.Sprintf(format, args...); !strings.Contains(text, "%!") { // fmt's sign of a bad verb
+	const badVerb = "%!" // This is how fmt marks one.
+	if text := fmt.Sprintf(format, args...); !strings.Contains(text, badVerb) {
 		return text
 	}
 	if len(args) == 0 {
 		return format
 	}
-	return fmt.Sprintf(percent.ReplaceAllStringFunc(format, func(match string) string {
+	format = percent.ReplaceAllStringFunc(format, func(match string) string {
 		if match == "%" {
 			return "%%"
 		}
 		return match
-	}), args...)
+	})
+	text := fmt.Sprintf(format, args...)
+	if strings.Contains(text, badVerb) {
+		if last := fmt.Sprintf(percentage.ReplaceAllString(format, "$1%%"), args...); !strings.Contains(last, badVerb) {
+			return last
+		}
+	}
+	return text
 }
 
 // noFormulas holds the HTML classes that keep MathJax from reading text between dollar signs as a formula.

@@ -1,0 +1,16 @@
+package nb
+
+import "testing"
+
+func TestPerCentSignAfterANumberIsNoVerb(t *testing.T) {
+	for format, want := range map[string]string{
+		"a 95%-confidence interval of %d": "a 95%-confidence interval of 3",
+		"%d are 10%-off, or 5%over (1%)":  "3 are 10%-off, or 5%over (1%)",
+		"the 90%ile is %d, 100%% sure":    "the 90%ile is 3, 100% sure",
+		"class 11%d has 50% of them":      "class 113 has 50% of them",
+	} {
+		if got := sprintf(format, []any{3}); got != want {
+			t.Errorf("%q gives %q", format, got)
+		}
+	}
+}
