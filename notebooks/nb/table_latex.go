@@ -63,6 +63,9 @@ var latexEscapes = func() *strings.Replacer {
 		μ\mu ν\nu ξ\xi π\pi ρ\rho σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
 		Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega
 		−- ≤\le ≥\ge ≠\ne ≈\approx ≡\equiv ∞\infty →\to √\surd ∇\nabla ∂\partial ∈\in ‖\| ′' ″'' ✓\surd ✗\times
+		←\gets ↔\leftrightarrow ⇒\Rightarrow ⇔\Leftrightarrow ↦\mapsto ∑\sum ∏\prod ∫\int ∝\propto ∼\sim ≃\simeq
+		≪\ll ≫\gg ⊕\oplus ⊗\otimes ∧\wedge ∨\vee ∀\forall ∃\exists ∅\emptyset ∪\cup ∩\cap ⊂\subset ⊆\subseteq ∉\notin
+		∓\mp ⋅\cdot ℓ\ell ϵ\epsilon ϕ\phi ϑ\vartheta ⁽^( ⁾^) ⁿ^n ₊_+ ₋_- ᵢ_i ⱼ_j ₖ_k ₙ_n
 		⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁺^+ ⁻^- ᵀ^T ₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9`
 	for entry := range strings.FieldsSeq(symbols) {
 		symbol := string([]rune(entry)[:1])

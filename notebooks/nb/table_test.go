@@ -100,3 +100,12 @@ func TestTableMistakes(t *testing.T) {
 		}
 	}
 }
+
+// pdfLaTeX stops at any of these if it meets them as UTF-8.
+func TestLaTeXNamesCommonSymbols(t *testing.T) {
+	for _, symbol := range "←↔⇒⇔↦ℓ∑∏∫∝∼≃≪≫⊕⊗∧∨∀∃∅∪∩⊂⊆∉∓⋅ϵϕϑ⁽⁾ⁿ₊₋ᵢⱼₖₙ" {
+		if got := escapeLaTeX(string(symbol)); strings.ContainsRune(got, symbol) {
+			t.Errorf("%c is written as %s", symbol, got)
+		}
+	}
+}
