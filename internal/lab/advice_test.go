@@ -15,6 +15,7 @@ func TestMistakesGetACure(t *testing.T) {
 	}{
 		{"below a line that holds only %%", []string{"for range 3 {\n}"}},
 		{"declared above the %% line", []string{"%%\nfunc f() {}"}},
+		{"An import goes above", []string{"%%\nimport \"os\""}},
 		{"var y = ", []string{"%%\ny, z := 1, 2\n_, _ = y, z", "%%\nprintln(y)"}},
 		{"Check its spelling", []string{"%%\nprintln(y)"}},
 		{`import "` + modulePath + `/notebooks/nb"`, []string{"%%\nnb.Sya(1)"}},

@@ -32,6 +32,8 @@ def advise(said: str, cells: Mapping[int, str]) -> str:
         return "Statements go below a line that holds only %%. Above it, write only import, func, type, const and var."
     if re.search(r"expected '\(', found \w", said) and re.search(r"^func \w", statements(cells[newest]), re.MULTILINE):
         return "A function with a name is declared above the %% line, not below it."
+    if "expected statement, found 'import'" in said:
+        return "An import goes above the %% line, not below it."
     if (place := INITIALISER_PLACE.search(said)) and (name := declared_at(cells, *place.groups())):
         return f"Every cell computes {name} again, so every cell will fail. Mend cell [{place[1]}], or run: %rm {name}"
     if "goroutine " in said:
