@@ -19,7 +19,7 @@ const (
 // and a step that would change any by more than d.maxStep is shortened.
 func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Status {
 	if d.damping == 0 {
-		d.damping = max(1e-3*largest(d.here.Hessian), 1e-6)
+		d.damping = max(1e-3*linear.Largest(d.here.Hessian), 1e-6)
 	}
 	growth := 2.0 // A failed step multiplies the damping by this, which doubles with each failure in a row.
 	for range limit {
@@ -32,7 +32,7 @@ func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Stat
 				return Stalled
 			}
 		}
-		shrink := min(1, d.maxStep/largest(d.step))
+		shrink := min(1, d.maxStep/linear.Largest(d.step))
 		var slope, length float64
 		for i, s := range d.step {
 			slope -= s * here.Gradient[i]
@@ -40,7 +40,7 @@ func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Stat
 			trial.X[i] = here.X[i] + shrink*s
 		}
 		promised := shrink*slope - shrink*shrink*(slope-d.damping*length)/2
-		scale, steepest := max(1, math.Abs(here.Energy)), largest(here.Gradient)
+		scale, steepest := max(1, math.Abs(here.Energy)), linear.Largest(here.Gradient)
 		level := promised <= gainTolerance*scale && steepest <= slopeTolerance*scale
 
 		// Heavy damping hides what a long, nearly level valley still has to give. So a small
@@ -53,7 +53,7 @@ func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Stat
 		d.steps++
 		gain := here.Energy - trial.Energy
 		ratio := gain / promised
-		if noise := 2e-15 * scale; promised < noise && gain > -noise && largest(trial.Gradient) < steepest {
+		if noise := 2e-15 * scale; promised < noise && gain > -noise && linear.Largest(trial.Gradient) < steepest {
 			ratio = 1 // The energy can no longer tell that the step is good, but the gradient can.
 		}
 		if !(ratio > 0) || !trial.Finite() {

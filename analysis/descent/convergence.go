@@ -43,7 +43,7 @@ func (d *damped) checkConvergence(order sumnet.Order) (status Status, moved bool
 // checkCapped leaves a saddle of a network along its most negative curvature. Plateaus are left
 // alone, since they are among the ends that a census is meant to count.
 func (d *damped) checkCapped() (status Status, moved bool) {
-	if !d.curvesDown(max(1, largest(d.here.Hessian))) {
+	if !d.curvesDown(max(1, linear.Largest(d.here.Hessian))) {
 		return Converged, false
 	}
 	_, vectors, ok := spectral.Decompose(d.here.Hessian, len(d.step))
@@ -80,7 +80,7 @@ func (d *damped) checkScaled() (status Status, moved bool) {
 			return Stalled, true
 		}
 	}
-	if !s.within(closeStep, newton, x) || d.curvesDown(largest(d.here.Hessian)) {
+	if !s.within(closeStep, newton, x) || d.curvesDown(linear.Largest(d.here.Hessian)) {
 		return Stalled, false
 	}
 	return Converged, false

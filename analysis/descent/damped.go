@@ -93,14 +93,3 @@ func adapted(damping, ratio float64) float64 {
 // rounding returns the largest difference between two energies of this size that rounding
 // can be expected to cause. An energy in which large terms cancel has more.
 func rounding(energy float64) float64 { return 16 * epsilon * math.Abs(energy) }
-
-// largest returns the largest magnitude among the values.
-func largest(values []float64) float64 {
-	m := 0.0
-	for _, v := range values {
-		if a := math.Abs(v); a > m {
-			m = a
-		}
-	}
-	return m
-}

@@ -49,10 +49,10 @@ func (o GradientFlow) Minimise(r *Run) error {
 	r.Evaluate(sumnet.Hessian, f.here)
 	r.Move(f.here)
 	// The first step is short beside the fastest relaxation, and beside the time taken to move by 1.
-	h := min(until, 0.01/max(largest(f.here.Hessian), largest(f.here.Gradient)))
+	h := min(until, 0.01/max(linear.Largest(f.here.Hessian), linear.Largest(f.here.Gradient)))
 	for extent := 0.0; r.time < until; {
 		if o.Until == 0 && gradientIsRounding(f.here) {
-			if f.curvesDown(largest(f.here.Hessian)) {
+			if f.curvesDown(linear.Largest(f.here.Hessian)) {
 				return nil
 			}
 			panic(finished{Converged})
@@ -62,9 +62,9 @@ func (o GradientFlow) Minimise(r *Run) error {
 			return nil // The flow has met a kink or the edge of the domain, or runs to infinity in a finite time.
 		}
 		// A flow towards the origin has no size of its own, and keeps a share of what it once had.
-		extent = max(extent, largest(f.here.X))
+		extent = max(extent, linear.Largest(f.here.X))
 		miss := f.try(h)
-		excess := miss / (tolerance * max(largest(f.here.X), largest(f.trial.X), 1e-3*extent, 1e-300))
+		excess := miss / (tolerance * max(linear.Largest(f.here.X), linear.Largest(f.trial.X), 1e-3*extent, 1e-300))
 		if excess <= 1 {
 			if r.Evaluate(sumnet.Hessian, f.trial); f.trial.Finite() {
 				r.time = end
@@ -133,5 +133,5 @@ func (f *flow) try(h float64) float64 {
 		linear.SolveShifted(stage, here.Hessian, right, f.factor, 2/h) // It succeeded above, with a smaller shift.
 	}
 	floats.AddTo(f.trial.X, f.inner.X, f.stages[3])
-	return largest(f.stages[3])
+	return linear.Largest(f.stages[3])
 }

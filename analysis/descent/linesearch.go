@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -48,13 +49,13 @@ func searchLines(r *Run, directions optimize.NextDirectioner, search optimize.Li
 	p := &sumnet.Point{X: r.Start}
 	r.Evaluate(sumnet.Gradient, p)
 	r.Move(p)
-	level := 1e-12 * min(1, largest(p.Gradient))
+	level := 1e-12 * min(1, linear.Largest(p.Gradient))
 	at := &optimize.Location{X: p.X, F: p.Energy, Gradient: p.Gradient} // shares both slices with p
 	for op, err := method.Init(at); err == nil; op, err = method.Iterate(at) {
 		switch op {
 		case optimize.MajorIteration:
 			r.Move(p)
-			if largest(p.Gradient) <= level {
+			if linear.Largest(p.Gradient) <= level {
 				return
 			}
 		case optimize.FuncEvaluation:

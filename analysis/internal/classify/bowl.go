@@ -51,7 +51,7 @@ func (v view) isBowl(p *sumnet.Point, n noise) bool {
 	for i, q := range points {
 		found := factor.Forward(displaced(q.Gradient, -1, p.Gradient))
 		miss := floats.Distance(found, scaled(radius, directions[i]), 2)
-		if !(miss <= bowlMiss*radius) || floats.Distance(q.X, p.X, 2) > bowlReach*max(1, largest(p.X)) {
+		if !(miss <= bowlMiss*radius) || floats.Distance(q.X, p.X, 2) > bowlReach*max(1, linear.Largest(p.X)) {
 			return false
 		}
 	}

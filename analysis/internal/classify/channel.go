@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.
@@ -18,7 +20,7 @@ func channel(s site) *Verdict {
 		for _, i := range s.network.between {
 			size = max(size, math.Abs(s.X[i]))
 		}
-		if size < channelWeight && size*largest(s.Gradient) < networkResolution*s.unit {
+		if size < channelWeight && size*linear.Largest(s.Gradient) < networkResolution*s.unit {
 			return nil
 		}
 	}
@@ -128,7 +130,7 @@ func wayOut(s site, across *Verdict, limit float64, escapes int) *Verdict {
 			return v
 		}
 	}
-	if s.unit == 0 || largest(s.Gradient) > s.slopeLimit(true) || !(across.Lower.Energy < s.Energy) {
+	if s.unit == 0 || linear.Largest(s.Gradient) > s.slopeLimit(true) || !(across.Lower.Energy < s.Energy) {
 		return nil
 	}
 	v := verdict(Plateau, "the energy creeps towards %.7g along a valley, but across the valley %s", limit, across.Reason)

@@ -51,7 +51,7 @@ func survey(s site, dim int) (floor, *Verdict) {
 	}
 	reach := floorReach
 	if !s.analytic() {
-		reach = tailReach * max(1, largest(s.X)) // nothing but a long walk tells a floor from a tail
+		reach = tailReach * max(1, linear.Largest(s.X)) // nothing but a long walk tells a floor from a tail
 	}
 	var doubt *Verdict
 	far := false
@@ -83,7 +83,7 @@ func (f floor) headings() [][]float64 {
 	if len(f.tangents) > 1 && !f.analytic() {
 		lines = append(lines, normalised(projected(f.Gradient, f.tangents)), normalised(projected(f.X, f.tangents)))
 		for i := range min(len(f.X), floorLines) {
-			if along := projected(axis(len(f.X), i), f.tangents); largest(along) > math.Sqrt(spectral.Zero) {
+			if along := projected(axis(len(f.X), i), f.tangents); linear.Largest(along) > math.Sqrt(spectral.Zero) {
 				lines = append(lines, normalised(along))
 			}
 		}

@@ -3,6 +3,8 @@ package classify
 import (
 	"math"
 	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // A ladder is a series of sections of a valley, each with the moving parameters twice as large as the last.
@@ -107,7 +109,7 @@ func (l ladder) diverging(rung int) []int {
 	a, b, c := l.rungs[rung-2].X, l.rungs[rung-1].X, l.rungs[rung].X
 	for i := range c {
 		before, after := math.Abs(b[i])-math.Abs(a[i]), math.Abs(c[i])-math.Abs(b[i])
-		if before > 0 && after > steadyGrowth*before && after > leastGrowth*min(1, largest(c)) {
+		if before > 0 && after > steadyGrowth*before && after > leastGrowth*min(1, linear.Largest(c)) {
 			params = append(params, i)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -86,12 +87,12 @@ func (s site) travelsTo(x []float64) bool {
 
 // isLevel reports whether a polished site of a network has no slope left.
 func (s site) isLevel() bool {
-	return largest(s.Gradient) <= stationaryFall*s.unit && !s.slopesAlong(s.null())
+	return linear.Largest(s.Gradient) <= stationaryFall*s.unit && !s.slopesAlong(s.null())
 }
 
 // unlessSloping returns the verdict on what a site stands for, if the site is stationary or on its way to infinity.
 func (s site) unlessSloping(v *Verdict) *Verdict {
-	if largest(s.Gradient) > s.slopeLimit(false) && !v.is(MinimumAtInfinity) {
+	if linear.Largest(s.Gradient) > s.slopeLimit(false) && !v.is(MinimumAtInfinity) {
 		return s.notStationary()
 	}
 	return v

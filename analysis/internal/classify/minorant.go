@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -34,10 +35,10 @@ func (f floor) withoutSlightSquares() *Verdict {
 	for _, p := range points[1:] {
 		changes = append(changes, displaced(p.Residuals, -1, points[0].Residuals))
 	}
-	slices.SortFunc(changes, func(a, b []float64) int { return cmp.Compare(largest(b), largest(a)) })
+	slices.SortFunc(changes, func(a, b []float64) int { return cmp.Compare(linear.Largest(b), linear.Largest(a)) })
 	m := new(minorant)
 	for _, change := range changes {
-		if rest := rejected(change, m.omitted); largest(rest) > newChange*largest(changes[0]) {
+		if rest := rejected(change, m.omitted); linear.Largest(rest) > newChange*linear.Largest(changes[0]) {
 			m.omitted = append(m.omitted, normalised(rest))
 		}
 	}

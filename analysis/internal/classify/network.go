@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -112,7 +113,7 @@ func Saturated(s sumnet.UnitState, term int) bool { return marginOf(s, term) > s
 func deepestMargin(states []sumnet.UnitState) float64 {
 	deepest := 0.0
 	for _, s := range states {
-		deepest = max(deepest, s.Steepness*largest(s.Net))
+		deepest = max(deepest, s.Steepness*linear.Largest(s.Net))
 	}
 	return deepest
 }

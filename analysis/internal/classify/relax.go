@@ -42,7 +42,7 @@ func (v view) descend(x []float64, c course) end {
 	if !here.Finite() {
 		return end{Point: here}
 	}
-	d := damper{maxStep: c.maxStep, unit: v.unit, damping: firstDamping * cmp.Or(v.unit, largest(here.Hessian))}
+	d := damper{maxStep: c.maxStep, unit: v.unit, damping: firstDamping * cmp.Or(v.unit, linear.Largest(here.Hessian))}
 	failed := false // the last step that was tried did not go down
 	midway := here.Energy
 	for i := 1; i <= c.steps && here.Energy >= c.target; i++ {
@@ -74,7 +74,7 @@ func (v view) descend(x []float64, c course) end {
 		if here = trial; ratio > 0.5 {
 			d.damping /= 8
 		}
-		if c.bound > 0 && largest(here.X) > c.bound {
+		if c.bound > 0 && linear.Largest(here.X) > c.bound {
 			break
 		}
 	}
@@ -119,7 +119,7 @@ type damper struct {
 func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
 	n, scale := len(p.X), d.unit
 	if d.unit == 0 {
-		scale = max(largest(p.Hessian), largest(p.Gradient))
+		scale = max(linear.Largest(p.Hessian), linear.Largest(p.Gradient))
 	}
 	size := func(i int) float64 {
 		if d.unit == 0 {
@@ -174,11 +174,11 @@ func (v view) polish(x []float64, factor *linear.Cholesky) (p *sumnet.Point, ok 
 		}
 		damping = math.Inf(1)
 		step := factor.Solve(slices.Clone(p.Gradient))
-		gain, size := floats.Dot(step, p.Gradient), 1+largest(x)
+		gain, size := floats.Dot(step, p.Gradient), 1+linear.Largest(x)
 		if v.withinRounding(step, x) {
 			return p, true
 		}
-		if gain > last/4 && largest(p.Gradient) <= polishedSlope*largest(p.Hessian)*size {
+		if gain > last/4 && linear.Largest(p.Gradient) <= polishedSlope*linear.Largest(p.Hessian)*size {
 			return p, true // the steps are no more than rounding error
 		}
 		x, last = floats.SubTo(step, x, step), gain
@@ -189,7 +189,7 @@ func (v view) polish(x []float64, factor *linear.Cholesky) (p *sumnet.Point, ok 
 // withinRounding reports whether a step from x is too short to matter.
 func (v view) withinRounding(step, x []float64) bool {
 	if v.unit > 0 {
-		return largest(step) <= polishedStep*(1+largest(x))
+		return linear.Largest(step) <= polishedStep*(1+linear.Largest(x))
 	}
 	for i, s := range step {
 		if math.Abs(s) > 4*epsilon*max(math.Abs(x[i]), noiseLeastSize) {

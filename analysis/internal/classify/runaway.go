@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // Finish takes the end of a network's descent that ran out of steps, and returns a point that is no higher.
@@ -14,11 +15,11 @@ import (
 // Holding the runaway weights lets the rest come to the valley's floor, which is where a channel is recognised.
 func (c *Classifier) Finish(p *descent.Probe, x []float64) Place {
 	v := view{Classifier: c, probe: p}
-	run := course{steps: finishSteps, target: c.tolerance / 10, bound: max(finishSize, largest(x))}
+	run := course{steps: finishSteps, target: c.tolerance / 10, bound: max(finishSize, linear.Largest(x))}
 	for range finishRounds {
 		// The runaways are let go for a moment too, in case one of them would rather shrink.
 		free := v.descend(x, run)
-		run.bound = 1.5 * max(run.bound, largest(free.X))
+		run.bound = 1.5 * max(run.bound, linear.Largest(free.X))
 		rest := v.sectionAt(c.largestOfUnits(free.X), free.X).descend(free.X, run)
 		if x = rest.X; rest.converged && free.Energy-rest.Energy < approachFall*c.unit {
 			break
@@ -70,7 +71,7 @@ func (s site) guessHeld(yield func([]int) bool) {
 
 // biggest returns the index of the entry of largest magnitude.
 func biggest(x []float64) int {
-	size := largest(x)
+	size := linear.Largest(x)
 	return slices.IndexFunc(x, func(v float64) bool { return math.Abs(v) == size })
 }
 

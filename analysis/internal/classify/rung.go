@@ -63,12 +63,12 @@ func (r rung) only(moving ...int) rung {
 // beyond reports whether a network's stiffness, or a moving weight, has grown past the bound.
 func (r rung) beyond(bound float64) bool {
 	isLarge := func(i int) bool { return math.Abs(r.X[i]) > bound }
-	return r.unit > 0 && (largest(r.Hessian) > bound*r.unit || slices.ContainsFunc(r.moving, isLarge))
+	return r.unit > 0 && (linear.Largest(r.Hessian) > bound*r.unit || slices.ContainsFunc(r.moving, isLarge))
 }
 
 // curvesDown reports whether the section has a negative curvature, so that the valley has become a ridge.
 func (r rung) curvesDown() bool {
-	slight := ridgeCurvature*largest(r.Hessian) + networkRidge*r.unit
+	slight := ridgeCurvature*linear.Largest(r.Hessian) + networkRidge*r.unit
 	return !new(linear.Cholesky).Factorise(r.Hessian, len(r.X), slight)
 }
 
@@ -146,7 +146,7 @@ func (r rung) withoutDrift(x []float64) []float64 {
 	for i := 0; i < len(states) && err == nil; i++ {
 		u := r.network.units[i]
 		drift := rejected(u.own(displaced(r.X, -1, x)), r.heldDirections(states, i, lostMargin))
-		if states[i].Steepness*largest(states[i].Net) > lostMargin {
+		if states[i].Steepness*linear.Largest(states[i].Net) > lostMargin {
 			x = u.change(x, drift)
 		}
 	}
@@ -161,7 +161,7 @@ func (r rung) tangentStep(factor float64) []float64 {
 			pull.Gradient[i] = -r.springs[k].stiffness * (factor - 1) * r.X[i]
 		}
 	}
-	x, _ := (&damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, largest(r.Hessian))}).step(pull)
+	x, _ := (&damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, linear.Largest(r.Hessian))}).step(pull)
 	for _, i := range r.moving {
 		x[i] = factor * r.X[i]
 	}

@@ -43,7 +43,7 @@ func (s site) searchAlong(direction []float64) *sumnet.Point {
 		if !start.Finite() {
 			return nil
 		}
-		hold := spring{[][]float64{direction}, start.X, searchSpring * max(s.stiffness, largest(start.Hessian))}
+		hold := spring{[][]float64{direction}, start.X, searchSpring * max(s.stiffness, linear.Largest(start.Hessian))}
 		target := s.Energy - searchFall*s.level(radius)
 		p := s.holding(hold).descend(start.X, course{steps: searchSteps, maxStep: radius / 2, target: target}).Point
 		hold.addTo(p, sumnet.Value, -1)

@@ -25,10 +25,10 @@ func solved(s site) *Verdict {
 func kinked(s site) *Verdict {
 	jump := 0.0
 	for _, g := range s.noise.gradients {
-		jump = max(jump, largest(g))
+		jump = max(jump, linear.Largest(g))
 	}
-	size := max(1, largest(s.X))
-	slope := smoothness * (max(s.stiffness, s.unit)*size + largest(s.Gradient))
+	size := max(1, linear.Largest(s.X))
+	slope := smoothness * (max(s.stiffness, s.unit)*size + linear.Largest(s.Gradient))
 	if s.analytic() || jump <= slope && s.noise.energy <= slope*size+smoothness*math.Abs(s.Energy) {
 		return nil
 	}
@@ -41,7 +41,7 @@ func kinked(s site) *Verdict {
 
 // sloping recognises a point whose gradient is plainly not zero.
 func sloping(s site) *Verdict {
-	if s.unit > 0 && largest(s.Gradient) <= s.slopeLimit(deepestMargin(s.states) > easedMargin) {
+	if s.unit > 0 && linear.Largest(s.Gradient) <= s.slopeLimit(deepestMargin(s.states) > easedMargin) {
 		return nil
 	}
 	if s.unit == 0 && s.nearlyStationary() {
@@ -51,7 +51,7 @@ func sloping(s site) *Verdict {
 }
 
 func (s site) notStationary() *Verdict {
-	return verdict(NotStationary, "the gradient has an entry of size %.2g", largest(s.Gradient))
+	return verdict(NotStationary, "the gradient has an entry of size %.2g", linear.Largest(s.Gradient))
 }
 
 // slopeLimit returns the steepest slope at which a network may still be stationary, or be on its way to a limit.
@@ -89,10 +89,10 @@ func (s site) near(x []float64) bool {
 // curvingDown recognises a plain saddle: a step along the most negative eigenvector goes down.
 func curvingDown(s site) *Verdict {
 	negative, _, _ := spectral.Inertia(s.values)
-	if negative == 0 || s.unit > 0 && largest(s.Gradient) > s.slopeLimit(false) {
+	if negative == 0 || s.unit > 0 && linear.Largest(s.Gradient) > s.slopeLimit(false) {
 		return nil
 	}
-	if -s.values[0] < strayCurvature*math.Sqrt(s.unit*largest(s.Gradient)) {
+	if -s.values[0] < strayCurvature*math.Sqrt(s.unit*linear.Largest(s.Gradient)) {
 		return nil // being just off a degenerate stationary point would explain so weak a curvature
 	}
 	for _, length := range curvatureSteps {
@@ -131,7 +131,7 @@ func (s site) null() [][]float64 {
 // polished returns the site relaxed to rounding in the directions that curve up, or as it is if that fails.
 // Along the others the quadratic model says nothing, so they are held.
 func (s site) polished() site {
-	if largest(s.Gradient) <= polishedStep*s.unit {
+	if linear.Largest(s.Gradient) <= polishedStep*s.unit {
 		return s
 	}
 	p, ok := s.holding(s.spring(s.null(), s.X)).polish(s.X, new(linear.Cholesky))

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // displaced returns x + length·direction.
@@ -15,17 +17,6 @@ func displaced(x []float64, length float64, direction []float64) []float64 {
 
 func scaled(factor float64, v []float64) []float64 {
 	return floats.ScaleTo(make([]float64, len(v)), factor, v)
-}
-
-// largest returns the largest magnitude among the values.
-func largest(values []float64) float64 {
-	m := 0.0
-	for _, v := range values {
-		if a := math.Abs(v); a > m {
-			m = a
-		}
-	}
-	return m
 }
 
 // times returns the product of a square matrix and a vector.
@@ -39,7 +30,7 @@ func times(matrix, v []float64) []float64 {
 
 // normalised scales v to length 1 in place. It returns nil if v has no direction.
 func normalised(v []float64) []float64 {
-	size := largest(v)
+	size := linear.Largest(v)
 	if !(size > 0) {
 		return nil
 	}

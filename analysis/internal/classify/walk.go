@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -75,7 +76,7 @@ func (f floor) walk(heading []float64, reach float64) trail {
 // as the site's. Relaxing has made the gradient vanish across the floor and shown the curvature there to be positive.
 func (f floor) isLevel(p foothold) bool {
 	for _, t := range p.tangents {
-		if floats.Dot(t, times(p.Hessian, t)) > spectral.Zero*max(f.stiffness, largest(p.Hessian)) {
+		if floats.Dot(t, times(p.Hessian, t)) > spectral.Zero*max(f.stiffness, linear.Largest(p.Hessian)) {
 			return false
 		}
 	}
@@ -86,6 +87,6 @@ func (f floor) isLevel(p foothold) bool {
 	// Only the rounding that was measured excuses a slope here. So a tail or a channel,
 	// however far out, is never a floor if the formula for it is accurate enough to tell.
 	n := f.noiseAt(p.Point, floorSamples)
-	return slope <= slopeMargin*(n.along(p.tangents)+epsilon*largest(p.Gradient)) &&
+	return slope <= slopeMargin*(n.along(p.tangents)+epsilon*linear.Largest(p.Gradient)) &&
 		(f.unit > 0 || math.Abs(p.Energy-f.Energy) <= slopeMargin*(n.energy+f.noise.energy))
 }

@@ -1,2 +1,2 @@
-// Package linear solves the small symmetric systems of Newton's method without allocating.
+// Package linear holds the linear algebra in the inner loop of Newton's method, which must not allocate.
 package linear
