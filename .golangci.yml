@@ -5,6 +5,12 @@ linters:
   settings:
     lll:
       line-length: 120
+  exclusions:
+    rules:
+      # The help of a command's flag is a struct tag, which Go does not allow to be broken.
+      - linters: [lll]
+        path: ^cmd/
+        source: '`.*help:".*`$'
 formatters:
   enable: [gofmt]
 issues:

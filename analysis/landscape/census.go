@@ -30,8 +30,10 @@ type Group struct {
 	Classification                // of a typical member: the one whose weights are of median length
 	X              []float64      `json:"weights"` // that member
 	Count          int            `json:"count"`
-	Share          stats.Estimate `json:"share"`             // of all starts
-	Correct        int            `json:"correct,omitempty"` // how many members get every example right; see [Census.Correct]
+	Share          stats.Estimate `json:"share"` // of all starts
+
+	// Correct counts the members that get every example right; see [Census.Correct].
+	Correct int `json:"correct,omitempty"`
 }
 
 // An End is where one start ended.

@@ -25,8 +25,9 @@ func TestCensusFindsTheKnownLevels(t *testing.T) {
 	}
 	// Computed at 80 digits. The first five of each are the commonest.
 	for weighting, levels := range map[sumnet.Weighting][]float64{
-		sumnet.Patterns: {0, 0.8073273019148639, 2.56, 2.3072746192419946, 1.6143062524538007, 2.3075644759670839, 2.4208038500682547, 3.2265690057282896},
-		sumnet.Classes:  {0, 0.8553896670298427, 1.28, 1.1410988576193104, 1.1519880269120349},
+		sumnet.Patterns: {0, 0.8073273019148639, 2.56, 2.3072746192419946, 1.6143062524538007, 2.3075644759670839,
+			2.4208038500682547, 3.2265690057282896},
+		sumnet.Classes: {0, 0.8553896670298427, 1.28, 1.1410988576193104, 1.1519880269120349},
 	} {
 		e := figure1[weighting]
 		c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 5000, Seed: 7}))
@@ -47,7 +48,8 @@ func TestCensusFindsTheKnownLevels(t *testing.T) {
 		}
 		for _, end := range c.Ends {
 			g := c.Groups[end.Group]
-			if q := criterion(end.X); weighting == sumnet.Patterns && math.Abs(g.Energy-2.56) < 1e-9 && math.Abs(end.X[2]) < 1e-4 {
+			if q := criterion(end.X); weighting == sumnet.Patterns && math.Abs(g.Energy-2.56) < 1e-9 &&
+				math.Abs(end.X[2]) < 1e-4 {
 				if g.Kind.IsLocalMinimum() && q < 0 || g.Kind == landscape.Saddle && q > 1e-6 {
 					t.Errorf("%v has Q = %.3g, but is a %s", end.X, q, g.Kind)
 				}
@@ -82,7 +84,8 @@ func TestCensusKeepsEqualWellsApartAndCountsDivergence(t *testing.T) {
 			outside++
 		}
 	}
-	if len(c.Commonest(landscape.StrictMinimum)) != 2 || c.Diverged != outside || c.Groups[0].Count+c.Groups[1].Count != 100-outside {
+	if len(c.Commonest(landscape.StrictMinimum)) != 2 || c.Diverged != outside ||
+		c.Groups[0].Count+c.Groups[1].Count != 100-outside {
 		t.Errorf("got %+v with %d diverged, want two wells and %d", c.Groups, c.Diverged, outside)
 	}
 	if after, found := c.Discovery(); found[len(found)-1] != 2 || after[len(after)-1] != 100 || c.Unseen().Value != 0 {
@@ -94,7 +97,8 @@ func TestCensusKeepsEqualWellsApartAndCountsDivergence(t *testing.T) {
 }
 
 func TestDecayMakesMinimaStrict(t *testing.T) {
-	c := ok(landscape.TakeCensus(t.Context(), ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3))), descent.Starts{N: 400}))
+	c := ok(landscape.TakeCensus(t.Context(), ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3))),
+		descent.Starts{N: 400}))
 	if lowest := c.Groups[0]; math.Abs(lowest.Energy-0.284525743) > 1e-9 || c.Share(landscape.StrictMinimum).Value < 0.98 {
 		t.Errorf("lowest %v, strict %s", lowest.Energy, c.Share(landscape.StrictMinimum).Percent())
 	}
@@ -146,7 +150,8 @@ func TestSavedCensus(t *testing.T) {
 
 func TestCensusRefusesAndStops(t *testing.T) {
 	e := figure1[sumnet.Patterns]
-	for _, starts := range []descent.Starts{{N: -1}, {N: 1 << 40}, {Scales: []float64{0}}, {Scales: []float64{math.NaN()}}} {
+	for _, starts := range []descent.Starts{{N: -1}, {N: 1 << 40}, {Scales: []float64{0}},
+		{Scales: []float64{math.NaN()}}} {
 		if _, err := landscape.TakeCensus(t.Context(), e, starts); err == nil {
 			t.Errorf("%+v was accepted", starts)
 		}
@@ -157,7 +162,8 @@ func TestCensusRefusesAndStops(t *testing.T) {
 			cancel()
 		}
 	}
-	if _, err := landscape.TakeCensus(ctx, e, descent.Starts{N: 100_000, Transform: stopAt}); !errors.Is(err, context.Canceled) {
+	many := descent.Starts{N: 100_000, Transform: stopAt}
+	if _, err := landscape.TakeCensus(ctx, e, many); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }

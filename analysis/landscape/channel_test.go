@@ -48,7 +48,8 @@ func TestGeneratedChannels(t *testing.T) {
 		})
 		y := 8 + 10*rng.Float64()
 		c := kindAt(t, s, d.place([]float64{1 / y, y, 1 / y}))
-		if c.Kind != landscape.Channel || math.Abs(c.Energy-d.constant) > 1e-7*d.scale || math.Abs(c.Rate-float64(2*k)) > 0.1 {
+		if c.Kind != landscape.Channel || math.Abs(c.Energy-d.constant) > 1e-7*d.scale ||
+			math.Abs(c.Rate-float64(2*k)) > 0.1 {
 			t.Errorf("trial %d: got %+v, want the limit %v and the rate %d", trial, c, d.constant, 2*k)
 		}
 	}

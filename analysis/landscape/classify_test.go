@@ -75,7 +75,8 @@ func TestReferencePointsAndTheirCopies(t *testing.T) {
 	}
 	for _, row := range rows {
 		e := figure1[row.Weighting]
-		if got := ok(landscape.SpectrumAt(e, row.Weights)).Values; row.Eigenvalues != nil && !floats.EqualApprox(got, row.Eigenvalues, 1e-12) {
+		if got := ok(landscape.SpectrumAt(e, row.Weights)).Values; row.Eigenvalues != nil &&
+			!floats.EqualApprox(got, row.Eigenvalues, 1e-12) {
 			t.Errorf("eigenvalues %v, want %v", got, row.Eigenvalues)
 		}
 		points := symmetryCopies(row.Weights)
@@ -169,8 +170,10 @@ func TestPooledPlateausAreNotMinima(t *testing.T) {
 
 func TestWeightsOnTheWayToASolution(t *testing.T) {
 	l := math.Log(9)
-	for k, want := range map[float64]landscape.Kind{4: landscape.NotStationary, 14: landscape.Solution, 30: landscape.Solution} {
-		if c := kindAt(t, figure1[sumnet.Patterns], []float64{2 * l, -4 * l, 2 * k, k, 2 * l, k, l, 3.5 * k, 1.5 * k}); c.Kind != want {
+	kinds := map[float64]landscape.Kind{4: landscape.NotStationary, 14: landscape.Solution, 30: landscape.Solution}
+	for k, want := range kinds {
+		x := []float64{2 * l, -4 * l, 2 * k, k, 2 * l, k, l, 3.5 * k, 1.5 * k}
+		if c := kindAt(t, figure1[sumnet.Patterns], x); c.Kind != want {
 			t.Errorf("k = %v gives a %s (%s), want %s", k, c.Kind, c.Reason, want)
 		}
 	}

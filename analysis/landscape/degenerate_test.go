@@ -119,7 +119,8 @@ func TestGeneratedDegeneratePoints(t *testing.T) {
 		{"narrow wedge", 2, func(u []node) node { return sub(power(u[0], 4), power(u[1], 6)) }, saddle},
 		{"isolated minimum", 1, quartic, unsure},
 		{"crossing floors", 2, func(u []node) node { return square(mul(u[0], u[1])) }, unsure},
-		{"minimum beside a deep well", 1, func(u []node) node { return sub(power(u[0], 4), times(power(u[0], 5), 30)) }, unsure},
+		{"minimum beside a deep well", 1, func(u []node) node { return sub(power(u[0], 4), times(power(u[0], 5), 30)) },
+			unsure},
 	} {
 		const trials = 12
 		rng, undecided := rand.New(rand.NewPCG(10, uint64(i))), 0
@@ -184,13 +185,15 @@ func TestKindsSurviveDisguise(t *testing.T) {
 		{"floor near its edge", func(x, y node) node { return mul(x, square(y)) }, 0.01, 0, flat},
 		{"far from a well", func(x, y node) node { return well(x, y, 12) }, 0, 0, kinds{landscape.Plateau}},
 		{"very far from a well", func(x, y node) node { return well(x, y, 40) }, 0, 0, noMinimum},
-		{"far from a step", func(x, y node) node { return add(square(y), sumnet.Sigmoid(plus(graph.Neg(x), 35))) }, 0, 0, noMinimum},
+		{"far from a step", func(x, y node) node { return add(square(y), sumnet.Sigmoid(plus(graph.Neg(x), 35))) }, 0, 0,
+			noMinimum},
 		{"endless tail", func(x, y node) node { return add(square(y), graph.Exp(graph.Neg(x))) }, 50, 0, unsure},
 		{"start of a tail", func(x, y node) node { return add(square(y), graph.Exp(graph.Neg(x))) }, 20, 0, noMinimum},
 		{"kink", func(x, y node) node { return sub(bowl(x, y), relu(x)) }, 0, 0, noMinimum},
 		{"slight kink", func(x, y node) node { return sub(bowl(x, y), times(relu(x), 1e-4)) }, 0, 0, noMinimum},
 		{"ridge", func(x, y node) node { return sub(bowl(x, y), graph.Abs(x)) }, 0, 0, noMinimum},
-		{"kink in the curvature", func(x, y node) node { return sub(bowl(x, y), times(mul(relu(x), relu(y)), 5)) }, 0, 0, noMinimum},
+		{"kink in the curvature", func(x, y node) node { return sub(bowl(x, y), times(mul(relu(x), relu(y)), 5)) }, 0, 0,
+			noMinimum},
 		{"constant", func(x, _ node) node { return graph.ZerosLike(x) }, 1, 1, unsure},
 	} {
 		f := func(p []node) node { return c.f(p[0], p[1]) }

@@ -106,7 +106,8 @@ func (b boxed) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
 	return err
 }
 
-// easedAtRandom gives one unit thousands of random parameters, and keeps those that change no activity by more than 1e-3.
+// easedAtRandom gives one unit thousands of random parameters, and keeps those that
+// change no activity by more than 1e-3.
 // Such points are near a limit, however far they are from the weights that stand for it.
 func easedAtRandom(e *sumnet.Energy, x []float64, rng *rand.Rand) (near [][]float64) {
 	floating := sumnet.Arithmetic[float64]{

@@ -24,7 +24,8 @@ type labCmd struct {
 func (c *labCmd) Run(ctx context.Context, line *kong.Context) error {
 	// A mistyped command, as in "sumlab censsu", arrives here as a folder to be made.
 	if _, err := os.Stat(c.Dir); err != nil && slices.Index(line.Args, c.Dir) == 0 && filepath.Base(c.Dir) == c.Dir {
-		return fmt.Errorf("there is no command or folder %q: see \"sumlab --help\", or make the folder with \"sumlab lab %s\"", c.Dir, c.Dir)
+		return fmt.Errorf("there is no command or folder %q: see \"sumlab --help\", "+
+			"or make the folder with \"sumlab lab %s\"", c.Dir, c.Dir)
 	}
 	if c.Port < 0 || c.Port > math.MaxUint16 {
 		return fmt.Errorf("--port must be from 1 to %d, not %d", math.MaxUint16, c.Port)

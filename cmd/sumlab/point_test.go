@@ -22,10 +22,12 @@ func TestPointPrintsItsKeys(t *testing.T) {
 	if err := json.Unmarshal([]byte(printed), &got); err != nil || status != exitYes {
 		t.Fatalf("status %d, %v: %s", status, err, printed)
 	}
-	if math.Abs(got.Energy-16*0.25*0.25) > 1e-14 || got.Kind != "saddle" || len(got.Gradient) != 9 || len(got.Hessian[8]) != 9 || got.Eigenvalues[0] >= 0 {
+	if math.Abs(got.Energy-16*0.25*0.25) > 1e-14 || got.Kind != "saddle" || len(got.Gradient) != 9 ||
+		len(got.Hessian[8]) != 9 || got.Eigenvalues[0] >= 0 {
 		t.Errorf("got %+v", got)
 	}
-	if printed, _ := printedBy(t, "point", "--at", "0,0,0,0,0,0,0,0,0", "--weighting=classes"); !strings.Contains(printed, "not-stationary") {
+	printed, _ = printedBy(t, "point", "--at", "0,0,0,0,0,0,0,0,0", "--weighting=classes")
+	if !strings.Contains(printed, "not-stationary") {
 		t.Errorf("got %s", printed)
 	}
 }
@@ -40,13 +42,15 @@ func TestPointReadsWeightsAsTheyArePasted(t *testing.T) {
 }
 
 func TestCensusPrintsWhatLoadCensusReads(t *testing.T) {
-	printed, status := printedBy(t, "census", "--json", "--starts", "30", "--seed", "4", "--scale", "1,2", "--decay", "0.01")
+	printed, status := printedBy(t, "census", "--json", "--starts", "30", "--seed", "4", "--scale", "1,2",
+		"--decay", "0.01")
 	path := filepath.Join(t.TempDir(), "census.json")
 	if err := os.WriteFile(path, []byte(printed), 0o600); err != nil || status != exitYes {
 		t.Fatal(status, err)
 	}
 	c, err := landscape.LoadCensus(path)
-	if err != nil || c.Settings.Decay != 0.01 || c.Settings.Starts.Seed != 4 || len(c.Settings.Starts.Scales) != 2 || c.Groups[0].Kind != landscape.StrictMinimum {
+	if err != nil || c.Settings.Decay != 0.01 || c.Settings.Starts.Seed != 4 || len(c.Settings.Starts.Scales) != 2 ||
+		c.Groups[0].Kind != landscape.StrictMinimum {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
@@ -54,8 +58,10 @@ func TestCensusPrintsWhatLoadCensusReads(t *testing.T) {
 func TestPointAndCensusRefuseBadInput(t *testing.T) {
 	const at = "point --at=1,1,1,1,1,1,1,1,"
 	for _, line := range []string{
-		"point", "point --at=1,2", at + "NaN", at + "x", at + ",1", at + "1 --delta=0", at + "1 --decay=-1", at + "1 --weighting=both", at + "1e200 --decay=1",
-		"census --starts=0", "census --starts=99999999999", "census --scale=-1", "census --scale=", "census --delta=NaN", "census --seed=-1",
+		"point", "point --at=1,2", at + "NaN", at + "x", at + ",1", at + "1 --delta=0", at + "1 --decay=-1",
+		at + "1 --weighting=both", at + "1e200 --decay=1",
+		"census --starts=0", "census --starts=99999999999", "census --scale=-1", "census --scale=", "census --delta=NaN",
+		"census --seed=-1",
 	} {
 		if printed, status := printedBy(t, strings.Fields(line)...); status != exitBadInput || printed != "" {
 			t.Errorf("%q gives status %d and %q", line, status, printed)

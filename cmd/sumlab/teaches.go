@@ -137,7 +137,8 @@ func (t teaching) print(wrong *teach.Counterexample) {
 		return
 	}
 	fmt.Printf("No: %s does not teach %d-bit addition (%v).\n", subject, t.Bits, t.Reading)
-	fmt.Printf("The network below is right on it, but on %s (%v) its observed bits give %d, not %d.\n", wrong.Input.Class(), wrong.Input, wrong.Got, wrong.Want)
+	fmt.Printf("The network below is right on it, but on %s (%v) its observed bits give %d, not %d.\n",
+		wrong.Input.Class(), wrong.Input, wrong.Got, wrong.Want)
 	weights := t.Counterexample.Weights
 	for _, u := range wrong.Network.Units() {
 		var terms []string

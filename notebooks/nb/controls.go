@@ -115,7 +115,8 @@ func (p *Panel) Picker(options []string, perRow int, chosen ...string) *Picker {
 	for i, option := range options {
 		get := func() float64 { return map[bool]float64{true: 1}[picker.chosen[i]] }
 		id := p.add(control{get, func(v float64) { picker.chosen[i] = v != 0 }})
-		fmt.Fprintf(&p.markup, `<label><input type="checkbox" %s aria-label="%s">%[2]s</label>`, id, html.EscapeString(option))
+		fmt.Fprintf(&p.markup, `<label><input type="checkbox" %s aria-label="%s">%[2]s</label>`, id,
+			html.EscapeString(option))
 	}
 	p.markup.WriteString("</div>")
 	p.groups = append(p.groups, func() string {
