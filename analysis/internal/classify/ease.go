@@ -49,9 +49,9 @@ func (f floor) ease() *Verdict {
 		"and easing any unit back costs energy", f.Energy).withLimit(f.Energy)
 }
 
-func (f floor) isCostly(t tail) bool { return t.cost > freeCost*f.unit }
-func (f floor) isGain(t tail) bool   { return t.cost < -freeCost*f.unit }
-func (f floor) isFree(t tail) bool   { return !f.isCostly(t) && !f.isGain(t) }
+func (c *Classifier) isCostly(t tail) bool { return t.cost > freeCost*c.unit }
+func (c *Classifier) isGain(t tail) bool   { return t.cost < -freeCost*c.unit }
+func (c *Classifier) isFree(t tail) bool   { return !c.isCostly(t) && !c.isGain(t) }
 
 // easeGains deals with the tails of negative cost at a point x of the floor. They are harmless if costly tails
 // always leave saturation sooner, and outweigh all of them together. Otherwise easing them should show a fall.
@@ -124,8 +124,8 @@ func (f floor) easeFreeTails(movable [][]tail) (v *Verdict, infinite bool) {
 
 // keepSaturated adjusts a change so that no tail leaves saturation, and those with a cost stay out of the way.
 func (f floor) keepSaturated(tails []tail, change []float64) bool {
-	return raise(tails, change, func(k int) float64 {
-		if f.isFree(tails[k]) {
+	return raise(tails, change, func(t tail) float64 {
+		if f.isFree(t) {
 			return easedMargin
 		}
 		return secondOrderMargin

@@ -138,7 +138,7 @@ func (v view) deepened(x []float64, states []sumnet.UnitState, threshold float64
 		if excess <= -networkLevel*v.unit {
 			continue
 		}
-		ok := raise(tails, change, func(int) float64 { return limitMargin })
+		ok := raise(tails, change, func(tail) float64 { return limitMargin })
 		// In a section of a channel the unit's own parameters are mostly the held ones, and must stay.
 		if !ok && len(v.springs) == 0 {
 			change, ok = sharpening(tails, rejected(u.own(x), v.heldDirections(states, i, threshold)))

@@ -38,7 +38,7 @@ func (v view) descend(x []float64, c course) end {
 		c.maxStep = v.maxStep
 	}
 	order := sumnet.Hessian
-	here := v.evaluate(order, x)
+	here, trial := v.evaluate(order, x), new(sumnet.Point)
 	if !here.Finite() {
 		return end{Point: here}
 	}
@@ -62,16 +62,16 @@ func (v view) descend(x []float64, c course) end {
 		if v.residuals && i%turnSteps == 0 {
 			order = sumnet.Hessian + sumnet.GaussNewton - order
 		}
-		trial := v.evaluate(order, next)
+		v.moveTo(trial, order, next)
 		if trial.Finite() && trial.Energy >= here.Energy {
-			trial = v.backToFloor(order, trial, here.Energy, d.damping)
+			v.backToFloor(order, trial, here.Energy, &d)
 		}
 		ratio := (here.Energy - trial.Energy) / promised
 		if failed = !(ratio > 0) || !trial.Finite(); failed {
 			d.damping *= 8
 			continue
 		}
-		if here = trial; ratio > 0.5 {
+		if here, trial = trial, here; ratio > 0.5 {
 			d.damping /= 8
 		}
 		if c.bound > 0 && linear.Largest(here.X) > c.bound {
@@ -81,26 +81,28 @@ func (v view) descend(x []float64, c course) end {
 	return end{Point: here, progress: midway - here.Energy}
 }
 
-// backToFloor brings a step that has run up the wall of a curved valley back down, if possible to below the given
-// energy. Its steps are damped more heavily, so that they go across the valley and no further along it.
-func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy, damping float64) *sumnet.Point {
+// backToFloor moves p, which has run up the wall of a curved valley, back down, if possible to below the given
+// energy. Its steps are damped more heavily than d's, so that they go across the valley and no further along it.
+func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d *damper) {
+	heavy := *d // the copy shares d's scratch space
+	heavy.maxStep = v.maxStep
 	across := order
 	if v.residuals {
 		across = sumnet.GaussNewton
-		p = v.evaluate(across, p.X)
+		v.moveTo(p, across, p.X)
 	}
 	for range returnSteps {
-		x, _ := (&damper{maxStep: v.maxStep, unit: v.unit, damping: returnDamping * damping}).step(p)
-		next := v.evaluate(across, x)
-		gaining := next.Energy-energy < (p.Energy-energy)/2
-		if p = next; !gaining || !p.Finite() || p.Energy < energy {
+		heavy.damping = returnDamping * d.damping
+		x, _ := heavy.step(p)
+		excess := p.Energy - energy
+		v.moveTo(p, across, x)
+		if gaining := p.Energy-energy < excess/2; !gaining || !p.Finite() || p.Energy < energy {
 			break
 		}
 	}
 	if across != order && p.Energy < energy {
-		return v.evaluate(order, p.X)
+		v.moveTo(p, order, p.X)
 	}
-	return p
 }
 
 // A damper computes steps −(H + damping·I)⁻¹·g.
@@ -156,8 +158,9 @@ func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
 // at the end and the steps shrink fast on the way. On success, factor holds the factorisation of that Hessian.
 func (v view) polish(x []float64, factor *linear.Cholesky) (p *sumnet.Point, ok bool) {
 	last, damping := math.Inf(1), math.Inf(1)
+	p = new(sumnet.Point)
 	for range polishSteps {
-		if p = v.evaluate(sumnet.Hessian, x); !p.Finite() {
+		if !v.moveTo(p, sumnet.Hessian, x).Finite() {
 			return nil, false
 		}
 		if !factor.Factorise(p.Hessian, len(x), 0) {

@@ -89,12 +89,15 @@ func (v view) heldDirections(states []sumnet.UnitState, unit int, threshold floa
 
 // raise moves the change v until every tail has at least its given margin, and reports whether it could.
 // It steps past the bound that is missed by most, which is Motzkin's method for linear inequalities.
-func raise(tails []tail, v []float64, least func(k int) float64) bool {
-	first := 0.0
+func raise(tails []tail, v []float64, least func(tail) float64) bool {
+	first, bounds := 0.0, make([]float64, len(tails))
+	for k, t := range tails {
+		bounds[k] = least(t)
+	}
 	for step := range raiseSteps {
 		worst, gap := -1, 0.0
-		for k, t := range tails {
-			if g := least(k) - t.marginAfter(v); g > gap {
+		for k, bound := range bounds {
+			if g := bound - tails[k].marginAfter(v); g > gap {
 				worst, gap = k, g
 			}
 		}

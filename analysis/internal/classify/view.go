@@ -36,7 +36,12 @@ func (v view) holding(springs ...spring) view {
 
 // evaluate computes the given order at x, which the result keeps.
 func (v view) evaluate(order sumnet.Order, x []float64) *sumnet.Point {
-	p := &sumnet.Point{X: x}
+	return v.moveTo(new(sumnet.Point), order, x)
+}
+
+// moveTo is like evaluate, but overwrites p. A loop that would allocate a Hessian at every step is much slower.
+func (v view) moveTo(p *sumnet.Point, order sumnet.Order, x []float64) *sumnet.Point {
+	p.X = x
 	v.evaluateAll(order, p)
 	return p
 }
