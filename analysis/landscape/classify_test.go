@@ -252,6 +252,30 @@ func TestSlopingValleysAndIdleUnitsAreNoMinima(t *testing.T) {
 	}
 }
 
+// The output is fully off on class 00, whose target is δ. H1 is off on that class alone, so lowering w2 and h0
+// together brings the output back. The slope at the start of that way is about exp(−297).
+func TestAFloorThatSlopesFromFarAwayIsNoMinimum(t *testing.T) {
+	e := figure1[sumnet.Classes]
+	x := []float64{-1.173027260704947, 298.79344392342944, 54.61941091315996, 25.617025782476883, -0.28025167886465513,
+		-11.388350075864139, 296.75365241035865, 21.306031373077577, -23.183346469796483}
+	if c := kindAt(t, e, x); c.Kind != landscape.Plateau && c.Kind != landscape.Undecided {
+		t.Errorf("got %s: %s", c.Kind, c.Reason)
+	}
+
+	// H1 is partly on for class 01, and w4 makes up for the change there.
+	start, y := ok(sumnet.At(e, x)).Energy, slices.Clone(x)
+	shortfall, rise := x[1]/(1+math.Exp(x[3]-x[7])), 0.0
+	for w2 := x[1]; w2 > 8; w2-- {
+		y[1], y[6], y[3] = w2, x[6]+w2-x[1], x[7]+math.Log(w2/shortfall-1)
+		if rise = ok(sumnet.At(e, y)).Energy - start; rise > 1e-8 {
+			t.Fatalf("the way climbs by %g at w2 = %g", rise, w2)
+		}
+	}
+	if rise > -1e-5 {
+		t.Errorf("the way falls by only %g", -rise)
+	}
+}
+
 // counted is a wrapper as a reader would write one.
 type counted struct {
 	sumnet.Surface

@@ -212,11 +212,25 @@ func (f floor) followPinned(pinned []tail) *Verdict {
 		switch trail := f.walk(heading, pinnedReach*t.margin); {
 		case trail.lower != nil:
 			return f.fallsTo(Plateau, trail.lower, "a walk on the level, easing "+f.network.describe(t)+",")
-		case !trail.uneven && f.isGain(t):
+		case f.isGain(t) && !(trail.uneven && f.resists(t, trail.end)):
 			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", f.network.describe(t))
 		}
 	}
 	return nil
+}
+
+// resists reports whether a tail that was eased as far as the point x goes back into saturation when the network
+// relaxes. That shows that easing it costs energy. An uneven walk alone does not, since it may
+// have disturbed other tails that could have stayed where they were.
+func (f floor) resists(t tail, x []float64) bool {
+	limit := f.limitFrom(x, f.Energy-searchFall*f.level(0), easeSteps)
+	eased, errEased := f.network.surface.States(x)
+	relaxed, errRelaxed := f.network.surface.States(limit.X)
+	if errEased != nil || errRelaxed != nil || f.rise(limit.Point) < 0 {
+		return false
+	}
+	margin := marginOf(eased[t.unit], t.term)
+	return marginOf(relaxed[t.unit], t.term)-margin > pinnedReturn*math.Abs(t.margin-margin)
 }
 
 // easing returns the direction along the floor in which a tail's margin falls fastest, or nil if none changes it.

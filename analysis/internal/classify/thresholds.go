@@ -181,6 +181,9 @@ const (
 	pinnedReach = 4    // times the margin, which a walk along the floor may change only slowly
 	marginStep  = 1e-4 // for the derivative of a margin, which is nearly linear in the weights
 
+	// A tail resists easing if relaxing undoes this share of it. One that is free to move hardly comes back at all.
+	pinnedReturn = 0.25
+
 	// A unit is sharpened only if most of each margin can grow. The rest of it is held by unsaturated examples.
 	sharpenedShare = 0.5
 
