@@ -212,7 +212,7 @@ func (f floor) followPinned(pinned []tail) *Verdict {
 		switch trail := f.walk(heading, pinnedReach*t.margin); {
 		case trail.lower != nil:
 			return f.fallsTo(Plateau, trail.lower, "a walk on the level, easing "+f.network.describe(t)+",")
-		case f.isGain(t) && !(trail.uneven && f.resists(t, trail.end)):
+		case f.isGain(t) && (!trail.uneven || !f.resists(t, trail.end)):
 			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", f.network.describe(t))
 		}
 	}
