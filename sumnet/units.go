@@ -57,7 +57,8 @@ func (e *Energy) unitRows(weights []float64) ([][]float64, error) {
 	if err := e.units.Evaluate(autodiff.Rows, 1, func(int) *autodiff.Result { return &r }); err != nil {
 		return nil, err
 	}
-	return slices.Collect(slices.Chunk(r.Residuals, len(e.terms))), nil
+	rows := make([][]float64, 0, len(r.Residuals)/len(e.terms))
+	return slices.AppendSeq(rows, slices.Chunk(r.Residuals, len(e.terms))), nil
 }
 
 // definedUnitRows is like [Energy.unitRows], but a NaN anywhere in the rows is an error.

@@ -110,7 +110,8 @@ func (p *Probe) startAt(x []float64) *damped {
 		p.workspace = newWorkspace(p.dim)
 	}
 	copy(p.workspace.here.X, x)
-	d := &damped{workspace: p.workspace, evaluate: p.Evaluate, target: math.Inf(-1)}
+	evaluate := func(order sumnet.Order, at *sumnet.Point) { p.Evaluate(order, at) }
+	d := &damped{workspace: p.workspace, evaluate: evaluate, target: math.Inf(-1)}
 	if s, ok := sumnet.As[sumnet.StepLimited](p.surface); ok {
 		d.maxStep = s.MaxStep()
 	}

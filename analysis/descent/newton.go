@@ -36,6 +36,7 @@ func stepToEnd(r *Run, order sumnet.Order) error {
 // damped returns a damped descent from x that the run pays for and records.
 func (r *Run) damped(x []float64) *damped {
 	d := r.probe.startAt(x)
-	d.evaluate, d.accepted = r.Evaluate, r.Move
+	d.evaluate = func(order sumnet.Order, p *sumnet.Point) { r.Evaluate(order, p) }
+	d.accepted = r.Move
 	return d
 }

@@ -170,17 +170,15 @@ func (p *projection) descend(x []float64, limit int, slow float64) (end Step) {
 	return end
 }
 
-// evaluate computes the reduced surface at the points, always to the order GaussNewton.
-func (p *projection) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
-	for _, reduced := range points {
-		clear(p.full.X)
-		for k, i := range p.other {
-			p.full.X[i] = reduced.X[k]
-		}
-		p.refit()
-		if accurate := p.reduce(reduced); !accurate {
-			p.reduceOrthogonally(reduced)
-		}
+// evaluate computes the reduced surface at a point, always to the order GaussNewton.
+func (p *projection) evaluate(_ sumnet.Order, reduced *sumnet.Point) {
+	clear(p.full.X)
+	for k, i := range p.other {
+		p.full.X[i] = reduced.X[k]
+	}
+	p.refit()
+	if accurate := p.reduce(reduced); !accurate {
+		p.reduceOrthogonally(reduced)
 	}
 }
 

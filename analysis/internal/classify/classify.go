@@ -51,7 +51,7 @@ func (c *Classifier) Solves(energy float64) bool { return c.tolerance > 0 && ene
 
 // Classify says what kind of point x is. It runs as part of a job of [descent.Each].
 func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
-	s, failure := view{Classifier: c, probe: p}.siteAt(x)
+	s, failure := c.viewThrough(p).siteAt(x)
 	if failure != nil {
 		return *failure
 	}

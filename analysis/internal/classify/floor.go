@@ -45,7 +45,7 @@ func floorOf(s site) (floor, *Verdict) {
 func survey(s site, dim int) (floor, *Verdict) {
 	f := floor{site: s, tangents: s.vectors[:dim], across: s.values[dim]}
 	held := s.holding(s.spring(f.tangents, s.X))
-	bottom, ok := held.polish(s.X, new(linear.Cholesky))
+	bottom, ok := held.polish(s.X)
 	if !ok || !held.isBowl(bottom, s.noise) || s.rise(bottom) != 0 {
 		return f, verdict(Undecided, "the curvature across the %d level directions is too weak or unsteady to trust", dim)
 	}
@@ -149,9 +149,8 @@ type foothold struct {
 
 // stepTo relaxes across the floor from the target. It fails if there is no bowl across the floor there.
 func (f floor) stepTo(from foothold, target []float64) (foothold, bool) {
-	var factor linear.Cholesky
-	hold := f.spring(from.tangents, target)
-	p, ok := f.holding(hold).polish(target, &factor)
+	hold, factor := f.spring(from.tangents, target), &f.scratch.factor
+	p, ok := f.holding(hold).polish(target)
 	if !ok {
 		return foothold{}, false
 	}

@@ -36,9 +36,9 @@ func (f floor) withoutSlightSquares() *Verdict {
 		changes = append(changes, displaced(p.Residuals, -1, points[0].Residuals))
 	}
 	slices.SortFunc(changes, func(a, b []float64) int { return cmp.Compare(linear.Largest(b), linear.Largest(a)) })
-	m := new(minorant)
+	m, largest := new(minorant), linear.Largest(changes[0])
 	for _, change := range changes {
-		if rest := rejected(change, m.omitted); linear.Largest(rest) > newChange*linear.Largest(changes[0]) {
+		if rest := rejected(change, m.omitted); linear.Largest(rest) > newChange*largest {
 			m.omitted = append(m.omitted, normalised(rest))
 		}
 	}

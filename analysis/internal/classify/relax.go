@@ -42,7 +42,8 @@ func (v view) descend(x []float64, c course) end {
 	if !here.Finite() {
 		return end{Point: here}
 	}
-	d := damper{maxStep: c.maxStep, unit: v.unit, damping: firstDamping * cmp.Or(v.unit, linear.Largest(here.Hessian))}
+	d := damper{maxStep: c.maxStep, unit: v.unit, scratch: v.scratch}
+	d.damping = firstDamping * cmp.Or(v.unit, linear.Largest(here.Hessian))
 	failed := false // the last step that was tried did not go down
 	midway := here.Energy
 	for i := 1; i <= c.steps && here.Energy >= c.target; i++ {
@@ -64,7 +65,7 @@ func (v view) descend(x []float64, c course) end {
 		}
 		v.moveTo(trial, order, next)
 		if trial.Finite() && trial.Energy >= here.Energy {
-			v.backToFloor(order, trial, here.Energy, &d)
+			v.backToFloor(order, trial, here.Energy, d)
 		}
 		ratio := (here.Energy - trial.Energy) / promised
 		if failed = !(ratio > 0) || !trial.Finite(); failed {
@@ -83,8 +84,8 @@ func (v view) descend(x []float64, c course) end {
 
 // backToFloor moves p, which has run up the wall of a curved valley, back down, if possible to below the given
 // energy. Its steps are damped more heavily than d's, so that they go across the valley and no further along it.
-func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d *damper) {
-	heavy := *d // the copy shares d's scratch space
+func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d damper) {
+	heavy := d
 	heavy.maxStep = v.maxStep
 	across := order
 	if v.residuals {
@@ -112,8 +113,7 @@ func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d
 type damper struct {
 	maxStep, damping float64
 	unit             float64 // of a network's energies, or 0
-	factor           linear.Cholesky
-	matrix           []float64
+	*scratch
 }
 
 // step returns where the step from p leads, and what the quadratic model says that it gains.
@@ -155,10 +155,10 @@ func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
 
 // polish finds the stationary point next to x by Newton's method, to rounding. It goes by the gradient alone,
 // which still tells places apart when their energies are equal. It fails unless the Hessian is positive definite
-// at the end and the steps shrink fast on the way. On success, factor holds the factorisation of that Hessian.
-func (v view) polish(x []float64, factor *linear.Cholesky) (p *sumnet.Point, ok bool) {
+// at the end and the steps shrink fast on the way. On success, the scratch holds the factorisation of that Hessian.
+func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 	last, damping := math.Inf(1), math.Inf(1)
-	p = new(sumnet.Point)
+	p, factor := new(sumnet.Point), &v.scratch.factor
 	for range polishSteps {
 		if !v.moveTo(p, sumnet.Hessian, x).Finite() {
 			return nil, false
@@ -166,7 +166,7 @@ func (v view) polish(x []float64, factor *linear.Cholesky) (p *sumnet.Point, ok 
 		if !factor.Factorise(p.Hessian, len(x), 0) {
 			// A step along a curved floor lands on its stiff wall, where a weak curvature may well be negative.
 			// Damped steps lead back to the floor. If the negative curvature does not fade with them, it is real.
-			d := damper{unit: v.unit}
+			d := damper{unit: v.unit, scratch: v.scratch}
 			if d.step(p); d.damping >= damping {
 				return nil, false
 			}

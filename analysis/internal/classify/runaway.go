@@ -14,7 +14,7 @@ import (
 // A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled.
 // Holding the runaway weights lets the rest come to the valley's floor, which is where a channel is recognised.
 func (c *Classifier) Finish(p *descent.Probe, x []float64) Place {
-	v := view{Classifier: c, probe: p}
+	v := c.viewThrough(p)
 	run := course{steps: finishSteps, target: c.tolerance / 10, bound: max(finishSize, linear.Largest(x))}
 	for range finishRounds {
 		// The runaways are let go for a moment too, in case one of them would rather shrink.

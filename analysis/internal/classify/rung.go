@@ -161,7 +161,8 @@ func (r rung) tangentStep(factor float64) []float64 {
 			pull.Gradient[i] = -r.springs[k].stiffness * (factor - 1) * r.X[i]
 		}
 	}
-	x, _ := (&damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, linear.Largest(r.Hessian))}).step(pull)
+	d := damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, linear.Largest(r.Hessian)), scratch: r.scratch}
+	x, _ := d.step(pull)
 	for _, i := range r.moving {
 		x[i] = factor * r.X[i]
 	}

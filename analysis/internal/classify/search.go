@@ -68,11 +68,10 @@ func (s site) confirmed(lower *sumnet.Point) *sumnet.Point {
 		return lower
 	}
 	along := projected(displaced(lower.X, -1, s.X), null)
-	var factor linear.Cholesky
 	for _, share := range []float64{0.25, 0.5, 0.75, 1} {
 		hold := s.spring(null, displaced(s.X, share, along))
-		p, ok := s.holding(hold).polish(hold.anchor, &factor)
-		if !ok || !factor.Factorise(p.Hessian, len(p.X), -s.values[len(null)]/fadeInStride) {
+		p, ok := s.holding(hold).polish(hold.anchor)
+		if !ok || !s.scratch.factor.Factorise(p.Hessian, len(p.X), -s.values[len(null)]/fadeInStride) {
 			return nil
 		}
 		if hold.addTo(p, sumnet.Value, -1); s.rise(p) < 0 {

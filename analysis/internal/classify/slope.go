@@ -134,7 +134,7 @@ func (s site) polished() site {
 	if linear.Largest(s.Gradient) <= polishedStep*s.unit {
 		return s
 	}
-	p, ok := s.holding(s.spring(s.null(), s.X)).polish(s.X, new(linear.Cholesky))
+	p, ok := s.holding(s.spring(s.null(), s.X)).polish(s.X)
 	if !ok || slices.Equal(p.X, s.X) {
 		return s
 	}

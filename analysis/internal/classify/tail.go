@@ -28,7 +28,7 @@ func (t tail) marginAfter(v []float64) float64 { return t.margin + floats.Dot(t.
 // tails returns the tails of one unit, taking it as saturated past the given margin.
 func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (movable, pinned []tail) {
 	n, state := v.network, states[unit]
-	var saturated []int
+	saturated := make([]int, 0, len(state.Net))
 	for t := range state.Net {
 		if marginOf(state, t) > threshold {
 			saturated = append(saturated, t)
@@ -39,11 +39,12 @@ func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (mov
 	}
 	slices.SortStableFunc(saturated, func(s, t int) int { return cmp.Compare(marginOf(state, s), marginOf(state, t)) })
 	held := v.heldDirections(states, unit, threshold)
+	movable = make([]tail, 0, len(saturated))
 	for _, t := range saturated {
 		side := math.Copysign(1, state.Net[t])
 		next := tail{unit: unit, term: t, margin: marginOf(state, t), cost: -side * state.Pull[t]}
 		if free := rejected(n.signals(states, unit, t), held); floats.Norm(free, 2) > sameSignal {
-			next.direction = scaled(side*state.Steepness, free)
+			next.direction = floats.ScaleTo(free, side*state.Steepness, free)
 			movable = joined(movable, next, func(t tail) bool {
 				return floats.Distance(t.direction, next.direction, math.Inf(1)) < sameSignal
 			})

@@ -3,7 +3,6 @@ package classify
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -56,9 +55,8 @@ func projected(v []float64, basis [][]float64) []float64 {
 	return part
 }
 
-// rejected returns the part of v that is at right angles to an orthonormal basis.
+// rejected reduces v, in place, to its part that is at right angles to an orthonormal basis.
 func rejected(v []float64, basis [][]float64) []float64 {
-	v = slices.Clone(v)
 	for _, b := range basis {
 		floats.AddScaled(v, -floats.Dot(v, b), b)
 	}

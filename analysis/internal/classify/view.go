@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -17,8 +18,19 @@ import (
 type view struct {
 	*Classifier
 	probe    *descent.Probe
+	scratch  *scratch
 	springs  []spring
 	minorant *minorant // if not nil, it takes the place of the energy
+}
+
+// A scratch is the space in which a job solves for a step. The next step overwrites it.
+type scratch struct {
+	factor linear.Cholesky
+	matrix []float64
+}
+
+func (c *Classifier) viewThrough(p *descent.Probe) view {
+	return view{Classifier: c, probe: p, scratch: new(scratch)}
 }
 
 // A spring adds ½·stiffness·d² to the energy, where d is the distance from the anchor along the directions.
