@@ -27,7 +27,7 @@ func strictMinimum(s site) *Verdict {
 // With H = L·Lᵀ, the test works in the coordinates z = Lᵀ·(x − p), in which the predicted gradient is z itself.
 // That makes it independent of the units of the energy and of each parameter.
 func (v view) isBowl(p *sumnet.Point, n noise) bool {
-	var factor linear.Cholesky
+	factor := &v.scratch.factor
 	if !factor.Factorise(p.Hessian, len(p.X), 0) || factor.Pivot < singularPivot || n.nudge == nil {
 		return false
 	}

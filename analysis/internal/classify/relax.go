@@ -38,7 +38,7 @@ func (v view) descend(x []float64, c course) end {
 		c.maxStep = v.maxStep
 	}
 	order := sumnet.Hessian
-	here, trial := v.evaluate(order, x), new(sumnet.Point)
+	here, trial := v.evaluate(order, slices.Clone(x)), &sumnet.Point{X: make([]float64, len(x))}
 	if !here.Finite() {
 		return end{Point: here}
 	}
@@ -50,20 +50,20 @@ func (v view) descend(x []float64, c course) end {
 		if i == c.steps/2 {
 			midway = here.Energy
 		}
-		next, promised := d.step(here)
+		promised := d.step(trial.X, here)
 		if enough := max(c.gain, 2*epsilon*math.Abs(here.Energy)); promised <= enough && !failed {
 			// Heavy damping hides what a long, nearly level valley still has to give.
 			d.damping = 0
-			next, promised = d.step(here)
+			promised = d.step(trial.X, here)
 			failed = promised <= enough
 		}
-		if failed && promised <= max(c.gain, 2*epsilon*math.Abs(here.Energy)) || slices.Equal(next, here.X) {
+		if failed && promised <= max(c.gain, 2*epsilon*math.Abs(here.Energy)) || slices.Equal(trial.X, here.X) {
 			return end{Point: here, converged: true}
 		}
 		if v.residuals && i%turnSteps == 0 {
 			order = sumnet.Hessian + sumnet.GaussNewton - order
 		}
-		v.moveTo(trial, order, next)
+		v.evaluateAll(order, trial)
 		if trial.Finite() && trial.Energy >= here.Energy {
 			v.backToFloor(order, trial, here.Energy, d)
 		}
@@ -90,19 +90,19 @@ func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d
 	across := order
 	if v.residuals {
 		across = sumnet.GaussNewton
-		v.moveTo(p, across, p.X)
+		v.evaluateAll(across, p)
 	}
 	for range returnSteps {
 		heavy.damping = returnDamping * d.damping
-		x, _ := heavy.step(p)
+		heavy.step(p.X, p)
 		excess := p.Energy - energy
-		v.moveTo(p, across, x)
+		v.evaluateAll(across, p)
 		if gaining := p.Energy-energy < excess/2; !gaining || !p.Finite() || p.Energy < energy {
 			break
 		}
 	}
 	if across != order && p.Energy < energy {
-		v.moveTo(p, order, p.X)
+		v.evaluateAll(order, p)
 	}
 }
 
@@ -116,41 +116,47 @@ type damper struct {
 	*scratch
 }
 
-// step returns where the step from p leads, and what the quadratic model says that it gains.
+// step sets x, which may be p.X, to where the step from p leads, and returns the gain that the quadratic model expects.
 // It first raises the damping as far as it must to make the matrix positive definite.
-func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
+func (d *damper) step(x []float64, p *sumnet.Point) (promised float64) {
 	n, scale := len(p.X), d.unit
 	if d.unit == 0 {
 		scale = max(linear.Largest(p.Hessian), linear.Largest(p.Gradient))
 	}
-	size := func(i int) float64 {
-		if d.unit == 0 {
-			return 1
+	d.sizes = d.sizes[:0]
+	for _, w := range p.X {
+		size := 1.0
+		if d.unit > 0 && math.Abs(w) > largeWeight {
+			size = math.Abs(w) / largeWeight
 		}
-		return max(1, math.Abs(p.X[i])/largeWeight)
+		d.sizes = append(d.sizes, size)
 	}
 	d.damping = max(d.damping, leastDamping*scale, math.SmallestNonzeroFloat64)
 	d.matrix = append(d.matrix[:0], p.Hessian...)
 	for ; ; d.damping *= 8 {
-		for i := range n {
-			d.matrix[i*n+i] = p.Hessian[i*n+i]*(1+leastDamping) + d.damping/(size(i)*size(i))
+		for i, size := range d.sizes {
+			d.matrix[i*n+i] = p.Hessian[i*n+i]*(1+leastDamping) + d.damping/(size*size)
 		}
 		if d.factor.Factorise(d.matrix, n, 0) {
 			break
 		}
 		if math.IsInf(d.damping, 0) {
-			return p.X, 0
+			copy(x, p.X)
+			return 0
 		}
 	}
-	step := d.factor.Solve(scaled(-1, p.Gradient))
+	d.move = append(d.move[:0], p.Gradient...)
+	floats.Scale(-1, d.move)
+	step := d.factor.Solve(d.move)
 	slope, length, shrink := -floats.Dot(step, p.Gradient), 0.0, 1.0
 	for i, s := range step {
-		s /= size(i)
+		s /= d.sizes[i]
 		if length += s * s; d.maxStep > 0 {
 			shrink = min(shrink, d.maxStep/math.Abs(s))
 		}
 	}
-	return floats.AddScaledTo(step, p.X, shrink, step), shrink*slope - shrink*shrink*(slope-d.damping*length)/2
+	floats.AddScaledTo(x, p.X, shrink, step)
+	return shrink*slope - shrink*shrink*(slope-d.damping*length)/2
 }
 
 // polish finds the stationary point next to x by Newton's method, to rounding. It goes by the gradient alone,
@@ -158,25 +164,27 @@ func (d *damper) step(p *sumnet.Point) (x []float64, promised float64) {
 // at the end and the steps shrink fast on the way. On success, the scratch holds the factorisation of that Hessian.
 func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 	last, damping := math.Inf(1), math.Inf(1)
-	p, factor := new(sumnet.Point), &v.scratch.factor
+	x = slices.Clone(x)
+	p, factor := &sumnet.Point{X: x}, &v.scratch.factor
 	for range polishSteps {
-		if !v.moveTo(p, sumnet.Hessian, x).Finite() {
+		if v.evaluateAll(sumnet.Hessian, p); !p.Finite() {
 			return nil, false
 		}
 		if !factor.Factorise(p.Hessian, len(x), 0) {
 			// A step along a curved floor lands on its stiff wall, where a weak curvature may well be negative.
 			// Damped steps lead back to the floor. If the negative curvature does not fade with them, it is real.
 			d := damper{unit: v.unit, scratch: v.scratch}
-			if d.step(p); d.damping >= damping {
+			if d.step(make([]float64, len(x)), p); d.damping >= damping {
 				return nil, false
 			}
 			last, damping = math.Inf(1), d.damping
 			d.damping *= polishDamping
-			x, _ = d.step(p)
+			d.step(x, p)
 			continue
 		}
 		damping = math.Inf(1)
-		step := factor.Solve(slices.Clone(p.Gradient))
+		v.scratch.move = append(v.scratch.move[:0], p.Gradient...)
+		step := factor.Solve(v.scratch.move)
 		gain, size := floats.Dot(step, p.Gradient), 1+linear.Largest(x)
 		if v.withinRounding(step, x) {
 			return p, true
@@ -184,7 +192,8 @@ func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 		if gain > last/4 && linear.Largest(p.Gradient) <= polishedSlope*linear.Largest(p.Hessian)*size {
 			return p, true // the steps are no more than rounding error
 		}
-		x, last = floats.SubTo(step, x, step), gain
+		floats.Sub(x, step)
+		last = gain
 	}
 	return nil, false
 }

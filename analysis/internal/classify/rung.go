@@ -162,7 +162,8 @@ func (r rung) tangentStep(factor float64) []float64 {
 		}
 	}
 	d := damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, linear.Largest(r.Hessian)), scratch: r.scratch}
-	x, _ := d.step(pull)
+	x := make([]float64, len(r.X))
+	d.step(x, pull)
 	for _, i := range r.moving {
 		x[i] = factor * r.X[i]
 	}

@@ -25,8 +25,8 @@ type view struct {
 
 // A scratch is the space in which a job solves for a step. The next step overwrites it.
 type scratch struct {
-	factor linear.Cholesky
-	matrix []float64
+	factor              linear.Cholesky
+	matrix, sizes, move []float64
 }
 
 func (c *Classifier) viewThrough(p *descent.Probe) view {
@@ -48,12 +48,7 @@ func (v view) holding(springs ...spring) view {
 
 // evaluate computes the given order at x, which the result keeps.
 func (v view) evaluate(order sumnet.Order, x []float64) *sumnet.Point {
-	return v.moveTo(new(sumnet.Point), order, x)
-}
-
-// moveTo is like evaluate, but overwrites p. A loop that would allocate a Hessian at every step is much slower.
-func (v view) moveTo(p *sumnet.Point, order sumnet.Order, x []float64) *sumnet.Point {
-	p.X = x
+	p := &sumnet.Point{X: x}
 	v.evaluateAll(order, p)
 	return p
 }
