@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -9,6 +10,9 @@ import (
 func TestMistakesGetACure(t *testing.T) {
 	l := realLab(t)
 	const nb = `import "` + modulePath + `/notebooks/nb"` + "\n"
+	const unnamed = "%ls lists the variables"
+	// GoNB leaves a frame of a panic without its cell if the frame reaches it in two pieces, which is a matter of chance.
+	unplaced := regexp.MustCompile(`main\.init\(\)\n\s*\S*main\.go`)
 	cases := []struct {
 		cure  string
 		cells []string
@@ -22,6 +26,7 @@ func TestMistakesGetACure(t *testing.T) {
 		{"%rm T~g", []string{"type T int\nfunc f() int { return 1 }\nfunc (t *T) g() int {\n\treturn f()\n}", "func f() {}"}},
 		{"%rm b", []string{"var (\n\ta = []int{}\n\tb = a[1]\n)"}},
 		{"%rm bad", []string{nb + "var good = 1\nvar bad = nb.Must(\nstrconv.Atoi(\"x\"))"}},
+		{unnamed, []string{"%%\nprintln(\"main.init()\\n\\tmain.go:9\")\nos.Exit(2)"}},
 	}
 	var paths []string
 	for i, c := range cases {
@@ -30,6 +35,9 @@ func TestMistakesGetACure(t *testing.T) {
 	innocent := notebook(t, l, "innocent.ipynb", "func f() { panic(1) }", "%%\nf()")
 	failures := run(t, l, "", append(paths, innocent)...)
 	for i, c := range cases {
+		if unplaced.MatchString(failures[paths[i]]) {
+			c.cure = unnamed
+		}
 		wantParts(t, failures[paths[i]], c.cure)
 	}
 	if failure := failures[innocent]; strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != 1 {

@@ -36,6 +36,9 @@ def advise(said: str, cells: Mapping[int, str]) -> str:
         return "An import goes above the %% line, not below it."
     if (place := INITIALISER_PLACE.search(said)) and (name := declared_at(cells, *place.groups())):
         return f"Every cell computes {name} again, so every cell will fail. Mend cell [{place[1]}], or run: %rm {name}"
+    if re.search(r"^main\.init\S*\(", said, re.MULTILINE):
+        # GoNB cannot place a frame that reaches it in two pieces, and then the variable's name is not known.
+        return "A var above %% failed, so every cell will fail. %ls lists the variables, and %rm NAME forgets one."
     if "goroutine " in said:
         return ""  # The program compiled, and its panic speaks for itself.
     for number, line in COMPILER_PLACE.findall(said):
