@@ -37,8 +37,8 @@ func newWorkspace(dim int) *workspace {
 // and is in capped.go. The other assumes nothing about units and is in scaled.go.
 type damped struct {
 	*workspace
-	evaluate func(sumnet.Order, *sumnet.Point)
-	accepted func(*sumnet.Point) // is told of every point moved to, unless it is nil
+	evaluate func(sumnet.Order, *sumnet.Point) // takes one point, since a list would be allocated at every step
+	accepted func(*sumnet.Point)               // is told of every point moved to, unless it is nil
 
 	maxStep float64 // the step limit of a [sumnet.StepLimited] surface, or 0 on any other
 	scales  *scales // the sizes of the parameters, on a surface with no step limit

@@ -42,8 +42,7 @@ func (v view) descend(x []float64, c course) end {
 	if !here.Finite() {
 		return end{Point: here}
 	}
-	d := damper{maxStep: c.maxStep, unit: v.unit, scratch: v.scratch}
-	d.damping = firstDamping * cmp.Or(v.unit, linear.Largest(here.Hessian))
+	d := v.damper(c.maxStep, firstDamping*cmp.Or(v.unit, linear.Largest(here.Hessian)))
 	failed := false // the last step that was tried did not go down
 	midway := here.Energy
 	for i := 1; i <= c.steps && here.Energy >= c.target; i++ {
@@ -65,7 +64,7 @@ func (v view) descend(x []float64, c course) end {
 		}
 		v.evaluateAll(order, trial)
 		if trial.Finite() && trial.Energy >= here.Energy {
-			v.backToFloor(order, trial, here.Energy, d)
+			v.backToFloor(order, trial, here.Energy, d.damping)
 		}
 		ratio := (here.Energy - trial.Energy) / promised
 		if failed = !(ratio > 0) || !trial.Finite(); failed {
@@ -83,18 +82,15 @@ func (v view) descend(x []float64, c course) end {
 }
 
 // backToFloor moves p, which has run up the wall of a curved valley, back down, if possible to below the given
-// energy. Its steps are damped more heavily than d's, so that they go across the valley and no further along it.
-func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy float64, d damper) {
-	heavy := d
-	heavy.maxStep = v.maxStep
+// energy. Its steps are damped more heavily, so that they go across the valley and no further along it.
+func (v view) backToFloor(order sumnet.Order, p *sumnet.Point, energy, damping float64) {
 	across := order
 	if v.residuals {
 		across = sumnet.GaussNewton
 		v.evaluateAll(across, p)
 	}
 	for range returnSteps {
-		heavy.damping = returnDamping * d.damping
-		heavy.step(p.X, p)
+		v.damper(v.maxStep, returnDamping*damping).step(p.X, p)
 		excess := p.Energy - energy
 		v.evaluateAll(across, p)
 		if gaining := p.Energy-energy < excess/2; !gaining || !p.Finite() || p.Energy < energy {
@@ -114,6 +110,11 @@ type damper struct {
 	maxStep, damping float64
 	unit             float64 // of a network's energies, or 0
 	*scratch
+}
+
+// damper returns a damper that works in the view's scratch. A maxStep of 0 sets no limit.
+func (v view) damper(maxStep, damping float64) *damper {
+	return &damper{maxStep: maxStep, damping: damping, unit: v.unit, scratch: v.scratch}
 }
 
 // step sets x, which may be p.X, to where the step from p leads, and returns the gain that the quadratic model expects.
@@ -173,7 +174,7 @@ func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 		if !factor.Factorise(p.Hessian, len(x), 0) {
 			// A step along a curved floor lands on its stiff wall, where a weak curvature may well be negative.
 			// Damped steps lead back to the floor. If the negative curvature does not fade with them, it is real.
-			d := damper{unit: v.unit, scratch: v.scratch}
+			d := v.damper(0, 0)
 			if d.step(make([]float64, len(x)), p); d.damping >= damping {
 				return nil, false
 			}

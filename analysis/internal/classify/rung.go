@@ -161,9 +161,8 @@ func (r rung) tangentStep(factor float64) []float64 {
 			pull.Gradient[i] = -r.springs[k].stiffness * (factor - 1) * r.X[i]
 		}
 	}
-	d := damper{unit: r.unit, damping: tangentDamping * cmp.Or(r.unit, linear.Largest(r.Hessian)), scratch: r.scratch}
 	x := make([]float64, len(r.X))
-	d.step(x, pull)
+	r.damper(0, tangentDamping*cmp.Or(r.unit, linear.Largest(r.Hessian))).step(x, pull)
 	for _, i := range r.moving {
 		x[i] = factor * r.X[i]
 	}
