@@ -33,14 +33,17 @@ func TestMistakesGetACure(t *testing.T) {
 		paths = append(paths, notebook(t, l, fmt.Sprint(i, ".ipynb"), c.cells...))
 	}
 	innocent := notebook(t, l, "innocent.ipynb", "func f() { panic(1) }", "%%\nf()")
-	failures := run(t, l, "", append(paths, innocent)...)
+	lookalike := notebook(t, l, "lookalike.ipynb", "func initWeights() { panic(1) }", "%%\ninitWeights()")
+	failures := run(t, l, "", append(paths, innocent, lookalike)...)
 	for i, c := range cases {
 		if unplaced.MatchString(failures[paths[i]]) {
 			c.cure = unnamed
 		}
 		wantParts(t, failures[paths[i]], c.cure)
 	}
-	if failure := failures[innocent]; strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != 1 {
-		t.Errorf("a plain panic should get no advice, and one exit status:\n%s", failure)
+	for _, failure := range []string{failures[innocent], failures[lookalike]} {
+		if strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != 1 {
+			t.Errorf("a plain panic should get no advice, and one exit status:\n%s", failure)
+		}
 	}
 }

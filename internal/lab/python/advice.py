@@ -11,9 +11,12 @@ from pathlib import Path
 
 MODULE = "github.com/sumlab-go/sumlab"
 
+# Go computes variables in main.init and in parts of it such as main.init.func1. A reader's initWeights is neither.
+INITIALISER = re.compile(r"^main\.init(?:\.\S+)?\(", re.MULTILINE)
+
 # GoNB marks the place of a compiler's error in the first way, and a frame of a panic in the second.
 COMPILER_PLACE = re.compile(r"Cell\[(\d+)\]: Line (\d+)")
-INITIALISER_PLACE = re.compile(r"^main\.init\S*\(.*\n.*Cell \[(\d+)\] Line (\d+)", re.MULTILINE)
+INITIALISER_PLACE = re.compile(INITIALISER.pattern + r".*\n.*Cell \[(\d+)\] Line (\d+)", re.MULTILINE)
 
 MAIN_MARK = re.compile(r"^(?:%%|%main)(?:\s|$)", re.MULTILINE)
 DECLARATION = re.compile(r"(?:func|var|const|type)\s+(?:\((?:\w+\s+)?\*?(?P<receiver>\w+)[^)]*\)\s*)?(?P<name>\w+)")
@@ -36,7 +39,7 @@ def advise(said: str, cells: Mapping[int, str]) -> str:
         return "An import goes above the %% line, not below it."
     if (place := INITIALISER_PLACE.search(said)) and (name := declared_at(cells, *place.groups())):
         return f"Every cell computes {name} again, so every cell will fail. Mend cell [{place[1]}], or run: %rm {name}"
-    if re.search(r"^main\.init\S*\(", said, re.MULTILINE):
+    if INITIALISER.search(said):
         # GoNB cannot place a frame that reaches it in two pieces, and then the variable's name is not known.
         return "A var above %% failed, so every cell will fail. %ls lists the variables, and %rm NAME forgets one."
     if "goroutine " in said:
