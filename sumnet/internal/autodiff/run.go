@@ -42,27 +42,45 @@ func newCompiled(mode Mode, c *compiler) *compiled {
 func (e *compiled) evaluate(n int, result func(i int) *Result) error {
 	frame := e.machine.Frame()
 	defer frame.Release()
+	var results [machine.Lanes]*Result
 	var points [machine.Lanes][]float64
 	for first := 0; first < n; first += machine.Lanes {
 		count := min(machine.Lanes, n-first)
 		for i := range count {
-			points[i] = result(first + i).X
+			results[i] = result(first + i)
+			points[i] = results[i].X
 		}
 		frame.Run(points[:count])
-		for i := range count {
-			e.read(frame, i, result(first+i))
-		}
+		e.read(frame, results[:count])
 	}
 	return nil
 }
 
-func (e *compiled) read(frame *machine.Frame, point int, r *Result) {
-	var energy [1]float64
-	frame.Read(energyOutput, point, energy[:])
-	r.Energy = energy[0]
-	for output, field := range [outputs]*[]float64{nil, &r.Gradient, &r.Hessian, &r.Residuals, &r.Jacobian} {
-		if field != nil && e.lengths[output] > 0 {
-			frame.Read(output, point, resize(field, e.lengths[output]))
+// read copies what a frame has computed into the results.
+func (e *compiled) read(frame *machine.Frame, results []*Result) {
+	var energies [machine.Lanes]float64
+	var dst [machine.Lanes][]float64
+	for output, length := range e.lengths {
+		if length == 0 {
+			continue
 		}
+		for i, r := range results {
+			switch output {
+			case energyOutput:
+				dst[i] = energies[i : i+1]
+			case gradientOutput:
+				dst[i] = resize(&r.Gradient, length)
+			case hessianOutput:
+				dst[i] = resize(&r.Hessian, length)
+			case residualsOutput:
+				dst[i] = resize(&r.Residuals, length)
+			case jacobianOutput:
+				dst[i] = resize(&r.Jacobian, length)
+			}
+		}
+		frame.Read(output, dst[:len(results)])
+	}
+	for i, r := range results {
+		r.Energy = energies[i]
 	}
 }

@@ -48,6 +48,13 @@ type table struct {
 	loop      *loop
 }
 
+func (t table) len() int {
+	if t.loop != nil {
+		return t.loop.rows * len(t.loop.results)
+	}
+	return len(t.registers)
+}
+
 // A compiler sorts the instructions of a tape by when they can run.
 type compiler struct {
 	*tape.Builder
@@ -145,10 +152,7 @@ func (c *compiler) schedule(results []tape.Ref) (given []tape.Ref, work [][]tape
 func (m *Machine) Len(output int) int {
 	n := 0
 	for _, t := range m.outputs[output] {
-		n += len(t.registers)
-		if t.loop != nil {
-			n += t.loop.rows * len(t.loop.results)
-		}
+		n += t.len()
 	}
 	return n
 }

@@ -14,12 +14,8 @@ func ExampleCompile() {
 	frame := machine.Compile(&b, [][]machine.Table{{{Rows: 1, Values: []tape.Ref{sum}}}}).Frame()
 	defer frame.Release()
 	frame.Run([][]float64{{1}, {10}})
-	result := make([]float64, 1)
-	for point := range 2 {
-		frame.Read(0, point, result)
-		fmt.Println(result)
-	}
-	// Output:
-	// [6]
-	// [60]
+	results := [][]float64{{0}, {0}}
+	frame.Read(0, results)
+	fmt.Println(results)
+	// Output: [[6] [60]]
 }

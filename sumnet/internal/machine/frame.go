@@ -44,9 +44,14 @@ func (f *Frame) Run(points [][]float64) {
 			f.batch[r].fill(v)
 		}
 	}
-	for point, x := range points {
-		for _, in := range m.inputs {
-			*f.at(in.register, point) = x[in.index]
+	for _, in := range m.inputs {
+		if f.alone {
+			f.single[in.register] = points[0][in.index]
+			continue
+		}
+		lanes := f.batch[in.register][:len(points)]
+		for point, x := range points {
+			lanes[point] = x[in.index]
 		}
 	}
 	for _, s := range m.stages {
@@ -63,23 +68,23 @@ func (f *Frame) Run(points [][]float64) {
 	}
 }
 
-// Read writes an output at one of the points to dst, which has the length that [Machine.Len] gives.
-func (f *Frame) Read(output, point int, dst []float64) {
+// Read writes an output at each point of the last run to its slice of dst, whose length [Machine.Len] gives.
+func (f *Frame) Read(output int, dst [][]float64) {
+	at := 0
 	for _, t := range f.machine.outputs[output] {
-		switch into := dst[:len(t.registers)]; {
+		switch {
 		case t.loop != nil:
-			dst = t.loop.list(f, point, dst)
+			for point, into := range dst {
+				t.loop.list(f, point, into[at:])
+			}
 		case f.alone:
-			single := f.single
+			into, single := dst[0][at:][:len(t.registers)], f.single
 			for i, r := range t.registers {
 				into[i] = single[r]
 			}
 		default:
-			batch, lane := f.batch, uint(point)%Lanes // the remainder spares a bounds check
-			for i, r := range t.registers {
-				into[i] = batch[r][lane]
-			}
+			readLanes(t.registers, f.batch, dst, at)
 		}
-		dst = dst[len(t.registers):]
+		at += t.len()
 	}
 }

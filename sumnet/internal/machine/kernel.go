@@ -79,3 +79,19 @@ func step(in *instruction, r []vector, lanes int) {
 		}
 	}
 }
+
+// readLanes copies the listed registers of r, lane by lane, to the slices of dst from the given index on.
+func readLanes(registers []int32, r []vector, dst [][]float64, at int) {
+	lane, n := 0, len(registers)
+	for ; hasAVX2 && lane+4 <= len(dst); lane += 4 {
+		readAVX2(registers, &r[0][lane], &[4][]float64{
+			dst[lane][at : at+n], dst[lane+1][at : at+n], dst[lane+2][at : at+n], dst[lane+3][at : at+n],
+		})
+	}
+	for ; lane < len(dst); lane++ {
+		into := dst[lane][at : at+n]
+		for i, register := range registers {
+			into[i] = r[register][lane]
+		}
+	}
+}

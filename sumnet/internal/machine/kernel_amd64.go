@@ -36,3 +36,9 @@ var signBits = [4][2]uint64{minus: {0, 1 << 63}, minusProduct: {1 << 63, 0}}
 //
 //go:noescape
 func runAVX2(code []instruction, r []vector) int
+
+// readAVX2 copies four neighbouring lanes of the listed registers, each lane to its own slice.
+// The pointer is to the first of those lanes in register 0. It checks neither the registers nor the lengths.
+//
+//go:noescape
+func readAVX2(registers []int32, lanes *float64, dst *[4][]float64)

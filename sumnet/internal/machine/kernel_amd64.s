@@ -174,3 +174,63 @@ exponential:
 	CONSTANTS(·expConstants, 48)
 	QUARTERS(FINISH)
 	JMP next
+
+// LANES loads the four lanes of the register that the list names at the given offset from its entry CX.
+#define LANES(offset, into) \
+	MOVL    offset(SI)(CX*4), AX \
+	SHLQ    $7, AX               \
+	VMOVUPD (DI)(AX*1), into
+
+// func readAVX2(registers []int32, lanes *float64, dst *[4][]float64)
+TEXT ·readAVX2(SB), NOSPLIT, $0-40
+	MOVQ registers_base+0(FP), SI
+	MOVQ registers_len+8(FP), DX
+	MOVQ lanes+24(FP), DI
+	MOVQ dst+32(FP), AX
+	MOVQ 0(AX), R8
+	MOVQ 24(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	XORQ CX, CX                   // the number of registers copied
+	LEAQ -4(DX), BX
+	JMP  checkFour
+
+	// Four lanes of four registers are a square, which is transposed.
+four:
+	LANES(0, Y0)
+	LANES(4, Y1)
+	LANES(8, Y2)
+	LANES(12, Y3)
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKHPD  Y3, Y2, Y7
+	VPERM2F128 $0x20, Y6, Y4, Y0
+	VPERM2F128 $0x20, Y7, Y5, Y1
+	VPERM2F128 $0x31, Y6, Y4, Y2
+	VPERM2F128 $0x31, Y7, Y5, Y3
+	VMOVUPD    Y0, (R8)(CX*8)
+	VMOVUPD    Y1, (R9)(CX*8)
+	VMOVUPD    Y2, (R10)(CX*8)
+	VMOVUPD    Y3, (R11)(CX*8)
+	ADDQ       $4, CX
+
+checkFour:
+	CMPQ CX, BX
+	JLE  four
+	JMP  checkOne
+
+one:
+	LANES(0, Y0)
+	VEXTRACTF128 $1, Y0, X1
+	VMOVLPD      X0, (R8)(CX*8)
+	VMOVHPD      X0, (R9)(CX*8)
+	VMOVLPD      X1, (R10)(CX*8)
+	VMOVHPD      X1, (R11)(CX*8)
+	INCQ         CX
+
+checkOne:
+	CMPQ CX, DX
+	JLT  one
+	VZEROUPPER
+	RET

@@ -112,8 +112,8 @@ func (l *loop) sum(f *Frame, point int) {
 	}
 }
 
-// list writes the results of each row in turn, and returns the rest of dst.
-func (l *loop) list(f *Frame, point int, dst []float64) []float64 {
+// list writes the results of each row in turn.
+func (l *loop) list(f *Frame, point int, dst []float64) {
 	l.enter(f, point)
 	for first := 0; first < l.rows; first += Lanes {
 		count := min(Lanes, l.rows-first)
@@ -125,5 +125,4 @@ func (l *loop) list(f *Frame, point int, dst []float64) []float64 {
 			dst = dst[len(l.results):]
 		}
 	}
-	return dst
 }

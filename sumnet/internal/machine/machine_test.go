@@ -58,23 +58,41 @@ func grow(rng *rand.Rand, b *tape.Builder, refs []tape.Ref, n int) []tape.Ref {
 	return refs
 }
 
+// read returns the first output at each of n points. It fails if the frame writes past the end of one.
+func read(t *testing.T, f *Frame, n int) [][]float64 {
+	t.Helper()
+	const untouched = 12345.678
+	length, dst := f.machine.Len(0), make([][]float64, n)
+	for i := range dst {
+		dst[i] = slices.Repeat([]float64{untouched}, length+1)[:length]
+	}
+	f.Read(0, dst)
+	for i, values := range dst {
+		if values[:length+1][length] != untouched {
+			t.Fatalf("point %d of %d was written past its %d values", i, n, length)
+		}
+	}
+	return dst
+}
+
 func TestRandomTapesGiveTheBitsOfThePlainInterpreter(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		for range 300 {
 			var b tape.Builder
 			refs := grow(rng, &b, []tape.Ref{b.Input(0), b.Input(1), b.Input(2), b.Const(0.3)}, 80)
-			outputs := refs[70:]
-			program, frame := b.Program(3, outputs), Compile(&b, [][]Table{{{1, outputs}}}).Frame()
-			for _, n := range []int{Lanes, 1, 5} {
+			outputs := refs[66:]
+			cut := rng.IntN(len(outputs)) // tables of every length, which start anywhere
+			program := b.Program(3, outputs)
+			frame := Compile(&b, [][]Table{{{1, outputs[:cut]}, {1, outputs[cut:]}}}).Frame()
+			for _, n := range []int{Lanes, 1, 2 + rng.IntN(Lanes-2)} {
 				points := make([][]float64, n)
 				for i := range points {
 					points[i] = []float64{number(rng), number(rng), number(rng)}
 				}
 				frame.Run(points)
-				for i, x := range points {
-					got := make([]float64, len(outputs))
-					frame.Read(0, i, got)
+				for i, got := range read(t, frame, n) {
+					x := points[i]
 					for k, want := range program.Run(x) {
 						if !same(got[k], want) {
 							t.Fatalf("output %d at %v, in a batch of %d, is %v, want %v", k, x, n, got[k], want)
@@ -99,10 +117,11 @@ func TestLoopsSumAndListEveryRowOnce(t *testing.T) {
 			centred := b.Apply(tape.Sub, y, b.Sum(y, rows))
 			squares := b.Sum(b.Apply(tape.Mul, centred, centred), rows)
 			m := Compile(&b, [][]Table{{{1, []tape.Ref{squares, b.Sum(b.Input(0), 3)}}, {rows, []tape.Ref{centred, squares}}}})
-			for _, points := range [][][]float64{{{2}}, {{-1}, {3}, {5}}} {
+			for _, points := range [][][]float64{{{2}}, {{-1}, {3}, {5}, {4}, {-2}}} {
 				frame := m.Frame()
 				frame.Run(points)
-				for i, x := range points {
+				for i, got := range read(t, frame, len(points)) {
+					x := points[i]
 					var sum, wantSquares float64
 					for _, v := range data {
 						sum += x[0] * v
@@ -114,8 +133,6 @@ func TestLoopsSumAndListEveryRowOnce(t *testing.T) {
 					for _, v := range data {
 						want = append(want, x[0]*v-sum, wantSquares)
 					}
-					got := make([]float64, m.Len(0))
-					frame.Read(0, i, got)
 					if !slices.Equal(got, want) {
 						t.Fatalf("%d rows at %v give\n%v, want\n%v", rows, x, got, want)
 					}
