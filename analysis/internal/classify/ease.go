@@ -53,6 +53,11 @@ func (c *Classifier) isCostly(t tail) bool { return t.cost > freeCost*c.unit }
 func (c *Classifier) isGain(t tail) bool   { return t.cost < -freeCost*c.unit }
 func (c *Classifier) isFree(t tail) bool   { return !c.isCostly(t) && !c.isGain(t) }
 
+// anyTail reports whether a tail of any unit passes the test.
+func anyTail(byUnit [][]tail, test func(tail) bool) bool {
+	return slices.ContainsFunc(byUnit, func(tails []tail) bool { return slices.ContainsFunc(tails, test) })
+}
+
 // easeGains deals with the tails of negative cost at a point x of the floor. They are harmless if costly tails
 // always leave saturation sooner, and outweigh all of them together. Otherwise easing them should show a fall.
 func (f floor) easeGains(x []float64, movable [][]tail) (doubt *Verdict) {
@@ -86,7 +91,7 @@ func (f floor) easeGains(x []float64, movable [][]tail) (doubt *Verdict) {
 // eased alone, and then all are eased together, with the costly tails kept too deep to matter. It also reports whether
 // the floor lies at infinity: some tail is costly, or descent pushes the free ones back into saturation.
 func (f floor) easeFreeTails(movable [][]tail) (v *Verdict, infinite bool) {
-	costly := slices.ContainsFunc(slices.Concat(movable...), f.isCostly)
+	costly := anyTail(movable, f.isCostly)
 	enough := 0.0
 	if costly {
 		enough = settledShare // all that is left to learn is whether the energy comes back from above
@@ -101,9 +106,11 @@ func (f floor) easeFreeTails(movable [][]tail) (v *Verdict, infinite bool) {
 			if !f.keepSaturated(tails, change) || t.marginAfter(change) > visibleMargin {
 				continue // some other tail always leaves saturation first, and its own test covers this one
 			}
-			if p := f.relaxEased(f.network.units[i].change(f.X, change), enough); f.rise(p) < 0 {
+			p := f.relaxEased(f.network.units[i].change(f.X, change), enough)
+			if f.rise(p) < 0 {
 				return f.fallsTo(Plateau, p, "easing "+f.network.describe(t)), false
 			}
+			f.scratch.recycle(p)
 			eased = append(eased, t)
 		}
 	}
@@ -118,6 +125,7 @@ func (f floor) easeFreeTails(movable [][]tail) (v *Verdict, infinite bool) {
 			return f.fallsTo(Plateau, p, "easing several examples out of saturation together"), false
 		}
 		finite = finite || !costly && !f.pushedBack(eased, x, p.X)
+		f.scratch.recycle(p)
 	}
 	return nil, !finite
 }
@@ -173,7 +181,7 @@ func (f floor) relaxEased(x []float64, share float64) *sumnet.Point {
 // easeAlongFloor looks at the costs elsewhere on the floor. A cost that is zero at the site but not
 // along the floor, like that of a unit whose outgoing weight happens to be zero, is a gain on one side.
 func (f floor) easeAlongFloor(movable [][]tail) *Verdict {
-	if !slices.ContainsFunc(slices.Concat(movable...), f.isFree) {
+	if !anyTail(movable, f.isFree) {
 		return nil
 	}
 	for _, x := range f.samples {

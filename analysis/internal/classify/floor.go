@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -157,18 +159,16 @@ func (f floor) stepTo(from foothold, target []float64) (foothold, bool) {
 	hold.addTo(p, sumnet.Hessian, -1)
 
 	// If the anchor moves along a held direction, the relaxed point moves along A⁻¹ times that direction.
-	to := foothold{Point: p, weakest: slices.Clone(from.weakest)}
-	for _, t := range from.tangents {
-		next := normalised(rejected(factor.Solve(slices.Clone(t)), to.tangents))
-		if next == nil {
+	to := foothold{Point: p, tangents: vectors(len(from.tangents), len(p.X)), weakest: slices.Clone(from.weakest)}
+	for i, t := range to.tangents {
+		copy(t, from.tangents[i])
+		if normalised(rejected(factor.Solve(t), to.tangents[:i])) == nil {
 			return foothold{}, false
 		}
-		to.tangents = append(to.tangents, next)
 	}
 	for range 3 { // inverse iteration, which the last foothold's direction starts well
-		to.weakest = factor.Solve(to.weakest)
-		to.across = 1 / lengthAlong(to.weakest, [][]float64{normalised(slices.Clone(to.weakest))})
-		normalised(to.weakest)
+		to.across = 1 / floats.Norm(factor.Solve(to.weakest), 2)
+		floats.Scale(to.across, to.weakest)
 	}
 	return to, true
 }

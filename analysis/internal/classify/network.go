@@ -69,10 +69,10 @@ func newNetwork(s Neural) *network {
 	return n
 }
 
-// signals returns what each parameter of a unit multiplies, on one term.
-func (n *network) signals(states []sumnet.UnitState, unit, term int) []float64 {
-	u, inputs := n.units[unit], n.terms[term].Inputs
-	signals := make([]float64, len(u.params))
+// signals fills in and returns what each parameter of a unit multiplies, on one term.
+func (n *network) signals(signals []float64, states []sumnet.UnitState, unit, term int) []float64 {
+	u, inputs := &n.units[unit], n.terms[term].Inputs
+	clear(signals)
 	for i, sources := range u.sources {
 		for _, from := range sources {
 			if from < len(inputs) {

@@ -38,8 +38,9 @@ func (v view) descend(x []float64, c course) end {
 		c.maxStep = v.maxStep
 	}
 	order := sumnet.Hessian
-	here, trial := v.evaluate(order, slices.Clone(x)), &sumnet.Point{X: make([]float64, len(x))}
-	if !here.Finite() {
+	here, trial := v.scratch.pointAt(x), v.scratch.pointAt(x)
+	defer func() { v.scratch.recycle(trial) }()
+	if v.evaluateAll(order, here); !here.Finite() {
 		return end{Point: here}
 	}
 	d := v.damper(c.maxStep, firstDamping*cmp.Or(v.unit, linear.Largest(here.Hessian)))
@@ -165,8 +166,8 @@ func (d *damper) step(x []float64, p *sumnet.Point) (promised float64) {
 // at the end and the steps shrink fast on the way. On success, the scratch holds the factorisation of that Hessian.
 func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 	last, damping := math.Inf(1), math.Inf(1)
-	x = slices.Clone(x)
-	p, factor := &sumnet.Point{X: x}, &v.scratch.factor
+	p, factor := v.scratch.pointAt(x), &v.scratch.factor
+	x = p.X
 	for range polishSteps {
 		if v.evaluateAll(sumnet.Hessian, p); !p.Finite() {
 			return nil, false

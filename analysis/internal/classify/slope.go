@@ -168,7 +168,7 @@ func (s site) levelSlope(direction []float64) float64 {
 	if s.unit > 0 {
 		return networkLevel * s.unit
 	}
-	n, energy, curvature := len(s.X), 0.0, math.Abs(floats.Dot(direction, times(s.Hessian, direction)))
+	n, energy, curvature := len(s.X), 0.0, math.Abs(curvatureAlong(s.Hessian, direction))
 	for i, x := range s.X {
 		energy += math.Abs(s.Hessian[i*n+i]) * max(x*x, noiseLeastSize*noiseLeastSize)
 		curvature += epsilon * math.Abs(s.Hessian[i*n+i]) * direction[i] * direction[i]

@@ -23,7 +23,7 @@ type tail struct {
 }
 
 // marginAfter returns the tail's margin once the unit's parameters have changed by v.
-func (t tail) marginAfter(v []float64) float64 { return t.margin + floats.Dot(t.direction, v) }
+func (t tail) marginAfter(v []float64) float64 { return t.margin + shortDot(t.direction, v) }
 
 // tails returns the tails of one unit, taking it as saturated past the given margin.
 func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (movable, pinned []tail) {
@@ -40,10 +40,11 @@ func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (mov
 	slices.SortStableFunc(saturated, func(s, t int) int { return cmp.Compare(marginOf(state, s), marginOf(state, t)) })
 	held := v.heldDirections(states, unit, threshold)
 	movable = make([]tail, 0, len(saturated))
-	for _, t := range saturated {
+	directions := vectors(len(saturated), len(n.units[unit].params))
+	for k, t := range saturated {
 		side := math.Copysign(1, state.Net[t])
 		next := tail{unit: unit, term: t, margin: marginOf(state, t), cost: -side * state.Pull[t]}
-		if free := rejected(n.signals(states, unit, t), held); floats.Norm(free, 2) > sameSignal {
+		if free := rejected(n.signals(directions[k], states, unit, t), held); isSignal(free) {
 			next.direction = floats.ScaleTo(free, side*state.Steepness, free)
 			movable = joined(movable, next, func(t tail) bool {
 				return floats.Distance(t.direction, next.direction, math.Inf(1)) < sameSignal
@@ -54,6 +55,9 @@ func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (mov
 	}
 	return movable, pinned
 }
+
+// isSignal reports whether v is more than what rounding, and saturation that is not quite complete, leave of a zero.
+func isSignal(v []float64) bool { return shortDot(v, v) > sameSignal*sameSignal }
 
 // joined adds a tail to a list, as part of the first one there that leaves saturation together with it.
 func joined(tails []tail, next tail, together func(tail) bool) []tail {
@@ -71,8 +75,8 @@ func (v view) heldDirections(states []sumnet.UnitState, unit int, threshold floa
 	u := v.network.units[unit]
 	var held [][]float64
 	hold := func(direction []float64) {
-		if rest := rejected(direction, held); floats.Norm(rest, 2) > sameSignal {
-			held = append(held, normalised(rest))
+		if rest := rejected(direction, held); isSignal(rest) {
+			held = append(held, normalised(slices.Clone(rest)))
 		}
 	}
 	for _, s := range v.springs {
@@ -80,9 +84,10 @@ func (v view) heldDirections(states []sumnet.UnitState, unit int, threshold floa
 			hold(u.own(direction))
 		}
 	}
+	signals := make([]float64, len(u.params))
 	for t := 0; t < len(v.network.terms) && len(held) < len(u.params); t++ {
 		if marginOf(states[unit], t) <= threshold {
-			hold(v.network.signals(states, unit, t))
+			hold(v.network.signals(signals, states, unit, t))
 		}
 	}
 	return held
@@ -111,7 +116,7 @@ func raise(tails []tail, v []float64, least func(tail) float64) bool {
 			return false // the bounds contradict each other, and the steps only go to and fro
 		}
 		d := tails[worst].direction
-		floats.AddScaled(v, (raiseOvershoot*gap+raiseSlack)/floats.Dot(d, d), d)
+		floats.AddScaled(v, (raiseOvershoot*gap+raiseSlack)/shortDot(d, d), d)
 	}
 	return false
 }

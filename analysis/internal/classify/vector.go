@@ -18,6 +18,34 @@ func scaled(factor float64, v []float64) []float64 {
 	return floats.ScaleTo(make([]float64, len(v)), factor, v)
 }
 
+// shortDot returns a·b for vectors with one entry for each parameter of a unit.
+// Those are so short that calling gonum's assembly would cost more than the sum.
+func shortDot(a, b []float64) float64 {
+	sum := 0.0
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}
+
+// vectors returns count vectors of n zeros, which are allocated together.
+func vectors(count, n int) [][]float64 {
+	list, all := make([][]float64, count), make([]float64, count*n)
+	for i := range list {
+		list[i] = all[i*n : (i+1)*n : (i+1)*n]
+	}
+	return list
+}
+
+// curvatureAlong returns vᵀ·matrix·v.
+func curvatureAlong(matrix, v []float64) float64 {
+	n, sum := len(v), 0.0
+	for i, entry := range v {
+		sum += entry * floats.Dot(matrix[i*n:i*n+n], v)
+	}
+	return sum
+}
+
 // times returns the product of a square matrix and a vector.
 func times(matrix, v []float64) []float64 {
 	n, product := len(v), make([]float64, len(v))

@@ -27,7 +27,23 @@ type view struct {
 type scratch struct {
 	factor              linear.Cholesky
 	matrix, sizes, move []float64
+	spare               []*sumnet.Point // points that nothing refers to any more, with room for a Hessian
 }
+
+// pointAt returns a point with a copy of x. Its derivatives mean nothing until a Hessian is evaluated there.
+func (s *scratch) pointAt(x []float64) *sumnet.Point {
+	last := len(s.spare) - 1
+	if last < 0 {
+		return &sumnet.Point{X: slices.Clone(x)}
+	}
+	p := s.spare[last]
+	s.spare = s.spare[:last]
+	copy(p.X, x)
+	return p
+}
+
+// recycle takes back a point from [scratch.pointAt]. Neither it nor its slices may be used afterwards.
+func (s *scratch) recycle(p *sumnet.Point) { s.spare = append(s.spare, p) }
 
 func (c *Classifier) viewThrough(p *descent.Probe) view {
 	return view{Classifier: c, probe: p, scratch: new(scratch)}

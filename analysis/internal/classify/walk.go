@@ -76,7 +76,7 @@ func (f floor) walk(heading []float64, reach float64) trail {
 // as the site's. Relaxing has made the gradient vanish across the floor and shown the curvature there to be positive.
 func (f floor) isLevel(p foothold) bool {
 	for _, t := range p.tangents {
-		if floats.Dot(t, times(p.Hessian, t)) > spectral.Zero*max(f.stiffness, linear.Largest(p.Hessian)) {
+		if curvatureAlong(p.Hessian, t) > spectral.Zero*max(f.stiffness, linear.Largest(p.Hessian)) {
 			return false
 		}
 	}
