@@ -125,21 +125,19 @@ func (d *damper) step(x []float64, p *sumnet.Point) (promised float64) {
 	if d.unit == 0 {
 		scale = max(linear.Largest(p.Hessian), linear.Largest(p.Gradient))
 	}
-	d.sizes = d.sizes[:0]
-	for _, w := range p.X {
-		size := 1.0
-		if d.unit > 0 && math.Abs(w) > largeWeight {
-			size = math.Abs(w) / largeWeight
+	for i, w := range p.X {
+		if d.sizes[i] = 1; d.unit > 0 && math.Abs(w) > largeWeight {
+			d.sizes[i] = math.Abs(w) / largeWeight
 		}
-		d.sizes = append(d.sizes, size)
 	}
-	d.damping = max(d.damping, leastDamping*scale, math.SmallestNonzeroFloat64)
-	d.matrix = append(d.matrix[:0], p.Hessian...)
+	d.damping = max(d.damping, leastDamping*scale, leastNormal)
+	copy(d.matrix, p.Hessian)
+	step := d.move
 	for ; ; d.damping *= 8 {
 		for i, size := range d.sizes {
 			d.matrix[i*n+i] = p.Hessian[i*n+i]*(1+leastDamping) + d.damping/(size*size)
 		}
-		if d.factor.Factorise(d.matrix, n, 0) {
+		if linear.SolveShifted(step, d.matrix, p.Gradient, d.work, 0) {
 			break
 		}
 		if math.IsInf(d.damping, 0) {
@@ -147,15 +145,16 @@ func (d *damper) step(x []float64, p *sumnet.Point) (promised float64) {
 			return 0
 		}
 	}
-	d.move = append(d.move[:0], p.Gradient...)
-	floats.Scale(-1, d.move)
-	step := d.factor.Solve(d.move)
-	slope, length, shrink := -floats.Dot(step, p.Gradient), 0.0, 1.0
+	slope, length, longest := -floats.Dot(step, p.Gradient), 0.0, 0.0
 	for i, s := range step {
-		s /= d.sizes[i]
-		if length += s * s; d.maxStep > 0 {
-			shrink = min(shrink, d.maxStep/math.Abs(s))
+		s = math.Abs(s) / d.sizes[i]
+		if length += s * s; s > longest {
+			longest = s
 		}
+	}
+	shrink := 1.0
+	if d.maxStep > 0 {
+		shrink = min(1, d.maxStep/longest)
 	}
 	floats.AddScaledTo(x, p.X, shrink, step)
 	return shrink*slope - shrink*shrink*(slope-d.damping*length)/2
@@ -185,7 +184,7 @@ func (v view) polish(x []float64) (p *sumnet.Point, ok bool) {
 			continue
 		}
 		damping = math.Inf(1)
-		v.scratch.move = append(v.scratch.move[:0], p.Gradient...)
+		copy(v.scratch.move, p.Gradient)
 		step := factor.Solve(v.scratch.move)
 		gain, size := floats.Dot(step, p.Gradient), 1+linear.Largest(x)
 		if v.withinRounding(step, x) {

@@ -5,7 +5,8 @@ package classify
 
 // Rounding. A difference counts only if it is well above the error that was measured at the point.
 const (
-	epsilon = 0x1p-52 // the spacing of floats near 1
+	epsilon     = 0x1p-52   // the spacing of floats near 1
+	leastNormal = 0x1p-1022 // the reciprocal of a much smaller float overflows
 
 	// The error is measured by moving each parameter by noiseNudge of its size, or of noiseLeastSize if it is smaller.
 	// That changes every rounding in a formula, and is far too short for third derivatives to show.

@@ -25,9 +25,9 @@ type view struct {
 
 // A scratch is the space in which a job solves for a step. The next step overwrites it.
 type scratch struct {
-	factor              linear.Cholesky
-	matrix, sizes, move []float64
-	spare               []*sumnet.Point // points that nothing refers to any more, with room for a Hessian
+	factor                    linear.Cholesky
+	matrix, work, sizes, move []float64
+	spare                     []*sumnet.Point // points that nothing refers to any more, with room for a Hessian
 }
 
 // pointAt returns a point with a copy of x. Its derivatives mean nothing until a Hessian is evaluated there.
@@ -46,7 +46,10 @@ func (s *scratch) pointAt(x []float64) *sumnet.Point {
 func (s *scratch) recycle(p *sumnet.Point) { s.spare = append(s.spare, p) }
 
 func (c *Classifier) viewThrough(p *descent.Probe) view {
-	return view{Classifier: c, probe: p, scratch: new(scratch)}
+	n := len(c.params)
+	return view{Classifier: c, probe: p, scratch: &scratch{
+		matrix: make([]float64, n*n), work: make([]float64, n*n+n), sizes: make([]float64, n), move: make([]float64, n),
+	}}
 }
 
 // A spring adds ½·stiffness·d² to the energy, where d is the distance from the anchor along the directions.
