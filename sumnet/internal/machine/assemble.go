@@ -1,6 +1,11 @@
 package machine
 
-import "github.com/sumlab-go/sumlab/internal/tape"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/internal/tape"
+)
 
 // An instruction applies an operation to the registers a, b and c, and writes the register dst.
 type instruction struct {
@@ -36,6 +41,7 @@ type assembler struct {
 	register []int32 // of each result
 	readers  []int32 // how many instructions have yet to read each result
 	fused    []bool  // marks a product that its only reader computes
+	chain    []int32 // the scratch space of interleave
 	free     []int32
 	size     int32 // the number of registers
 }
@@ -44,7 +50,10 @@ type assembler struct {
 // those in kept, whose values are read from outside, keep their registers for good.
 func newAssembler(code []tape.Instruction, given, work, kept []tape.Ref) *assembler {
 	n := len(code)
-	as := &assembler{code, make([]int32, n), make([]int32, n), make([]bool, n), nil, reserved}
+	as := &assembler{
+		code: code, size: reserved,
+		register: make([]int32, n), readers: make([]int32, n), fused: make([]bool, n), chain: make([]int32, n),
+	}
 	// A register is freed when its count of readers falls to 0, and a product with one reader is fused
 	// with that reader. Adding two readers that never come prevents both.
 	const forever = 2
@@ -103,13 +112,37 @@ func (as *assembler) factors(r tape.Ref) (a, b int32) {
 	return as.read(r), one
 }
 
+// interleave returns the instructions of the work in the order in which to run them, without the fused products.
+//
+// On a tape most instructions read the result of the one before, and the processor would wait for it. So each stretch
+// is sorted by the length of the chain that leads to an instruction there, which lets independent chains take turns.
+// Longer stretches would keep more results alive at once, and push the registers out of the cache.
+func (as *assembler) interleave(work []tape.Ref) []tape.Ref {
+	const stretch = 256
+	order := make([]tape.Ref, 0, len(work))
+	for part := range slices.Chunk(work, stretch) {
+		first := len(order)
+		for _, r := range part {
+			for _, operand := range as.code[r].Operands() {
+				as.chain[r] = max(as.chain[r], as.chain[operand])
+			}
+			if !as.fused[r] {
+				as.chain[r]++
+				order = append(order, r)
+			}
+		}
+		slices.SortStableFunc(order[first:], func(r, s tape.Ref) int { return cmp.Compare(as.chain[r], as.chain[s]) })
+		for _, r := range part {
+			as.chain[r] = 0
+		}
+	}
+	return order
+}
+
 // assemble translates the next stretch of the work.
 func (as *assembler) assemble(work []tape.Ref) []instruction {
 	var code []instruction
-	for _, r := range work {
-		if as.fused[r] {
-			continue
-		}
+	for _, r := range as.interleave(work) {
 		in, out := as.code[r], instruction{op: multiplyAdd}
 		switch in.Op {
 		case tape.Mul:

@@ -78,10 +78,12 @@ func read(t *testing.T, f *Frame, n int) [][]float64 {
 func TestRandomTapesGiveTheBitsOfThePlainInterpreter(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
-		for range 300 {
+		for round := range 300 {
 			var b tape.Builder
-			refs := grow(rng, &b, []tape.Ref{b.Input(0), b.Input(1), b.Input(2), b.Const(0.3)}, 80)
-			outputs := refs[66:]
+			// Some tapes are long enough to be reordered in several stretches.
+			size := []int{80, 80, 3000}[round%3]
+			refs := grow(rng, &b, []tape.Ref{b.Input(0), b.Input(1), b.Input(2), b.Const(0.3)}, size)
+			outputs := refs[size*5/6:]
 			cut := rng.IntN(len(outputs)) // tables of every length, which start anywhere
 			program := b.Program(3, outputs)
 			frame := Compile(&b, [][]Table{{{1, outputs[:cut]}, {1, outputs[cut:]}}}).Frame()
