@@ -64,7 +64,7 @@ func (v view) descend(x []float64, c course) end {
 			order = sumnet.Hessian + sumnet.GaussNewton - order
 		}
 		v.evaluateAll(order, trial)
-		if trial.Finite() && trial.Energy >= here.Energy {
+		if trial.Energy >= here.Energy && trial.Finite() {
 			v.backToFloor(order, trial, here.Energy, d.damping)
 		}
 		ratio := (here.Energy - trial.Energy) / promised
