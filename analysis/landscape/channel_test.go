@@ -168,3 +168,19 @@ func TestAChannelOutlastsAWeightThatComesToRest(t *testing.T) {
 		t.Errorf("got %+v", c.Groups)
 	}
 }
+
+// Across this channel w5 lies in a wide bowl. Shrinking it by a tenth climbs by several thousandths, and only past that
+// rim is there lower ground. Descent never gets there, so that is no way down.
+func TestLowerGroundBehindARimIsNoWayOutOfAChannel(t *testing.T) {
+	e, x := figure1[sumnet.Classes], []float64{
+		181.95844949273936, 1787.15794754462, -0.4176082275270933, 0.42331946185930386, -366.54776820750357,
+		6.034083812210406, 989.0918646392267, -0.21207434341005907, 6.054605241762352,
+	}
+	c := kindAt(t, e, x)
+	if c.Kind != landscape.Channel || math.Abs(c.Energy-1.616657) > 1e-6 {
+		t.Fatalf("got a %s at %v: %s", c.Kind, c.Energy, c.Reason)
+	}
+	if lower := refute(t, e, x, c, rand.New(rand.NewPCG(1, 1))); lower != nil {
+		t.Errorf("%v is lower", lower)
+	}
+}

@@ -122,6 +122,11 @@ func (f floor) followLargeWeights() *Verdict {
 		here, ok := f.rungAt(valley{append(slices.Clone(held), i), []int{i}}, f.X, rungSteps)
 		for _, factor := range []float64{2, 0.5} {
 			there, moved := here.scaledBy(factor)
+			if f.rise(there.Point) < 0 {
+				if rim, found := f.rimBefore(here, factor); found {
+					there = rim
+				}
+			}
 			rise := f.rise(there.Point)
 			if rise < 0 {
 				return f.fallsTo(Plateau, there.Point, "a large change of "+f.params[i])
@@ -139,6 +144,21 @@ func (f floor) followLargeWeights() *Verdict {
 		}
 	}
 	return nil
+}
+
+// rimBefore scales a large weight by the factor in short steps, and returns the first section above the floor,
+// unless one below it comes sooner. One long step may have jumped such a rim, and what lies behind it is no way down.
+func (f floor) rimBefore(r rung, factor float64) (rim rung, found bool) {
+	for range rimSteps {
+		var ok bool
+		if r, ok = r.scaledBy(math.Pow(factor, 1.0/rimSteps)); !ok {
+			break
+		}
+		if rise := f.rise(r.Point); rise != 0 {
+			return r, rise > 0
+		}
+	}
+	return r, false
 }
 
 // A foothold is a point that was reached by stepping along the floor and relaxing across it.

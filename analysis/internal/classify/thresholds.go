@@ -106,6 +106,7 @@ const (
 	strideGrowth  = 1.25
 	tailReach     = 1e4
 	channelWeight = 300 // below this, a channel would have a slope that shows
+	rimSteps      = 16  // in which a fall after doubling or halving a larger weight is approached again
 	floorLines    = 4   // random lines, and as many along the axes
 
 	// The curvature across may fade by fadeInStride in one stride. Once it has by fadeInWalk, the edge is near.
