@@ -123,9 +123,7 @@ func (f floor) followLargeWeights() *Verdict {
 		for _, factor := range []float64{2, 0.5} {
 			there, moved := here.scaledBy(factor)
 			if f.rise(there.Point) < 0 {
-				if rim, found := f.rimBefore(here, factor); found {
-					there = rim
-				}
+				there = f.stopAtRim(here, there, factor)
 			}
 			rise := f.rise(there.Point)
 			if rise < 0 {
@@ -146,19 +144,21 @@ func (f floor) followLargeWeights() *Verdict {
 	return nil
 }
 
-// rimBefore scales a large weight by the factor in short steps, and returns the first section above the floor,
-// unless one below it comes sooner. One long step may have jumped such a rim, and what lies behind it is no way down.
-func (f floor) rimBefore(r rung, factor float64) (rim rung, found bool) {
+// stopAtRim retraces a fall, which came of scaling a large weight by the factor, in short steps. If they climb before
+// they fall then the long step jumped a rim, and it returns the section on that rim in place of the lower one.
+func (f floor) stopAtRim(r, lower rung, factor float64) rung {
 	for range rimSteps {
 		var ok bool
 		if r, ok = r.scaledBy(math.Pow(factor, 1.0/rimSteps)); !ok {
 			break
 		}
-		if rise := f.rise(r.Point); rise != 0 {
-			return r, rise > 0
+		if rise := f.rise(r.Point); rise > 0 {
+			return r
+		} else if rise < 0 {
+			break
 		}
 	}
-	return r, false
+	return lower
 }
 
 // A foothold is a point that was reached by stepping along the floor and relaxing across it.

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -23,33 +22,8 @@ type view struct {
 	minorant *minorant // if not nil, it takes the place of the energy
 }
 
-// A scratch is the space in which a job solves for a step. The next step overwrites it.
-type scratch struct {
-	factor                    linear.Cholesky
-	matrix, work, sizes, move []float64
-	spare                     []*sumnet.Point // points that nothing refers to any more, with room for a Hessian
-}
-
-// pointAt returns a point with a copy of x. Its derivatives mean nothing until a Hessian is evaluated there.
-func (s *scratch) pointAt(x []float64) *sumnet.Point {
-	last := len(s.spare) - 1
-	if last < 0 {
-		return &sumnet.Point{X: slices.Clone(x)}
-	}
-	p := s.spare[last]
-	s.spare = s.spare[:last]
-	copy(p.X, x)
-	return p
-}
-
-// recycle takes back a point from [scratch.pointAt]. Neither it nor its slices may be used afterwards.
-func (s *scratch) recycle(p *sumnet.Point) { s.spare = append(s.spare, p) }
-
 func (c *Classifier) viewThrough(p *descent.Probe) view {
-	n := len(c.params)
-	return view{Classifier: c, probe: p, scratch: &scratch{
-		matrix: make([]float64, n*n), work: make([]float64, n*n+n), sizes: make([]float64, n), move: make([]float64, n),
-	}}
+	return view{Classifier: c, probe: p, scratch: newScratch(len(c.params))}
 }
 
 // A spring adds ½·stiffness·d² to the energy, where d is the distance from the anchor along the directions.
