@@ -6,6 +6,11 @@ package linear
 // The matrix is factorised as LDLᵀ, with L lower triangular and D diagonal. Descents spend a good part of their time
 // here, on matrices too small for LAPACK's blocking and checks to pay.
 func SolveShifted(x, h, g, work []float64, shift float64) bool {
+	return solveDamped(x, h, g, nil, work, shift)
+}
+
+// solveDamped is [SolveShifted] with shift/sizes[j]² added to diagonal entry j. Nil sizes are all 1.
+func solveDamped(x, h, g, sizes, work []float64, shift float64) bool {
 	n := len(g)
 	inverse := work[n*n : n*n+n] // of D
 	for j := range n {
@@ -13,6 +18,9 @@ func SolveShifted(x, h, g, work []float64, shift float64) bool {
 		// the next entry of D and the next entry of the solution of L·y = −g.
 		row := work[j*n : j*n+j]
 		pivot, y := h[j*n+j]+shift, -g[j]
+		if sizes != nil {
+			pivot = h[j*n+j] + shift/sizes[j]/sizes[j]
+		}
 		for k, v := range row {
 			l := v * inverse[k]
 			row[k] = l
