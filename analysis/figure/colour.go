@@ -39,16 +39,6 @@ const (
 	Low             = Indigo    // a unit or target that is off, and a negative weight
 )
 
-// These names share their colours with minima and saddles.
-//
-// Deprecated: Use [High] for On and Positive, and [Low] for Off and Negative.
-const (
-	On       = Vermilion
-	Off      = Blue
-	Positive = Blue
-	Negative = Vermilion
-)
-
 const (
 	white Colour = 0xFFFFFF
 	muted Colour = 0x57606A
