@@ -64,7 +64,7 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 		t.Fatal(err)
 	}
 	err = (&verifyCmd{File: path}).Run(t.Context())
-	if err == nil || !strings.Contains(err.Error(), "line 2, column 12: there is a stray comma") {
+	if err == nil || !strings.Contains(err.Error(), "line 3, column 1: invalid character") {
 		t.Errorf("a stray comma gives the error %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
@@ -16,6 +17,9 @@ var (
 
 // Save writes the records to a CSV file. Numbers keep all their digits, and nil is an empty field.
 // Text that a spreadsheet would run as a formula gets a leading apostrophe, and so stays text.
+//
+// Infinities are written Inf and -Inf, which pandas and R read as numbers. A file that is not plain ASCII
+// begins with a byte-order mark, without which Excel does not take it for UTF-8.
 func Save(path string, records [][]any) error {
 	lines := make([][]string, len(records))
 	for i, record := range records {
@@ -27,10 +31,11 @@ func Save(path string, records [][]any) error {
 	if err := csv.NewWriter(&out).WriteAll(lines); err != nil {
 		return err
 	}
-	if err := atomicfile.WriteFile(path, out.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("cannot save %q: %w", path, err)
+	text := out.Bytes()
+	if utf8.RuneCount(text) < len(text) {
+		text = append([]byte("\uFEFF"), text...)
 	}
-	return nil
+	return atomicfile.WriteText(path, ".csv", text)
 }
 
 func field(value any) string {
@@ -38,7 +43,10 @@ func field(value any) string {
 		return ""
 	}
 	text := fmt.Sprint(value)
-	if formula.MatchString(text) && !decimal.MatchString(text) {
+	switch {
+	case text == "+Inf":
+		return "Inf"
+	case formula.MatchString(text) && !decimal.MatchString(text) && text != "-Inf":
 		return "'" + text
 	}
 	return text

@@ -25,12 +25,10 @@ func Try(err error) {
 }
 
 // Check prints the claim with a tick if it holds, and fails the cell if not.
-// With arguments, the claim is a format for [fmt.Sprintf]. For a statement that
+// The claim is formatted as by [Say]. For a statement that
 // a reader's change of a parameter may make false, use [Claim].
 func Check(holds bool, claim string, args ...any) {
-	if len(args) > 0 {
-		claim = fmt.Sprintf(claim, args...)
-	}
+	claim = sprintf(claim, args)
 	if !holds {
 		fail("✗ This does not hold: " + claim)
 	}

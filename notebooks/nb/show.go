@@ -63,35 +63,18 @@ func Say(format string, args ...any) {
 	paragraph(html.EscapeString(text), text)
 }
 
-// percent matches a verb of package fmt, a doubled per cent sign, or else a single one.
-var percent = regexp.MustCompile(`%([-+#0-9.*\[\]]*[vTtbcdoOqxXUeEfFgGsp]|%)?`)
+// percent matches what a per cent sign can be. It may join a number to a word, as in "95%-confidence"; start
+// a verb of package fmt, or be doubled, which is the first group; or stand alone.
+var percent = regexp.MustCompile(`\d%-?\pL\pL|(%[-+#0-9.*\[\]]*[vTtbcdoOqxXUeEfFgGsp]|%%)|%`)
 
-// percentage matches a per cent sign that follows a digit, whether it is doubled or not.
-var percentage = regexp.MustCompile(`(\d)%%?`)
-
-// sprintf is [fmt.Sprintf], with further tries for a format that holds a plain per cent sign.
-// The last is for text such as "95%-confidence", in which the sign happens to start a verb.
+// sprintf is [fmt.Sprintf] for a format whose plain per cent signs may not be doubled.
 func sprintf(format string, args []any) string {
-	const badVerb = "%!" // This is how fmt marks one.
-	if text := fmt.Sprintf(format, args...); !strings.Contains(text, badVerb) {
-		return text
-	}
-	if len(args) == 0 {
-		return format
-	}
-	format = percent.ReplaceAllStringFunc(format, func(match string) string {
-		if match == "%" {
-			return "%%"
+	return fmt.Sprintf(percent.ReplaceAllStringFunc(format, func(match string) string {
+		if verb := percent.FindStringSubmatch(match)[1]; verb == "%%" || verb != "" && len(args) > 0 {
+			return match
 		}
-		return match
-	})
-	text := fmt.Sprintf(format, args...)
-	if strings.Contains(text, badVerb) {
-		if last := fmt.Sprintf(percentage.ReplaceAllString(format, "$1%%"), args...); !strings.Contains(last, badVerb) {
-			return last
-		}
-	}
-	return text
+		return strings.Replace(match, "%", "%%", 1)
+	}), args...)
 }
 
 // noFormulas holds the HTML classes that keep MathJax from reading text between dollar signs as a formula.

@@ -14,3 +14,12 @@ func TestPerCentSignAfterANumberIsNoVerb(t *testing.T) {
 		}
 	}
 }
+
+func TestTextStaysText(t *testing.T) {
+	if got := sprintf("%d is 100%% of it, or 100%", nil); got != "%d is 100% of it, or 100%" {
+		t.Errorf("with no arguments: %q", got)
+	}
+	if got := sprintf("%s and %.1f% more", []any{"wow 5%!", 2.0}); got != "wow 5%! and 2.0% more" {
+		t.Errorf("with a per cent sign in an argument: %q", got)
+	}
+}

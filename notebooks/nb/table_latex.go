@@ -1,7 +1,6 @@
 package nb
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -15,10 +14,7 @@ func (t *Table) SaveLaTeX(path string) error {
 	if err := t.Err(); err != nil {
 		return err
 	}
-	if err := atomicfile.WriteFile(path, []byte(t.latex()), 0o644); err != nil {
-		return fmt.Errorf("cannot save %q: %w", path, err)
-	}
-	return nil
+	return atomicfile.WriteText(path, ".tex", []byte(t.latex()))
 }
 
 func (t *Table) latex() string {

@@ -9,5 +9,5 @@ import (
 func ExampleFile_Decode() {
 	var settings struct{ Seed int }
 	fmt.Println(jsonfile.File("{\n  \"seed\": 1,\n}").Decode(&settings))
-	// Output: line 2, column 12: there is a stray comma
+	// Output: line 3, column 1: invalid character '}' looking for beginning of object key string
 }

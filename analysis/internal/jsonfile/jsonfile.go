@@ -60,12 +60,7 @@ func (f File) locate(err error) error {
 	if offset < 1 || offset > int64(len(f)) {
 		return err
 	}
-	// The decoder objects to what follows a stray comma, which is often on the next line.
 	at := int(offset) - 1
-	before := bytes.TrimSpace(f[:at])
-	if bytes.HasSuffix(before, []byte(",")) && bytes.ContainsAny(f[at:at+1], ",]}") {
-		at, err = bytes.LastIndexByte(f[:at], ','), errors.New("there is a stray comma")
-	}
 	line := 1 + bytes.Count(f[:at], []byte("\n"))
 	column := 1 + utf8.RuneCount(f[bytes.LastIndexByte(f[:at], '\n')+1:at])
 	return fmt.Errorf("line %d, column %d: %w", line, column, err)

@@ -36,9 +36,9 @@ func TestAByteOrderMarkChangesNothing(t *testing.T) {
 
 func TestAMistakeHasItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n \"n\": 7,\n}":            "line 2, column 8: there is a stray comma",
-		"\ufeff{\"list\": [\"δ\",]}":  "line 1, column 14: there is a stray comma",
-		"{\r\n\"n\": 7,,\r\n\"m\":1}": "line 2, column 7: there is a stray comma",
+		"{\n \"n\": 7,\n}":            "line 3, column 1: invalid character '}'",
+		"\ufeff{\"list\": [\"δ\",]}":  "line 1, column 15: invalid character ']'",
+		"{\r\n\"n\": 7,,\r\n\"m\":1}": "line 2, column 8: invalid character ','",
 		"{\n\"n\": 7\n\"list\": []}":  "line 3, column 1: invalid character",
 		"{\n\n\"n\": \"7\"}":          "line 3",
 		"{\n\"n\": 7":                 "line 2, column 6: unexpected end",
