@@ -14,7 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 )
 
 // book runs the notebooks two at a time, as "sumlab run" does on two cores, after two

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 	"github.com/sumlab-go/sumlab/notebooks/internal/exercise"
 )
 

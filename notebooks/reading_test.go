@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
-	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 // JupyterLab strips what it does not trust from a notebook that the reader has not yet run.

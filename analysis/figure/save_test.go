@@ -12,7 +12,6 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/sumlab-go/sumlab/internal/labtest"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -78,19 +77,6 @@ func TestSVGHasText(t *testing.T) {
 	const title = "<script>δ</script>"
 	if !strings.Contains(texts["text"], title) || !strings.HasPrefix(texts["title"], title+".") {
 		t.Errorf("the SVG has the text %q and the title %q", texts["text"], texts["title"])
-	}
-}
-
-// A browser checks a font thoroughly, and silently uses another if the subset is not sound.
-func TestBrowserAcceptsTheFontsOfAnSVG(t *testing.T) {
-	path, _ := saved(t, lettered(), "figure.svg")
-	page := labtest.Browser(t).MustPage("file://" + filepath.ToSlash(path)).MustWaitLoad()
-	got := page.MustEval(`async () => {
-		await document.fonts.ready
-		return [...document.fonts].map(f => f.status).join()
-	}`)
-	if got.Str() != "loaded,loaded,loaded" {
-		t.Errorf("the embedded fonts are %q", got.Str())
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 )
 
 type kernelCmd struct{}

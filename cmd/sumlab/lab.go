@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 )
 
 type labCmd struct {

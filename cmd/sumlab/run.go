@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 )
 
 type runCmd struct {

@@ -15,8 +15,9 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
-	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/analysis/figure"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 // A player is a reader who works the panel of the notebook in front.
@@ -247,4 +248,20 @@ func playground(t *testing.T, p player) {
 
 	p.MustWait(`() => !document.querySelector(".sumlab-panel")`)
 	p.MustElementR(".jp-OutputArea-output p", "These 9 examples do not teach")
+}
+
+// A browser checks a font thoroughly, and silently uses another if the subset is not sound.
+func TestBrowserAcceptsTheFontsOfAnSVG(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "figure.svg")
+	if err := figure.New("δ", "∇ w₁", "energy 漢😀").Mark(0, 0, "here").Save(path); err != nil {
+		t.Fatal(err)
+	}
+	page := labtest.Browser(t).MustPage("file://" + filepath.ToSlash(path)).MustWaitLoad()
+	got := page.MustEval(`async () => {
+		await document.fonts.ready
+		return [...document.fonts].map(f => f.status).join()
+	}`)
+	if got.Str() != "loaded,loaded,loaded" {
+		t.Errorf("the embedded fonts are %q", got.Str())
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sumlab-go/sumlab/internal/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
 )
 
 func must[T any](v T, err error) T {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
-	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 	"github.com/sumlab-go/sumlab/notebooks/nb/playground"
 	"github.com/sumlab-go/sumlab/sumnet"
 )

@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
-	"github.com/sumlab-go/sumlab/internal/webplay"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/internal/webplay"
 )
 
 func main() {

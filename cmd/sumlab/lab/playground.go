@@ -21,7 +21,7 @@ const libraryScript = "playground/library.js"
 func (l *Lab) buildPlayground(ctx context.Context, t *toolchain, pages string) error {
 	defer time.AfterFunc(5*time.Second, func() { l.say("Compiling the playground to WebAssembly") }).Stop()
 	path := filepath.Join(pages, libraryScript)
-	cmd := t.command(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./internal/webplay/wasm")
+	cmd := t.command(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/sumlab/lab/internal/webplay/wasm")
 	cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
 	if err := l.step("go", cmd); err != nil {
 		return fmt.Errorf("cannot compile the playground: %w", err)

@@ -16,7 +16,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/sumlab-go/sumlab"
-	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 // committedBook makes the HTML book from the outputs that the notebooks are committed with, so

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/input"
 
-	"github.com/sumlab-go/sumlab/internal/labtest"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 // hostileSettings makes Jupyter's settings for the user, the system and the Python environment
