@@ -66,7 +66,7 @@ func TestACensusThatAnEditorSaved(t *testing.T) {
 		t.Errorf("with a byte-order mark: %d ends, %v", len(c.Ends), err)
 	}
 	_, err := load(strings.Replace(text, `"h2"`, `"h2",`, 1))
-	if err == nil || !strings.Contains(err.Error(), "line 14, column 3: invalid character") {
+	if err == nil || !strings.Contains(err.Error(), "line 14, column 5: invalid character") {
 		t.Errorf("with a stray comma: %v", err)
 	}
 }

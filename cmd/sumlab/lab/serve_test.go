@@ -125,7 +125,7 @@ func TestACloneKeepsItsBook(t *testing.T) {
 	l.folder = filepath.Join(l.clone, "notebooks")
 	// This clone has only the files that setting up reads, and so nothing to compile.
 	for _, name := range []string{"go.mod", "go.sum", "embed.go", "notebooks/" + firstNotebook} {
-		write(t, filepath.Join(l.clone, name), read("../../"+name))
+		write(t, filepath.Join(l.clone, name), read("../../../"+name))
 	}
 	notebook(t, l, "mine.ipynb")
 	server := must(l.Serve(t.Context(), ServeOptions{NoCompletion: true}))

@@ -1,5 +1,6 @@
 // The playground of the HTML book. This script draws controls and keeps their state in the page's address.
-// Every number and picture comes from the Go library, which runs as WebAssembly in a worker (see cmd/sumlab/lab/internal/webplay).
+// Every number and picture comes from the Go library, which runs as WebAssembly in a worker
+// (see cmd/sumlab/lab/internal/webplay).
 "use strict";
 
 const element = (tag, properties = {}, ...children) => {
