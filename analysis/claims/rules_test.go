@@ -15,7 +15,7 @@ import (
 
 // raced returns the record of 100 trials, of which some succeed at the given cost and the rest stall at the same.
 func raced(successes int, cost float64) []descent.Record {
-	trials := slices.Repeat([]descent.Trial{{Step: descent.Step{Cost: cost}, Status: descent.Stalled}}, 100)
+	trials := slices.Repeat([]descent.Trial{{End: descent.End{Cost: cost, Status: descent.Stalled}}}, 100)
 	for i := range successes {
 		trials[i].Status = descent.Succeeded
 	}

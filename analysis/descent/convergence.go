@@ -46,7 +46,7 @@ func (d *damped) checkCapped() (status Status, moved bool) {
 	if !d.curvesDown(max(1, linear.Largest(d.here.Hessian))) {
 		return Converged, false
 	}
-	_, vectors, ok := spectral.Decompose(d.here.Hessian, len(d.step))
+	_, vectors, ok := spectral.Decompose(d.here.Hessian, len(d.here.X))
 	if !ok {
 		return Stalled, false
 	}
@@ -58,17 +58,17 @@ func (d *damped) checkCapped() (status Status, moved bool) {
 // only two energies. Elsewhere it finds the way off a saddle, an inflection, or a plateau on which a parameter has
 // no effect. If there is no lower point, the descent has converged provided that Newton's step is negligible.
 func (d *damped) checkScaled() (status Status, moved bool) {
-	s, x := d.scales, d.here.X
+	s, x, work := d.scales, d.here.X, d.newton.Step
 	s.update(d.here, 0)
 	values, vectors, ok := spectral.Decompose(s.curvature, len(x))
 	if !ok {
 		return Stalled, false
 	}
-	noise := 4 * rounding(floats.Norm(floats.MulTo(d.step, x, s.roots), 2)) // the rounding error of the scaled gradient
+	noise := 4 * rounding(floats.Norm(floats.MulTo(work, x, s.roots), 2)) // the rounding error of the scaled gradient
 	newton := make([]float64, len(x))
 	for k, v := range vectors {
 		// Distances are relative to the size of the parameter that changes most. A size of 0 is taken as 1.
-		direction, relative := floats.DivTo(d.step, v, s.roots), 0.0
+		direction, relative := floats.DivTo(work, v, s.roots), 0.0
 		if slope := floats.Dot(v, s.gradient); math.Abs(slope) > noise {
 			floats.AddScaled(newton, slope/max(values[k], 0), direction)
 		}
@@ -88,15 +88,12 @@ func (d *damped) checkScaled() (status Status, moved bool) {
 
 // curvesDown reports whether the Hessian has an eigenvalue that is clearly negative, compared with the scale.
 func (d *damped) curvesDown(scale float64) bool {
-	return scale > 0 && !linear.SolveShifted(d.step, d.here.Hessian, d.here.Gradient, d.factor, negativeCurvature*scale)
+	return scale > 0 && !d.newton.Definite(d.here.Hessian, negativeCurvature*scale)
 }
 
 // moveAlong looks for a lower point along the direction, both ways, at distances from first to last.
 // If it finds one, it moves there and reports true.
 func (d *damped) moveAlong(direction []float64, first, last float64) bool {
-	if d.stays {
-		return false
-	}
 	ahead, energyAhead := d.lineSearch(direction, first, last)
 	distance, energy := d.lineSearch(direction, -first, -last)
 	if energyAhead <= energy {

@@ -3,13 +3,8 @@ package descent
 import (
 	"math"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
-)
-
-// The range of the damping. Below the least, it would be lost in the rounding of the curvature.
-const (
-	minDamping = 1e-15
-	maxDamping = 1e30
 )
 
 // epsilon is the relative rounding error of a float64.
@@ -17,24 +12,20 @@ const epsilon = 0x1p-52
 
 // A workspace is the memory of a damped descent, kept from one descent to the next.
 type workspace struct {
-	here, trial  *sumnet.Point
-	step, factor []float64
+	here, trial *sumnet.Point
+	newton      *linear.Damped
 }
 
 func newWorkspace(dim int) *workspace {
 	point := func() *sumnet.Point { return &sumnet.Point{X: make([]float64, dim)} }
-	return &workspace{here: point(), trial: point(), step: make([]float64, dim), factor: make([]float64, dim*dim+dim)}
+	return &workspace{here: point(), trial: point(), newton: linear.NewDamped(dim)}
 }
 
-// A damped descent takes steps (C + μD)⁻¹·(−g), where g is the gradient and the curvature C is the
-// Gauss–Newton matrix (Levenberg–Marquardt) or the Hessian (Newton). A small damping μ gives the
-// step to the bottom of the quadratic model, and a large one gives a short step downhill.
+// A damped descent takes the steps of [linear.Damped], with the Gauss–Newton matrix (Levenberg–Marquardt)
+// or the Hessian (Newton) as the curvature. The gain of a step is how far it lowers the energy.
 //
-// The "gain" of a step is how far it lowers the energy. The damping falls while steps gain about what
-// the model promised, and rises when they do not.
-//
-// There are two ways to choose the diagonal matrix D, and to know when to stop. One suits networks
-// and is in capped.go. The other assumes nothing about units and is in scaled.go.
+// There are two ways to scale the steps and to test for convergence. One suits networks and is in capped.go.
+// The other assumes nothing about units and is in scaled.go. A damping of 0 leaves it to them to choose the first.
 type damped struct {
 	*workspace
 	evaluate func(sumnet.Order, *sumnet.Point) // takes one point, since a list would be allocated at every step
@@ -42,9 +33,7 @@ type damped struct {
 
 	maxStep float64 // the step limit of a [sumnet.StepLimited] surface, or 0 on any other
 	scales  *scales // the sizes of the parameters, on a surface with no step limit
-	damping float64 // μ, which is 0 until the first step chooses it
 	target  float64 // the energy below which the descent succeeds
-	stays   bool    // whether it stays on a stationary point, and does not look for a lower one nearby
 	steps   int     // the number of steps tried
 }
 
@@ -58,7 +47,7 @@ func (d *damped) run(order sumnet.Order, limit int, slow float64) Status {
 		if status, moved := d.checkConvergence(order); !moved {
 			return status
 		}
-		d.damping = 0
+		d.newton.Damping = 0
 	}
 }
 
@@ -81,13 +70,6 @@ func (d *damped) accept() {
 	if d.accepted != nil {
 		d.accepted(d.here)
 	}
-}
-
-// adapted returns the damping after a step that gained the given ratio of what the model promised.
-// The rule is Nielsen's (1999), except that the damping may fall tenfold in a step, not threefold.
-func adapted(damping, ratio float64) float64 {
-	t := 2*ratio - 1
-	return max(minDamping, damping*max(0.1, 1-t*t*t))
 }
 
 // rounding returns the largest difference between two energies of this size that rounding

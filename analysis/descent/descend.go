@@ -22,12 +22,17 @@ const (
 	Stopped     Status = "stopped"       // a stopping rule of the caller's ended it
 )
 
-// An End is where a descent stopped.
+// An End is the outcome of a search from one start.
 type End struct {
-	X      []float64
-	Energy float64
+	X      []float64 // the lowest place that the search reached
+	Energy float64   // the energy there
 	Status Status
-	Steps  int
+
+	// Steps is the number of steps that [Descend] tried, or of iterations that an [Optimiser] made.
+	Steps int
+
+	// Cost is all that an [Optimiser] spent, at the prices of [Run.Evaluate]. [Descend] has no budget, and leaves it 0.
+	Cost float64
 }
 
 const (
@@ -80,25 +85,12 @@ func (p *Probe) Descend(x []float64) End {
 	if d.maxStep > 0 {
 		limit = networkSteps
 	}
+	d.accepted = func(*sumnet.Point) { p.reached(float64(d.steps) / float64(limit)) }
 	status := d.descend(hasResiduals(p.surface), limit)
 	if status == Succeeded {
 		status = Converged
 	}
-	return d.end(status)
-}
-
-// Relax is a short descent for a point that is already near a stationary one. It begins
-// with Newton steps, takes about the given number at most, and stops early, with
-// the status Succeeded, at the first energy below the target. Unlike [Probe.Descend] it stays on a
-// stationary point once it is there, and ends as Stalled if that has clear negative curvature.
-func (p *Probe) Relax(x []float64, steps int, target float64) End {
-	d := p.startAt(x)
-	d.target, d.stays = target, true
-	status := d.run(sumnet.Hessian, min(steps, 10), 0)
-	if status == OutOfBudget && d.steps < steps {
-		status = d.descend(hasResiduals(p.surface), steps)
-	}
-	return d.end(status)
+	return End{X: slices.Clone(d.here.X), Energy: d.here.Energy, Status: status, Steps: d.steps}
 }
 
 // startAt returns a damped descent that begins at x, and reuses the probe's memory.
@@ -110,6 +102,7 @@ func (p *Probe) startAt(x []float64) *damped {
 		p.workspace = newWorkspace(p.dim)
 	}
 	copy(p.workspace.here.X, x)
+	p.workspace.newton.Damping = 0
 	evaluate := func(order sumnet.Order, at *sumnet.Point) { p.Evaluate(order, at) }
 	d := &damped{workspace: p.workspace, evaluate: evaluate, target: math.Inf(-1)}
 	if s, ok := sumnet.As[sumnet.StepLimited](p.surface); ok {
@@ -121,7 +114,7 @@ func (p *Probe) startAt(x []float64) *damped {
 // descend runs until the descent ends, or has tried about limit steps in all.
 func (d *damped) descend(residuals bool, limit int) Status {
 	if !residuals {
-		return d.run(sumnet.Hessian, limit-d.steps, 0)
+		return d.run(sumnet.Hessian, limit, 0)
 	}
 	// Newton's method is slow along a curved valley in which some examples are fitted exactly.
 	// Levenberg–Marquardt is slow wherever large residuals bend the surface. So the two take turns.
@@ -129,15 +122,11 @@ func (d *damped) descend(residuals bool, limit int) Status {
 	for d.steps < limit && status == OutOfBudget {
 		status = d.run(sumnet.GaussNewton, min(marquardtSteps, limit-d.steps), marquardtSlow)
 		if status == Stalled || status == OutOfBudget {
-			d.damping = min(d.damping, 1)
+			d.newton.Damping = min(d.newton.Damping, 1)
 			status = d.run(sumnet.Hessian, newtonSteps, 0)
 		}
 	}
 	return status
-}
-
-func (d *damped) end(status Status) End {
-	return End{X: slices.Clone(d.here.X), Energy: d.here.Energy, Status: status, Steps: d.steps}
 }
 
 func hasResiduals(s sumnet.Surface) bool {

@@ -68,7 +68,7 @@ func TestEveryOptimiserSolvesEasyProblems(t *testing.T) {
 				if math.Abs(energy-trial.Energy) > 1e-12 || trial.Cost > rules.Budget ||
 					(energy < rules.Target) != (trial.Status == descent.Succeeded) ||
 					!floats.Equal(trial.Path[0].X, rules.Starts.At(i, len(trial.X))) {
-					t.Errorf("%s: trial %d is %v at %+v, where the energy is %v", r.Name, i, trial.Status, trial.Step, energy)
+					t.Errorf("%s: trial %d is %v at %+v, where the energy is %v", r.Name, i, trial.Status, trial.End, energy)
 				}
 			}
 		}
@@ -81,7 +81,7 @@ func TestGradientDescentMatchesItsClosedForm(t *testing.T) {
 	trial := must(descent.Race(t.Context(), bowl, rules, descent.GradientDescent{Rate: 0.1}))[0].Trials[0]
 	want := trial.Path[0].Energy * math.Pow(0.64, 9)
 	if math.Abs(trial.Energy-want) > 1e-14 || trial.Cost != 20 || trial.Status != descent.OutOfBudget {
-		t.Errorf("got %+v, want the energy %v", trial.Step, want)
+		t.Errorf("got %+v, want the energy %v", trial.End, want)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -22,6 +23,11 @@ const (
 	// batch has only one order, so it takes several times sixteen jobs to keep the batches full. With many
 	// more, they would push each other's matrices out of the processor's cache.
 	liveJobs = 4 * lanes
+
+	// Jobs that share a core advance together, so that the first may end long after the start. Progress is therefore
+	// counted in parts of a job, and is reported at this interval whether or not a job has ended.
+	partsPerJob    = 20
+	reportInterval = 100 * time.Millisecond
 )
 
 // A Probe is one job's access to the surface. See [Each].
@@ -35,6 +41,20 @@ type Probe struct {
 	points []*sumnet.Point
 
 	workspace *workspace
+
+	parts    int           // how much of the present job is done
+	allParts *atomic.Int64 // the same for all the jobs together
+}
+
+// reached notes that the job's search has used the given share of its steps or its budget. That earns at most
+// half of the job's parts, since a job may have more to do than search, as a census classifies the end.
+func (p *Probe) reached(share float64) { p.count(int(min(share, 1) * partsPerJob / 2)) }
+
+func (p *Probe) count(parts int) {
+	if parts > p.parts {
+		p.allParts.Add(int64(parts - p.parts))
+		p.parts = parts
+	}
 }
 
 // When a batch fails or is cancelled, its jobs are ended by a panic with an abandoned value, which [Each] recovers.
@@ -72,14 +92,14 @@ func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	var started, finished atomic.Int64
+	var started, parts atomic.Int64
 	work := func(p *Probe) {
 		defer func() {
 			if r := recover(); r != nil && r != (abandoned{}) {
 				fail(fmt.Errorf("a search failed: %v", r))
 			}
 		}()
-		for ctx.Err() == nil {
+		for p.allParts = &parts; ctx.Err() == nil; p.parts = 0 {
 			i := int(started.Add(1)) - 1
 			if i >= n {
 				return
@@ -87,9 +107,7 @@ func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe
 			if err := job(i, p); err != nil {
 				fail(err)
 			}
-			if done := int(finished.Add(1)); done == n || done%(n/200+1) == 0 {
-				progress.Report(ctx, done, n)
-			}
+			p.count(partsPerJob)
 		}
 	}
 	cores := min(runtime.GOMAXPROCS(0), n)
@@ -102,8 +120,19 @@ func Each(ctx context.Context, s sumnet.Surface, n int, job func(i int, p *Probe
 			}
 		})
 	}
-	wg.Wait()
-	return context.Cause(ctx)
+	over := make(chan struct{})
+	go func() { wg.Wait(); close(over) }()
+	for tick := time.Tick(reportInterval); ; {
+		select {
+		case <-tick:
+			progress.Report(ctx, min(int(parts.Load()), n*partsPerJob-1), n*partsPerJob)
+		case <-over:
+			if ctx.Err() == nil && n > 0 {
+				progress.Report(ctx, n*partsPerJob, n*partsPerJob)
+			}
+			return context.Cause(ctx)
+		}
+	}
 }
 
 // serve runs the given number of coroutines on one core. Their requests wait in one queue for each order,

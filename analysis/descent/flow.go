@@ -91,13 +91,15 @@ func (o GradientFlow) Minimise(r *Run) error {
 type flow struct {
 	*damped
 	stages [4][]float64
+	factor []float64     // the work space of [linear.SolveShifted]
 	inner  *sumnet.Point // where a stage takes the gradient
 }
 
 func newFlow(r *Run) *flow {
-	f := &flow{damped: r.damped(r.Start), inner: &sumnet.Point{X: make([]float64, len(r.Start))}}
+	dim := len(r.Start)
+	f := &flow{damped: r.damped(r.Start), factor: make([]float64, dim*dim+dim), inner: &sumnet.Point{X: make([]float64, dim)}}
 	for i := range f.stages {
-		f.stages[i] = make([]float64, len(r.Start))
+		f.stages[i] = make([]float64, dim)
 	}
 	return f
 }
@@ -111,7 +113,7 @@ var (
 
 // try puts the end of a step of length h in f.trial.X, and returns an estimate of its error.
 func (f *flow) try(h float64) float64 {
-	here, right := f.here, f.step
+	here, right := f.here, f.newton.Step
 	if !linear.SolveShifted(right, here.Hessian, here.Gradient, f.factor, maxGrowth/h) {
 		return math.Inf(1)
 	}

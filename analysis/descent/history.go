@@ -4,14 +4,21 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// An Iterate is a place that a run of [Train] passed, with what was measured there.
+// historySpacing is the share by which the kept iterations grow, unless [Training.Every] is set.
+const historySpacing = 1.0 / 32
+
+// An Iterate is a place that a run passed, with what was measured there.
 type Iterate struct {
-	Step
-	Iteration int // the start is iteration 0
+	X         []float64
+	Energy    float64
+	Cost      float64 // what the run had spent by then
+	Iteration int     // the start is iteration 0
 
 	// Time is the time of [GradientFlow]. For [GradientDescent] and [Online], which approximate that
 	// flow, it is the rate times the iteration. Other optimisers have no time, and leave it 0.
@@ -27,15 +34,14 @@ type Iterate struct {
 
 // A History is the record of one run of [Train].
 type History struct {
+	End
 	Optimiser string
-	Status    Status
 
 	// Iterates begin with the start and end with Final. There are none if the energy at the start is not finite.
 	Iterates []Iterate
 
-	// Final is the last place that the run moved to. With a noisy optimiser it need not be the Lowest.
-	Final  Iterate
-	Lowest Step
+	// Final is the last place that the run moved to. With a noisy optimiser it need not be the lowest, which is X.
+	Final Iterate
 
 	// Tested reports whether there was a [Training.Test].
 	Tested bool
@@ -78,55 +84,34 @@ func hasLabels(s sumnet.Surface) bool {
 	return true
 }
 
-// A recorder writes the history of one run.
+// A recorder writes the histories of one call of [Train].
 type recorder struct {
-	*trainer
-	number  int
-	history History
+	Training
+	surface sumnet.Surface
+	blank   History // what all the histories have in common
 
-	last Iterate // the last place moved to, which is not yet measured
-	due  int     // the next iteration to keep
-
-	lowestCost float64 // what had been spent at the lowest place so far
+	calling sync.Mutex   // is held during Callback and Stop
+	kept    atomic.Int64 // counts the numbers in all the histories
 }
 
-// see notes each place that the run moves to, and keeps it in the history if it is due.
-func (r *recorder) see(run *Run, at *sumnet.Point) {
-	if r.last.X != nil {
-		if slices.Equal(at.X, r.last.X) && run.time == r.last.Time {
-			return // Most optimisers begin by moving to where they already are.
+func newRecorder(s sumnet.Surface, t Training) (*recorder, error) {
+	r := &recorder{Training: t, surface: s}
+	r.blank = History{Optimiser: t.Optimiser.Name(), Labelled: hasLabels(s), Examples: countExamples(s)}
+	if t.Test != nil {
+		if !slices.Equal(t.Test.Params(), s.Params()) {
+			return nil, fmt.Errorf("the test surface has the parameters %v, but must have %v", t.Test.Params(), s.Params())
 		}
-		r.last.Iteration++
+		r.blank.Tested, r.blank.TestExamples = true, countExamples(t.Test)
 	}
-	r.last.X, r.last.Energy = append(r.last.X[:0], at.X...), at.Energy
-	r.last.Cost, r.last.Time = run.trial.Cost, run.time
-	if at.Energy == run.trial.Energy {
-		r.lowestCost = run.trial.Cost
-	}
-	if r.last.Iteration < r.due {
-		return
-	}
-	if r.Every > 0 {
-		r.due += r.Every
-	} else {
-		r.due += 1 + r.due/32
-	}
-	switch stop, err := r.keep(); {
-	case err != nil:
-		panic(failed{err})
-	case stop && !(at.Energy < r.Target):
-		panic(finished{Stopped})
-	}
+	return r, nil
 }
 
-// keep measures the last place and adds it to the history. It reports whether the run should stop.
-func (r *recorder) keep() (stop bool, err error) {
+// keep measures an iterate and adds it to the history of a start. It reports whether the run should stop.
+func (r *recorder) keep(h *History, start int, at Iterate) (stop bool, err error) {
 	const otherFields = 10 // An iterate takes as much room as its place and this many more numbers.
-	if r.kept.Add(int64(len(r.last.X)+otherFields)) > maxKeptNumbers {
+	if r.kept.Add(int64(len(at.X)+otherFields)) > maxKeptNumbers {
 		return false, fmt.Errorf("the histories would hold over %d numbers; raise Every to keep fewer", maxKeptNumbers)
 	}
-	at := r.last
-	at.X = slices.Clone(at.X)
 	if at.Accuracy, err = r.accuracy(r.surface, at.X, at.Energy); err != nil {
 		return false, err
 	}
@@ -140,32 +125,19 @@ func (r *recorder) keep() (stop bool, err error) {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 	}
-	r.history.Iterates, r.history.Final = append(r.history.Iterates, at), at
+	h.Iterates, h.Final = append(h.Iterates, at), at
 
 	r.calling.Lock()
 	defer r.calling.Unlock()
 	if r.Callback != nil {
-		r.Callback(r.number, at)
+		r.Callback(start, at)
 	}
-	return r.Stop != nil && r.Stop(r.history), nil
-}
-
-// finish completes the history of a run that is over.
-func (r *recorder) finish(trial Trial) (err error) {
-	switch {
-	case r.last.X == nil:
-		r.history.Final.Step = trial.Step
-	case r.last.Iteration > r.history.Final.Iteration:
-		_, err = r.keep()
-	}
-	r.history.Status, r.history.Lowest = trial.Status, trial.Step
-	r.history.Lowest.Cost = r.lowestCost
-	return err
+	return r.Stop != nil && r.Stop(*h), nil
 }
 
 // accuracy returns the accuracy of s at x, where it has the given energy. It returns 0 if there is none to measure.
 func (r *recorder) accuracy(s sumnet.Surface, x []float64, energy float64) (float64, error) {
-	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.history.Labelled && !math.IsNaN(energy) {
+	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.blank.Labelled && !math.IsNaN(energy) {
 		return e.Accuracy(x)
 	}
 	return 0, nil

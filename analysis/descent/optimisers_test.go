@@ -56,7 +56,7 @@ func TestEachOrderHasItsPrice(t *testing.T) {
 func TestFailuresCountInTheCostOfASuccess(t *testing.T) {
 	var r descent.Record
 	for i, cost := range []float64{10, 20, 60, 510} {
-		r.Trials = append(r.Trials, descent.Trial{Step: descent.Step{Cost: cost}, Status: descent.Succeeded})
+		r.Trials = append(r.Trials, descent.Trial{End: descent.End{Cost: cost, Status: descent.Succeeded}})
 		if i == 3 {
 			r.Trials[i].Status = descent.OutOfBudget
 		}

@@ -151,7 +151,7 @@ func newProjection(r *Run, refitted []int) *projection {
 
 // descend goes downhill on the reduced surface from x, with the limits of [damped.advance].
 // It returns the last place that it moved to.
-func (p *projection) descend(x []float64, limit int, slow float64) (end Step) {
+func (p *projection) descend(x []float64, limit int, slow float64) (end End) {
 	move := func(*sumnet.Point) {
 		p.run.Move(p.full)
 		end.X, end.Energy = append(end.X[:0], p.full.X...), p.full.Energy

@@ -75,7 +75,7 @@ func TestProjectionFitsSeparableRegressions(t *testing.T) {
 		rules := descent.Rules{Starts: from(r.starts[:]...), Budget: 1e5}
 		for i, trial := range must(descent.Race(t.Context(), s, rules, descent.VariableProjection{Refit: linear}))[0].Trials {
 			if trial.Status != descent.Converged || math.Abs(trial.Energy/r.energy-1) > 1e-8 {
-				t.Errorf("%s from start %d is %s at %+v, want %v", name, i+1, trial.Status, trial.Step, r.energy)
+				t.Errorf("%s from start %d is %s at %+v, want %v", name, i+1, trial.Status, trial.End, r.energy)
 			}
 		}
 	}

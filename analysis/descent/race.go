@@ -14,17 +14,19 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Limits on a race, which keeps the path of every trial.
+// A race keeps the path of every trial, so its starts are limited, and the kept iterations are 10% apart.
 const (
 	maxRaceStarts = 10_000
-	maxBudget     = 1e8
+	pathSpacing   = 0.1
 )
 
 // Rules are the same for every optimiser in a race.
 type Rules struct {
 	Starts Starts
-	Budget float64 // what one trial may spend, at the prices of [Run.Evaluate]
-	Target float64 // a trial succeeds when its energy falls below this
+
+	// Budget and Target are those of a [Training]. But a race needs a target, so on
+	// a surface with no tolerance of its own, a Target of 0 stands for an energy of 0.
+	Budget, Target float64
 }
 
 // A Record is how one optimiser did in a race.
@@ -33,7 +35,14 @@ type Record struct {
 	Trials []Trial // one for each start
 }
 
-// Race runs every optimiser from the same starts, on all cores.
+// A Trial is one run in a race.
+type Trial struct {
+	End
+	Scale float64   // the start was drawn from ±Scale
+	Path  []Iterate // from the start to the last place moved to, with no errors or accuracies measured
+}
+
+// Race trains with every optimiser from the same starts, on all cores.
 func Race(ctx context.Context, s sumnet.Surface, rules Rules, optimisers ...Optimiser) ([]Record, error) {
 	starts, err := rules.Starts.Filled()
 	switch {
@@ -44,37 +53,30 @@ func Race(ctx context.Context, s sumnet.Surface, rules Rules, optimisers ...Opti
 	case len(optimisers) == 0 || slices.Contains(optimisers, nil):
 		return nil, errors.New("a race needs at least one optimiser, and none may be nil")
 	}
-	if err := checkRules(rules.Budget, rules.Target); err != nil {
+	training, err := Training{Budget: rules.Budget, Target: rules.Target, Seed: starts.Seed}.Filled(s)
+	if err != nil {
 		return nil, err
+	}
+	if math.IsInf(training.Target, -1) {
+		training.Target = rules.Target
 	}
 	records := make([]Record, len(optimisers))
 	for k, o := range optimisers {
-		trials := make([]Trial, starts.N)
+		training.Optimiser, records[k] = o, Record{Name: o.Name(), Trials: make([]Trial, starts.N)}
 		err := Each(progress.Stage(ctx, k, len(optimisers)), s, starts.N, func(i int, p *Probe) (err error) {
-			run := &Run{
-				Start: starts.At(i, p.dim), Rand: starts.stream(i, 1),
-				probe: p, budget: rules.Budget, target: rules.Target,
-			}
-			trials[i], err = run.attempt(o)
-			trials[i].Scale = starts.Scale(i)
+			t := &records[k].Trials[i]
+			t.Scale = starts.Scale(i)
+			t.End, err = training.run(p, i, starts.At(i, p.dim), pathSpacing, func(at Iterate) (bool, error) {
+				t.Path = append(t.Path, at)
+				return false, nil
+			})
 			return err
 		})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", o.Name(), err)
+			return nil, err
 		}
-		records[k] = Record{Name: o.Name(), Trials: trials}
 	}
 	return records, nil
-}
-
-func checkRules(budget, target float64) error {
-	if !(budget >= 1 && budget <= maxBudget) {
-		return fmt.Errorf("the budget must be from 1 to %g, not %v", float64(maxBudget), budget)
-	}
-	if math.IsNaN(target) {
-		return errors.New("the target is not a number")
-	}
-	return nil
 }
 
 // Where returns the record of just the trials that keep accepts.
@@ -136,16 +138,4 @@ func Optimisers(s sumnet.Surface) []Optimiser {
 		}
 		return false
 	})
-}
-
-// setting returns an optimiser's setting, or its default if the value is zero.
-// A value outside (0, limit) is an error.
-func setting(name string, value, byDefault, limit float64) (float64, error) {
-	if value == 0 {
-		return byDefault, nil
-	}
-	if !(value > 0 && value < limit) {
-		return 0, fmt.Errorf("the %s must lie between 0 and %v, not %v", name, limit, value)
-	}
-	return value, nil
 }

@@ -2,6 +2,7 @@ package descent
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,32 +27,19 @@ type Run struct {
 
 	probe          *Probe
 	budget, target float64
-	trial          Trial
-	moves          int
+	batches        *minibatches // nil without minibatches
 
-	// These serve [Train].
-	batches *minibatches        // nil without minibatches
-	time    float64             // see [Iterate.Time]
-	watch   func(*sumnet.Point) // is told of every move, unless it is nil
-}
+	end   End     // the outcome so far
+	last  Iterate // the last place moved to; its X is nil before the first
+	time  float64 // see [Iterate.Time]
+	moves int
 
-// A Step is a place that an optimiser passed, and what it had spent by then.
-type Step struct {
-	X            []float64
-	Energy, Cost float64
-}
-
-// A Trial is the outcome of a [Run].
-type Trial struct {
-	Step // the lowest place that it moved to, and the cost of the whole run
-
-	Status Status
-	Scale  float64 // the start was drawn from ±Scale
-	Path   []Step  // some of the places passed, each at a cost at least 10% above the last
+	// watch, unless it is nil, is told of each new iterate, whose X it must not keep. It may ask the run to stop.
+	watch func(Iterate) (stop bool, err error)
 }
 
 // An optimiser is written as an endless loop. Its run ends it by a panic with a finished value,
-// which [Run.attempt] recovers, as package encoding/json ends a deep recursion.
+// which [Run.minimise] recovers, as package encoding/json ends a deep recursion.
 type finished struct{ Status }
 
 // failed is like finished, for a run that ends with an error.
@@ -83,10 +71,11 @@ func price(order sumnet.Order, dim int) float64 {
 
 // charge adds to the cost of the run, and ends the run if the budget cannot pay.
 func (r *Run) charge(cost float64) {
-	if r.trial.Cost+cost > r.budget {
+	if r.end.Cost+cost > r.budget {
 		panic(finished{OutOfBudget})
 	}
-	r.trial.Cost += cost
+	r.end.Cost += cost
+	r.probe.reached(r.end.Cost / r.budget)
 }
 
 // Move says that the optimiser now stands at a point that it has evaluated.
@@ -98,40 +87,71 @@ func (r *Run) Move(p *sumnet.Point) {
 	if r.moves++; float64(r.moves) > 1000*r.budget {
 		panic(finished{Stalled}) // The optimiser is looping without evaluating anything.
 	}
-	t := &r.trial
-	if p.Energy < t.Energy {
-		t.X, t.Energy = append(t.X[:0], p.X...), p.Energy
+	if p.Energy < r.end.Energy {
+		r.end.X, r.end.Energy = append(r.end.X[:0], p.X...), p.Energy
 	}
-	success := p.Energy < r.target
-	if n := len(t.Path); n == 0 || success || t.Cost > 1.1*t.Path[n-1].Cost {
-		t.Path = append(t.Path, Step{X: slices.Clone(p.X), Energy: p.Energy, Cost: t.Cost})
-	}
-	if r.watch != nil {
-		r.watch(p)
-	}
-	if success {
+	stop := r.iterate(p)
+	switch {
+	case p.Energy < r.target:
 		panic(finished{Succeeded})
+	case stop:
+		panic(finished{Stopped})
 	}
 }
 
-// attempt lets the optimiser run until something ends it.
-func (r *Run) attempt(o Optimiser) (t Trial, err error) {
-	defer func() {
-		switch end := recover().(type) {
-		case nil:
-			r.trial.Status = Stalled
-		case finished:
-			r.trial.Status = end.Status
-		case failed:
-			err = end.error
-		default:
-			panic(end)
+// iterate counts a move as an iteration, and reports whether the watcher asks the run to stop.
+func (r *Run) iterate(p *sumnet.Point) (stop bool) {
+	at := &r.last
+	if at.X != nil {
+		if slices.Equal(p.X, at.X) && r.time == at.Time {
+			return false // Most optimisers begin by moving to where they already are.
 		}
-		t = r.trial
+		r.end.Steps++
+	}
+	at.X, at.Energy = append(at.X[:0], p.X...), p.Energy
+	at.Iteration, at.Cost, at.Time = r.end.Steps, r.end.Cost, r.time
+	if r.watch == nil {
+		return false
+	}
+	stop, err := r.watch(*at)
+	if err != nil {
+		panic(failed{err})
+	}
+	return stop
+}
+
+// minimise lets the optimiser run until something ends it.
+func (r *Run) minimise(o Optimiser) (end End, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+			r.end.Status = Stalled
+		case finished:
+			r.end.Status = cause.Status
+		case failed:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+		if end = r.end; err != nil {
+			err = fmt.Errorf("%s: %w", o.Name(), err)
+		}
 	}()
-	r.trial.X, r.trial.Energy = slices.Clone(r.Start), math.Inf(1)
+	r.end.X, r.end.Energy = slices.Clone(r.Start), math.Inf(1)
 	start := &sumnet.Point{X: r.Start}
 	r.probe.Evaluate(sumnet.Value, start)
 	r.Move(start)
-	return t, o.Minimise(r)
+	return end, o.Minimise(r)
+}
+
+// setting returns an optimiser's setting, or its default if the value is zero.
+// A value outside (0, limit) is an error.
+func setting(name string, value, byDefault, limit float64) (float64, error) {
+	if value == 0 {
+		return byDefault, nil
+	}
+	if !(value > 0 && value < limit) {
+		return 0, fmt.Errorf("the %s must lie between 0 and %v, not %v", name, limit, value)
+	}
+	return value, nil
 }

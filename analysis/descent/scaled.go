@@ -1,11 +1,11 @@
 package descent
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -29,19 +29,17 @@ func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Stat
 	if d.scales == nil {
 		d.scales = newScales(d.here)
 	}
-	if d.damping == 0 {
-		d.damping = firstDamping
-	}
-	s := d.scales
+	s, newton := d.scales, d.newton
+	newton.Reset(cmp.Or(newton.Damping, firstDamping))
 	s.update(d.here, memory)
-	growth, idle, lastGain, leastSlope := 2.0, 0, 0.0, math.Inf(1)
+	idle, lastGain, leastSlope := 0, 0.0, math.Inf(1)
 	for range limit {
 		here, trial := d.here, d.trial
 		if here.Energy < d.target {
 			return Succeeded
 		}
-		promised, held, ok := d.proposeScaled()
-		if !ok || idle >= patience || promised == 0 || s.within(negligibleStep, d.step, here.X) {
+		predicted, held, ok := d.proposeScaled()
+		if !ok || idle >= patience || predicted == 0 || s.within(negligibleStep, newton.Step, here.X) {
 			return Converged
 		}
 		d.evaluate(order, trial)
@@ -50,13 +48,14 @@ func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Stat
 		if math.IsInf(trial.Energy, -1) {
 			return Diverged
 		}
-		gain, measured := d.gain(promised, lastGain)
-		if !(gain > 0) || !trial.Finite() {
-			d.damping, growth = d.damping*growth, 2*growth
+		gain, measured := d.gain(predicted, lastGain)
+		ratio := gain / predicted
+		if !trial.Finite() {
+			ratio = 0
+		}
+		if !newton.Update(ratio) {
 			continue
 		}
-		ratio := gain / promised
-		d.damping, growth = adapted(d.damping, ratio), 2
 		if held && ratio > 0.75 {
 			s.widen()
 		}
@@ -79,24 +78,22 @@ func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Stat
 	return OutOfBudget
 }
 
-// proposeScaled sets d.step and d.trial.X, and returns the gain that the quadratic model promises.
+// proposeScaled sets the step and d.trial.X, and returns the gain that the quadratic model predicts.
 // It raises the damping until the model has a minimum inside the trust region. It reports whether
 // the trust region held the step back, and whether it found any step at all.
-func (d *damped) proposeScaled() (promised float64, held, ok bool) {
-	s := d.scales
-	for ; d.damping <= maxDamping; d.damping *= 4 {
-		if !linear.SolveShifted(d.step, s.curvature, s.gradient, d.factor, d.damping) {
-			continue
+func (d *damped) proposeScaled() (predicted float64, held, ok bool) {
+	s, newton := d.scales, d.newton
+	for ; ; newton.Damping *= 4 {
+		if predicted, ok = newton.Solve(s.curvature, s.gradient); !ok {
+			return 0, held, false
 		}
-		promised = (d.damping*floats.Dot(d.step, d.step) - floats.Dot(d.step, s.gradient)) / 2
-		floats.Div(d.step, s.roots)
-		if s.inTrustRegion(d.step) {
-			floats.AddTo(d.trial.X, d.here.X, d.step)
-			return promised, held, true
+		floats.Div(newton.Step, s.roots)
+		if s.inTrustRegion(newton.Step) {
+			floats.AddTo(d.trial.X, d.here.X, newton.Step)
+			return predicted, held, true
 		}
 		held = true
 	}
-	return 0, held, false
 }
 
 // gain returns how far the energy falls from d.here to d.trial, and whether the energies measured it.
@@ -104,7 +101,7 @@ func (d *damped) proposeScaled() (promised float64, held, ok bool) {
 // Near a minimum, or under a large constant, the fall is lost in rounding long before the gradient is.
 // The mean of the two gradients along the step then gives it. That estimate is wrong on long steps,
 // so it is used only if the model agrees and the energies differ by too little to contradict it.
-func (d *damped) gain(promised, lastGain float64) (gain float64, measured bool) {
+func (d *damped) gain(predicted, lastGain float64) (gain float64, measured bool) {
 	gain = d.here.Energy - d.trial.Energy
 	noise := rounding(d.here.Energy)
 	if gain > noise {
@@ -114,7 +111,7 @@ func (d *damped) gain(promised, lastGain float64) (gain float64, measured bool) 
 	for i, x := range d.here.X {
 		estimate += (x - d.trial.X[i]) * (d.here.Gradient[i] + d.trial.Gradient[i]) / 2
 	}
-	if gain >= -noise-1e-3*lastGain && math.Abs(estimate-promised) < promised/2 {
+	if gain >= -noise-1e-3*lastGain && math.Abs(estimate-predicted) < predicted/2 {
 		return estimate, false
 	}
 	return 0, false

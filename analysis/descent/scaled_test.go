@@ -178,21 +178,3 @@ func TestSearchesStepBackIntoTheDomain(t *testing.T) {
 		}
 	}
 }
-
-func TestRelaxStaysNearItsStart(t *testing.T) {
-	waves := plane(func(x, y *Node) *Node { return Add(Cos(x), Square(y)) })
-	err := descent.Each(t.Context(), waves, 1, func(_ int, p *descent.Probe) error {
-		for _, c := range []struct {
-			from, target, to float64
-			want             descent.Status
-		}{{3, -2, math.Pi, descent.Converged}, {0, -2, 0, descent.Stalled}, {3, 5, 3, descent.Succeeded}} {
-			if end := p.Relax([]float64{c.from, 0.1}, 200, c.target); end.Status != c.want || math.Abs(end.X[0]-c.to) > 1e-9 {
-				t.Errorf("from %v it ends as %+v, want %s at %v", c.from, end, c.want, c.to)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}

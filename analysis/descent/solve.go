@@ -42,24 +42,21 @@ func Solve(ctx context.Context, e *sumnet.Energy, seed uint64) ([]float64, error
 	case e.Tolerance() == 0:
 		return nil, errors.New("with a weight decay no energy counts as solved; use Descend or Train")
 	}
-	var trial Trial
+	var end End
 	err := Each(ctx, e, 1, func(_ int, p *Probe) (err error) {
-		starts := Starts{Seed: seed, Scales: []float64{1}}
-		run := &Run{
-			Start: starts.At(0, p.dim), Rand: starts.stream(0, 1),
-			probe: p, budget: math.Inf(1), target: e.Tolerance(),
-		}
-		trial, err = run.attempt(restarting{e.Network()})
+		training := Training{Budget: math.Inf(1), Target: e.Tolerance(), Seed: seed}
+		start := Starts{Seed: seed, Scales: []float64{1}}.At(0, p.dim)
+		end, err = training.newRun(p, 0, start).minimise(restarting{e.Network()})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if trial.Status != Succeeded {
-		return trial.X, fmt.Errorf("no solution was found: the lowest energy was %.4g, and a solution has under %.2g; "+
-			"the network may need more hidden units", trial.Energy, e.Tolerance())
+	if end.Status != Succeeded {
+		return end.X, fmt.Errorf("no solution was found: the lowest energy was %.4g, and a solution has under %.2g; "+
+			"the network may need more hidden units", end.Energy, e.Tolerance())
 	}
-	return trial.X, nil
+	return end.X, nil
 }
 
 // restarting is the optimiser behind [Solve]. It draws new weights for one hidden unit after each failed attempt.
@@ -73,7 +70,7 @@ func (o restarting) Minimise(r *Run) error {
 		return err
 	}
 	p := newProjection(r, refitted)
-	attempt := func(x []float64, redrawn ...int) Step {
+	attempt := func(x []float64, redrawn ...int) End {
 		x = slices.Clone(x)
 		for _, i := range slices.Concat(refitted, redrawn) {
 			x[i] = 2*r.Rand.Float64() - 1

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -48,21 +46,33 @@ type Training struct {
 	Stop     func(History) bool
 }
 
-const defaultBudget = 10_000
+const (
+	defaultBudget = 10_000
+	maxBudget     = 1e8
+)
 
 // Train runs an optimiser from each start, on all cores, and returns the history of each run.
 // A run that diverges has a status that says so, and does not affect the others.
 func Train(ctx context.Context, s sumnet.Surface, t Training, starts ...[]float64) ([]History, error) {
-	trainer, err := newTrainer(s, t)
+	t, err := t.Filled(s)
 	if err != nil {
 		return nil, err
 	}
 	if len(starts) == 0 {
 		return nil, errors.New("there is no start to train from")
 	}
+	recorder, err := newRecorder(s, t)
+	if err != nil {
+		return nil, err
+	}
 	histories := make([]History, len(starts))
 	err = Each(ctx, s, len(starts), func(i int, p *Probe) (err error) {
-		histories[i], err = trainer.train(p, i, starts[i])
+		h := &histories[i]
+		*h = recorder.blank
+		h.End, err = t.run(p, i, starts[i], historySpacing, func(at Iterate) (bool, error) { return recorder.keep(h, i, at) })
+		if len(h.Iterates) == 0 {
+			h.Final = Iterate{X: h.X, Energy: h.Energy}
+		}
 		return err
 	})
 	if err != nil {
@@ -71,14 +81,14 @@ func Train(ctx context.Context, s sumnet.Surface, t Training, starts ...[]float6
 	return histories, nil
 }
 
-// Train is the package's [Train] for one start, inside a job. The number of the start, with the seed,
-// decides the run's random choices. Calls of Callback and Stop from different jobs may overlap.
-func (p *Probe) Train(t Training, number int, start []float64) (History, error) {
-	trainer, err := newTrainer(p.surface, t)
+// Train is the package's [Train] for one start, inside a job. It keeps no history, and so ignores Every, Test,
+// Callback and Stop. The number of the start, with the seed, decides the run's random choices.
+func (p *Probe) Train(t Training, number int, start []float64) (End, error) {
+	t, err := t.Filled(p.surface)
 	if err != nil {
-		return History{}, err
+		return End{}, err
 	}
-	return trainer.train(p, number, start)
+	return t.run(p, number, start, 0, nil)
 }
 
 // Filled returns the settings with their defaults for a surface filled in, or says what is wrong with them.
@@ -94,61 +104,53 @@ func (t Training) Filled(s sumnet.Surface) (Training, error) {
 		return t, fmt.Errorf("a minibatch cannot have %d terms", t.Batch)
 	case t.Every < 0:
 		return t, fmt.Errorf("the history cannot keep every %d iterations", t.Every)
-	case t.Test != nil && !slices.Equal(t.Test.Params(), s.Params()):
-		return t, fmt.Errorf("the test surface has the parameters %v, but must have %v", t.Test.Params(), s.Params())
+	case !(t.Budget >= 1 && t.Budget <= maxBudget):
+		return t, fmt.Errorf("the budget must be from 1 to %g, not %v", float64(maxBudget), t.Budget)
+	case math.IsNaN(t.Target):
+		return t, errors.New("the target is not a number")
 	}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		t.Target = cmp.Or(t.Target, task.Tolerance())
 	}
-	return t, checkRules(t.Budget, t.Target)
+	t.Target = cmp.Or(t.Target, math.Inf(-1))
+	return t, nil
 }
 
-// A trainer is what the runs of one call of [Train] share.
-type trainer struct {
-	Training
-	surface sumnet.Surface
-	batches *minibatches // nil without minibatches
-	blank   History      // has the sizes of the sets of examples
-
-	calling sync.Mutex   // is held during Callback and Stop
-	kept    atomic.Int64 // counts the numbers in all the histories
-}
-
-func newTrainer(s sumnet.Surface, settings Training) (t *trainer, err error) {
-	t = &trainer{surface: s}
-	if t.Training, err = settings.Filled(s); err != nil {
-		return nil, err
-	}
-	if t.Target == 0 {
-		t.Target = math.Inf(-1)
-	}
-	t.blank = History{Optimiser: t.Optimiser.Name(), Labelled: hasLabels(s), Examples: countExamples(s)}
-	if t.Test != nil {
-		t.blank.Tested, t.blank.TestExamples = true, countExamples(t.Test)
-	}
-	if t.Batch > 0 {
-		t.batches, err = newMinibatches(s, t.Batch)
-	}
-	return t, err
-}
-
-// train makes the run of one start.
-func (t *trainer) train(p *Probe, number int, start []float64) (History, error) {
+// run makes the run of one start, with settings that are filled. Unless keep is nil, it is given a copy of the first
+// iterate, of the last, and of some between: every t.Every-th or, without that, iterations a share spacing apart.
+func (t Training) run(
+	p *Probe, number int, start []float64, spacing float64, keep func(Iterate) (stop bool, err error),
+) (end End, err error) {
 	if len(start) != p.dim {
-		return History{}, fmt.Errorf("start %d has %d values for %d parameters", number, len(start), p.dim)
+		return end, fmt.Errorf("start %d has %d values for %d parameters", number, len(start), p.dim)
 	}
-	run := &Run{
+	r := t.newRun(p, number, start)
+	if t.Batch > 0 {
+		if r.batches, err = newMinibatches(p.surface, t.Batch); err != nil {
+			return end, err
+		}
+	}
+	if keep == nil {
+		return r.minimise(t.Optimiser)
+	}
+	kept, due := 0, 0
+	r.watch = func(at Iterate) (bool, error) {
+		if at.Iteration < due {
+			return false, nil
+		}
+		kept, due = at.Iteration, due+cmp.Or(t.Every, 1+int(spacing*float64(due)))
+		at.X = slices.Clone(at.X)
+		return keep(at)
+	}
+	if end, err = r.minimise(t.Optimiser); err == nil && end.Steps > kept {
+		_, err = keep(r.last)
+	}
+	return end, err
+}
+
+func (t Training) newRun(p *Probe, number int, start []float64) *Run {
+	return &Run{
 		Start: slices.Clone(start), Rand: Starts{Seed: t.Seed}.stream(number, 1),
-		probe: p, budget: t.Budget, target: t.Target, batches: t.batches,
+		probe: p, budget: t.Budget, target: t.Target,
 	}
-	record := &recorder{trainer: t, number: number, history: t.blank}
-	run.watch = func(at *sumnet.Point) { record.see(run, at) }
-	trial, err := run.attempt(t.Optimiser)
-	if err == nil {
-		err = record.finish(trial)
-	}
-	if err != nil {
-		return History{}, fmt.Errorf("%s: %w", t.Optimiser.Name(), err)
-	}
-	return record.history, nil
 }

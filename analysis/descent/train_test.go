@@ -127,7 +127,7 @@ func TestARunThatDivergesKeepsItsHistory(t *testing.T) {
 	if h := runs[0]; h.Status != descent.Diverged || !(h.Final.Energy > 1e300) || math.IsInf(h.Final.Energy, 0) {
 		t.Errorf("too high a rate is %s at %+v", h.Status, h.Final)
 	}
-	if lowest := runs[0].Lowest; lowest.Energy != 1 || lowest.Cost != 0 {
+	if lowest := runs[0].End; lowest.Energy != 1 || lowest.X[0] != 1 {
 		t.Errorf("its lowest place is %+v, want the start", lowest)
 	}
 	if h := runs[1]; h.Status != descent.Diverged || len(h.Iterates) != 0 {

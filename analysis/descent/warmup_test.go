@@ -14,7 +14,7 @@ func (o dampedWarmUp) Name() string { return fmt.Sprint("first damping ", float6
 
 func (o dampedWarmUp) Minimise(r *Run) error {
 	d := r.damped(r.Start)
-	d.damping = float64(o)
+	d.newton.Damping = float64(o)
 	d.advance(sumnet.GaussNewton, 50, warmUpSlow)
 	r.Start = d.here.X
 	return VariableProjection{}.Minimise(r)

@@ -35,9 +35,9 @@ func drawn(f *Figure) (lines []string) {
 }
 
 func trial(status descent.Status, energies ...float64) descent.Trial {
-	t := descent.Trial{Status: status}
+	t := descent.Trial{End: descent.End{Status: status}}
 	for i, e := range energies {
-		t.Path = append(t.Path, descent.Step{Cost: float64(10 * i), Energy: e})
+		t.Path = append(t.Path, descent.Iterate{Cost: float64(10 * i), Energy: e})
 	}
 	return t
 }

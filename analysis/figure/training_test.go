@@ -10,8 +10,8 @@ import (
 
 // ramp is a run whose energy falls from the height to 0, in a straight line, by the given cost.
 func ramp(height, cost float64) descent.History {
-	last := descent.Iterate{Step: descent.Step{Cost: cost}, Iteration: 1}
-	return descent.History{Iterates: []descent.Iterate{{Step: descent.Step{Energy: height}}, last}, Final: last}
+	last := descent.Iterate{Cost: cost, Iteration: 1}
+	return descent.History{Iterates: []descent.Iterate{{Energy: height}, last}, Final: last}
 }
 
 func TestRunsDrawsTheMedianAndKeepsRunsThatHaveEnded(t *testing.T) {

@@ -68,7 +68,7 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 
 	c := Census{Settings: settings, Ends: make([]End, starts.N)}
 	classifier, findings := classify.New(s), make([]finding, starts.N)
-	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
+	err = descent.Each(percent(ctx, 0, 90), s, starts.N, func(i int, p *descent.Probe) error {
 		end, err := search.run(classifier, p, starts.Seed, i, starts.At(i, dim))
 		if err != nil || end.Status == descent.Diverged {
 			c.Ends[i] = End{Status: end.Status, Group: -1}
@@ -85,7 +85,7 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 	if _, scored := sumnet.As[sumnet.Scored](s); scored {
 		c.countCorrect(findings)
 	}
-	err = descent.Each(progress.With(ctx, nil), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
+	err = descent.Each(percent(ctx, 90, 100), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
 		g := &c.Groups[i]
 		// A solution by the search's own rule may be anywhere, so the classifier has nothing to say of it.
 		verdict := classify.Verdict{Kind: classify.Solution, Reason: search.solves(g.Energy, g.Correct > 0)}
@@ -98,7 +98,15 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 	if err != nil {
 		return Census{}, err
 	}
+	progress.Report(ctx, 100, 100) // There may have been no group to describe.
 	return c, nil
+}
+
+// percent returns the context for a stage of the work, which takes its progress from one percentage towards another.
+func percent(ctx context.Context, from, to int) context.Context {
+	return progress.With(ctx, func(done, total int) {
+		progress.Report(ctx, from+int(float64(to-from)*float64(done)/float64(total+1)), 100)
+	})
 }
 
 // Share returns the share of all starts that ended on any of the given kinds.

@@ -82,8 +82,7 @@ func (search Search) filled(s sumnet.Surface) (Search, error) {
 
 func (search Search) training(seed uint64) descent.Training {
 	return descent.Training{
-		Optimiser: search.Optimiser, Budget: search.Budget, Batch: search.Batch, Target: search.Target,
-		Seed: seed, Every: math.MaxInt, // A census needs no history.
+		Optimiser: search.Optimiser, Budget: search.Budget, Batch: search.Batch, Target: search.Target, Seed: seed,
 	}
 }
 
@@ -92,11 +91,11 @@ func (search Search) run(
 	c *classify.Classifier, p *descent.Probe, seed uint64, i int, x []float64,
 ) (descent.End, error) {
 	if search.Optimiser != nil {
-		h, err := p.Train(search.training(seed), i, x)
-		if err != nil || !search.Settle || h.Status == descent.Diverged {
-			return descent.End{X: h.Lowest.X, Energy: h.Lowest.Energy, Status: h.Status}, err
+		end, err := p.Train(search.training(seed), i, x)
+		if err != nil || !search.Settle || end.Status == descent.Diverged {
+			return end, err
 		}
-		x = h.Lowest.X
+		x = end.X
 	}
 	end := p.Descend(x)
 	if end.Status == descent.OutOfBudget && c.Saturates() {

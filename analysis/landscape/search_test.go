@@ -22,7 +22,7 @@ func TestACensusEndsWhereItsOptimiserDoes(t *testing.T) {
 		c := ok(landscape.TakeCensusWith(t.Context(), e, starts, landscape.Search{Optimiser: o, Budget: 1000, Target: 0.01}))
 		for i, trial := range record.Trials {
 			if end := c.Ends[i]; !reflect.DeepEqual(end.X, trial.X) || end.Status != trial.Status {
-				t.Errorf("%s from start %d ends as %+v, and in a race as %+v", o.Name(), i, end, trial.Step)
+				t.Errorf("%s from start %d ends as %+v, and in a race as %+v", o.Name(), i, end, trial.End)
 			}
 		}
 		if got := c.Share(landscape.Solution); got != record.Success() || got.Value == 0 {

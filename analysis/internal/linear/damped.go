@@ -59,6 +59,12 @@ func (d *Damped) Solve(c, g []float64) (predicted float64, ok bool) {
 	return 0, false
 }
 
+// Definite reports whether C + shift·I is positive definite, which is whether every eigenvalue of C is above −shift.
+// It overwrites d.Step.
+func (d *Damped) Definite(c []float64, shift float64) bool {
+	return SolveShifted(d.Step, c, d.Step, d.work, shift)
+}
+
 // shorten applies MaxStep to the step, and returns the predicted gain.
 func (d *Damped) shorten(g []float64) (predicted float64) {
 	var slope, square, longest float64 // −gᵀs, sᵀDs, and the largest change relative to its size
