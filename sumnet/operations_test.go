@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -179,7 +178,7 @@ func checkOperation(t *testing.T, f formula, runsOnTape bool) {
 	p := must(sumnet.At(s, x))
 	want := MustExecOnce(must(simplego.New("")), blend(f), x[0], x[1], x[2]).Value().(float64)
 	agree(t, "energy", []float64{p.Energy}, []float64{want})
-	if program, err := tape.Of(s); err == nil {
+	if program, err := sumnet.Program(s); err == nil {
 		agree(t, "the program for proofs", program.Run(x), []float64{want})
 	} else if runsOnTape {
 		t.Errorf("it does not run on the tape: %v", err)

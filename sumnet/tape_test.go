@@ -19,7 +19,7 @@ func TestTheProgramOfASurfaceGivesItsEnergy(t *testing.T) {
 			return []*graph.Node{p[0], graph.Sin(graph.Mul(p[1], graph.Const(p[0].Graph(), randomPoints(1, 50, 1)[0].X)))}
 		})),
 	} {
-		program, x := must(tape.Of(s)), randomPoints(1, len(s.Params()), 1)[0].X
+		program, x := must(sumnet.Program(s)), randomPoints(1, len(s.Params()), 1)[0].X
 		if err := program.Check(); err != nil {
 			t.Fatal(err)
 		}
@@ -28,7 +28,7 @@ func TestTheProgramOfASurfaceGivesItsEnergy(t *testing.T) {
 }
 
 func TestAProgramKeepsWhatFoldingWouldRound(t *testing.T) {
-	program := must(tape.Of(must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
+	program := must(sumnet.Program(must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
 		return graph.Mul(sumnet.Sigmoid(p[0]), graph.Sqrt(graph.Const(p[0].Graph(), 2.0)))
 	}))))
 	for _, op := range []tape.Op{tape.Sqrt, tape.Logistic} {
@@ -40,7 +40,7 @@ func TestAProgramKeepsWhatFoldingWouldRound(t *testing.T) {
 
 // A type that embeds an energy may compute something else, so the energy's program would prove nothing about it.
 func TestASurfaceOfAnotherTypeHasNoProgram(t *testing.T) {
-	if _, err := tape.Of(struct{ *sumnet.Energy }{must(sumnet.NewEnergy(sumnet.Figure1()))}); err == nil {
+	if _, err := sumnet.Program(struct{ *sumnet.Energy }{must(sumnet.NewEnergy(sumnet.Figure1()))}); err == nil {
 		t.Error("it got the program of what it embeds")
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/proof/internal/formula"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
-	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -72,7 +71,7 @@ func objectiveOf(surface sumnet.Surface) (*objective, error) {
 	if err := checkNames(surface.Params()); err != nil {
 		return nil, err
 	}
-	program, err := tape.Of(surface)
+	program, err := sumnet.Program(surface)
 	if err != nil {
 		return nil, fmt.Errorf("a proof needs the energy's formula: %w", err)
 	}

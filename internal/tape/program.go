@@ -24,12 +24,6 @@ type Program struct {
 	Outputs []Ref
 }
 
-// Of returns the program of a surface that package sumnet has made, and an error for any other. Its inputs are the
-// parameters, and its one output is the energy. No simplification of this program has rounded anything.
-//
-// Package sumnet sets this variable when it is initialised, which keeps tapes out of its public API.
-var Of func(surface any) (*Program, error)
-
 // Check returns an error unless every instruction is known and reads only what comes before it.
 // A program that was read from a file must pass before it is run.
 func (p *Program) Check() error {
