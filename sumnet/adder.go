@@ -81,8 +81,8 @@ func Adder(bits int, tying Tying) (*Network, error) {
 //
 //	S = σ(w1·a + w2·H1 + w5·H2 − h0),  H1 = σ(w3·a + w4·b − h1),  H2 = σ(w6·b − h2)
 //
-// Here a = x1 + x2 and b = x3 + x4 are the sums of columns 1 and 0. The
-// parameters come in the order w1 w2 w3 w4 w5 w6 h0 h1 h2.
+// Here a = x1 + x2 and b = x3 + x4 are the sums of columns 1 and 0. The inputs come in the
+// order x1 x2 x3 x4, and the parameters in the order w1 w2 w3 w4 w5 w6 h0 h1 h2.
 func Figure1() *Network {
 	must := func(n *Network, err error) *Network {
 		if err != nil {
@@ -111,7 +111,7 @@ func Figure1() *Network {
 		}
 	}
 	params := []string{"w1", "w2", "w3", "w4", "w5", "w6", "h0", "h1", "h2"}
-	frame := Network{bits: 2, inputs: rename(cut.Inputs()), params: params}
+	frame := Network{bits: 2, inputs: []string{"x1", "x2", "x3", "x4"}, places: []int{2, 3, 0, 1}, params: params}
 	n := must(frame.with(units))
 	n.designed = map[string]float64{}
 	for _, p := range cut.params {

@@ -44,6 +44,7 @@ type Itemised interface {
 }
 
 // Scored is a surface whose points are networks that answer examples rightly or wrongly.
+// For [As], an [Energy] whose targets are measurements is not one.
 type Scored interface {
 	Surface
 	// Accuracy returns the share of the examples on which every output is right once it is rounded.
@@ -73,6 +74,12 @@ func As[T any](s Surface) (capability T, ok bool) {
 			break
 		}
 		s = wrapper.Unwrap()
+	}
+	// An energy has the method Accuracy whatever its targets, but measurements are neither right nor wrong.
+	if scored, asked := any(&capability).(*Scored); asked && ok {
+		if e, isEnergy := (*scored).(interface{ labelled() bool }); isEnergy && !e.labelled() {
+			return *new(T), false
+		}
 	}
 	return capability, ok
 }

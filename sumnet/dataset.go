@@ -3,11 +3,10 @@ package sumnet
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // MaxRows is the largest number of rows in a [Dataset].
@@ -23,6 +22,12 @@ type Dataset struct {
 	TargetNames []string    `json:"target_names"`
 	Inputs      [][]float64 `json:"inputs"` // one row for each example
 	Targets     [][]float64 `json:"targets"`
+
+	// Categories lists the labels of each column of text, by its heading. Such a column stands
+	// in the table as columns of 0 and 1, with names like "species=Gentoo"; see [ReadData].
+	Categories map[string][]string `json:"categories,omitempty"`
+
+	standardised map[string]standardisation // by the name of the column
 }
 
 // check says what is wrong, if anything, with the shape of the table or the numbers in it.
@@ -57,57 +62,12 @@ func (d Dataset) clone() Dataset {
 		}
 		return copied
 	}
-	return Dataset{slices.Clone(d.InputNames), slices.Clone(d.TargetNames), rows(d.Inputs), rows(d.Targets)}
+	d.InputNames, d.TargetNames = slices.Clone(d.InputNames), slices.Clone(d.TargetNames)
+	d.Inputs, d.Targets, d.Categories = rows(d.Inputs), rows(d.Targets), maps.Clone(d.Categories)
+	return d
 }
 
-// Standardised returns the data with each of the named columns shifted and scaled to a mean of 0 and
-// a standard deviation of 1. With no names it takes every column. One that never varies becomes 0.
-//
-// Random starts and the steps of a descent suit numbers of about that size. An input in the thousands
-// would saturate every unit from the start, and a target in the thousands would take too many steps to reach.
-func (d Dataset) Standardised(columns ...string) (Dataset, error) {
-	if err := d.check(); err != nil {
-		return Dataset{}, err
-	}
-	if len(columns) == 0 {
-		if columns = slices.Concat(d.InputNames, d.TargetNames); len(d.InputNames) == 0 || len(d.TargetNames) == 0 {
-			return Dataset{}, errors.New("the data need InputNames and TargetNames to be standardised")
-		}
-	}
-	d = d.clone()
-	for _, name := range columns {
-		input, target := slices.Index(d.InputNames, name), slices.Index(d.TargetNames, name)
-		if input < 0 && target < 0 {
-			return Dataset{}, fmt.Errorf("the data have no column %q, only %q", name, slices.Concat(d.InputNames, d.TargetNames))
-		}
-		if input >= 0 {
-			standardise(d.Inputs, input)
-		}
-		if target >= 0 {
-			standardise(d.Targets, target)
-		}
-	}
-	return d, d.check()
-}
-
-func standardise(rows [][]float64, k int) {
-	values := column(rows, k)
-	// The squares of very large or very small values would overflow or vanish. Dividing by a power of two
-	// brings the largest near 1, and rounds nothing.
-	_, exponent := math.Frexp(floats.Norm(values, math.Inf(1)))
-	for i, v := range values {
-		values[i] = math.Ldexp(v, -exponent)
-	}
-	mean, deviation := stat.PopMeanStdDev(values, nil)
-	varies := floats.Min(values) < floats.Max(values)
-	for i, v := range values {
-		if rows[i][k] = 0; varies {
-			rows[i][k] = (v - mean) / deviation
-		}
-	}
-}
-
-func column(rows [][]float64, k int) []float64 {
+func columnOf(rows [][]float64, k int) []float64 {
 	values := make([]float64, len(rows))
 	for i, row := range rows {
 		values[i] = row[k]
@@ -115,70 +75,124 @@ func column(rows [][]float64, k int) []float64 {
 	return values
 }
 
+// Split sets aside a share of the rows, chosen at random by the seed, as a test set. Both parts keep the order of
+// their rows. If the data were standardised, the training set is standardised afresh by its own rows and the
+// test set is in natural units, so that nothing of the test set leaks into a fit.
+func (d Dataset) Split(testShare float64, seed uint64) (train, test Dataset, err error) {
+	if err := d.check(); err != nil {
+		return train, test, err
+	}
+	rows := len(d.Inputs)
+	held := math.Round(testShare * float64(rows))
+	if !(held >= 1 && held < float64(rows)) {
+		return train, test, fmt.Errorf("a test share of %v of %d rows leaves one part empty; "+
+			"it should be a fraction such as 0.25", testShare, rows)
+	}
+	train, test = d.natural(), d.natural()
+	inputs, targets := train.Inputs, train.Targets
+	train.Inputs, train.Targets, test.Inputs, test.Targets = nil, nil, nil, nil
+	for i, rank := range rand.New(rand.NewPCG(seed, 0)).Perm(rows) {
+		part := &train
+		if rank < int(held) {
+			part = &test
+		}
+		part.Inputs, part.Targets = append(part.Inputs, inputs[i]), append(part.Targets, targets[i])
+	}
+	if len(d.standardised) > 0 {
+		train, err = train.Standardised(slices.Sorted(maps.Keys(d.standardised))...)
+	}
+	return train, test, err
+}
+
 func (d Dataset) apply(e *Energy) error {
 	if err := d.check(); err != nil {
 		return err
 	}
-	d = d.clone()
-	e.data = &d
+	e.data = new(d.clone())
 	return nil
 }
 
-// terms returns the rows as the terms of the network's energy, in their order.
-func (d Dataset) terms(n *Network) ([]Term, error) {
-	columns, err := d.columnsFor(n)
-	if err != nil {
-		return nil, err
+// arrangedFor returns the data in natural units, with one column for each input and output of the network, in its
+// order. If the network has met data before, targets are matched by name too, and text by its labels.
+func (d Dataset) arrangedFor(n *Network) (Dataset, error) {
+	d = d.natural()
+	out := Dataset{InputNames: n.inputs, TargetNames: d.TargetNames, Inputs: d.Inputs, Targets: d.Targets}
+	out.Categories = d.Categories
+	var err error
+	if n.columns != nil {
+		out.Categories = n.columns.Categories
 	}
-	outputs := n.Outputs()
-	if len(d.Targets[0]) != len(outputs) {
-		return nil, fmt.Errorf("the data have %d targets a row, but the network has %d outputs; "+
-			"its last layer needs one unit for each target", len(d.Targets[0]), len(outputs))
-	}
-	terms := make([]Term, len(d.Inputs))
-	for i, row := range d.Inputs {
-		t := Term{Name: fmt.Sprint("#", i+1), Count: 1, Targets: d.Targets[i]}
-		for _, k := range columns {
-			t.Inputs = append(t.Inputs, row[k])
+	if len(d.InputNames) > 0 {
+		if out.Inputs, err = d.pick("reads the input", n.inputs, d.InputNames, d.Inputs, out.Categories); err != nil {
+			return out, err
 		}
-		for k, target := range t.Targets {
-			u := n.units[outputs[k]]
-			if low, high := u.Transfer.bounds(); target < low || target > high {
-				return nil, fmt.Errorf("row %d has the target %g, but the %s output %s runs from %g to %g; "+
-					"make the output Linear, or scale the targets", i+1, target, u.Transfer, u.Name, low, high)
+	}
+	if names := n.Targets(); names != nil && len(d.TargetNames) > 0 {
+		out.TargetNames = names
+		if out.Targets, err = d.pick("predicts", names, d.TargetNames, d.Targets, out.Categories); err != nil {
+			return out, err
+		}
+	}
+	if have := len(out.Inputs[0]); have != len(n.inputs) {
+		return out, fmt.Errorf("the data have %d inputs a row, but the network takes %d", have, len(n.inputs))
+	}
+	if have, want := len(out.Targets[0]), len(n.Outputs()); have != want {
+		return out, fmt.Errorf("the data have %d targets a row, but the network has %d outputs; "+
+			"its last layer needs one unit for each of the data's TargetNames %q", have, want, d.TargetNames)
+	}
+	return out, nil
+}
+
+// pick returns the wanted columns of rows, which have the given names. A column that stands for one of the known
+// labels is worked out afresh, because another file may hold fewer labels, and so have other columns.
+func (d Dataset) pick(
+	role string, wanted, names []string, rows [][]float64, known map[string][]string,
+) ([][]float64, error) {
+	picked := make([][]float64, len(rows))
+	for _, name := range wanted {
+		heading, label, isLabel := categoryOf(name, known)
+		k := slices.Index(names, name)
+		if isLabel = isLabel && len(d.Categories[heading]) > 0; k < 0 && !isLabel {
+			return nil, fmt.Errorf("the network %s %q, but the data have only %q", role, name, names)
+		}
+		for i, row := range rows {
+			if !isLabel {
+				picked[i] = append(picked[i], row[k])
+				continue
 			}
-			t.On = append(t.On, target > u.Transfer.midpoint())
+			has := d.labelIn(heading, names, row)
+			if !slices.Contains(known[heading], has) {
+				return nil, fmt.Errorf("row %d has the %s %q, but the network knows only %q", i+1, heading, has, known[heading])
+			}
+			picked[i] = append(picked[i], indicator(has == label))
 		}
-		terms[i] = t
 	}
-	return merge(terms, func(t Term) string { return seenBy(n, t.Inputs) }), nil
+	return picked, nil
 }
 
-// columnsFor returns, for each input of the network, its column among the inputs of the data.
-func (d Dataset) columnsFor(n *Network) ([]int, error) {
-	names := d.InputNames
-	if len(names) == 0 {
-		if names = n.inputs; len(d.Inputs[0]) != len(names) {
-			return nil, fmt.Errorf("the data have %d inputs a row, but the network takes %d", len(d.Inputs[0]), len(names))
+// categoryOf returns the heading and the label that a column such as "species=Gentoo" stands for.
+func categoryOf(name string, categories map[string][]string) (heading, label string, ok bool) {
+	for i, r := range name {
+		if r == '=' && slices.Contains(categories[name[:i]], name[i+1:]) {
+			return name[:i], name[i+1:], true
 		}
 	}
-	columns := make([]int, len(n.inputs))
-	for i, name := range n.inputs {
-		if columns[i] = slices.Index(names, name); columns[i] < 0 {
-			return nil, fmt.Errorf("the network reads the input %q, but the data have only %q", name, names)
-		}
-	}
-	return columns, nil
+	return "", "", false
 }
 
-// narrowestSpan returns the least difference, if below 1, between the extremes of a target that varies.
-func (d Dataset) narrowestSpan() float64 {
-	narrowest := 1.0
-	for k := range d.Targets[0] {
-		values := column(d.Targets, k)
-		if span := floats.Max(values) - floats.Min(values); span > 0 {
-			narrowest = min(narrowest, span)
+// labelIn returns the label that a row has under a heading. The first label may have no column of its own.
+func (d Dataset) labelIn(heading string, names []string, row []float64) string {
+	for k, name := range names {
+		if h, label, ok := categoryOf(name, d.Categories); ok && h == heading && row[k] == 1 {
+			return label
 		}
 	}
-	return narrowest
+	return d.Categories[heading][0]
+}
+
+func indicator(on bool) float64 {
+	if on {
+		return 1
+	}
+	return 0
 }

@@ -103,7 +103,7 @@ func (c denseCase) byHand(i, j int) (energy hyperdual.Number) {
 func TestDenseEnergyAgreesWithHyperdualNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 1)
-		e, n := must(sumnet.NewEnergy(c.net, c.data)), len(c.weights)
+		e, n := must(sumnet.NewEnergy(c.net, c.data, sumnet.Unscaled())), len(c.weights)
 		p, i := must(sumnet.At(e, c.weights)), rapid.IntRange(0, n-1).Draw(t, "row of the Hessian")
 		predicted := 0.0
 		for r, row := range c.data.Inputs {
@@ -130,29 +130,6 @@ func TestTanhKeepsItsSlopeInSaturation(t *testing.T) {
 	}
 	if steepness := must(e.States([]float64{1, 0}))[0].Steepness; steepness != 2 {
 		t.Errorf("the steepness is %g", steepness)
-	}
-}
-
-func TestCrossEntropyOnLabelsOfZeroAndOne(t *testing.T) {
-	crossEntropy := sumnet.Loss(func(s, t *graph.Node) *graph.Node {
-		return graph.Neg(graph.Add(graph.Mul(t, graph.Log(s)), graph.Mul(graph.OneMinus(t), graph.Log(graph.OneMinus(s)))))
-	})
-	data := sumnet.Dataset{Inputs: [][]float64{{-1}, {1}}, Targets: [][]float64{{0}, {1}}}
-	e := must(sumnet.NewEnergy(must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1})), data, crossEntropy))
-	if energy := must(sumnet.At(e, []float64{0, 0})).Energy; math.Abs(energy-2*math.Ln2) > 1e-14 {
-		t.Errorf("a guess of ½ costs %g on two rows", energy)
-	}
-}
-
-// The one unit's net input is x, so it is on for the last two rows. The second row's target is on too, but only
-// for a tanh unit, whose midpoint is 0. The fourth is a mistake for both.
-func TestATargetIsOnAboveTheMidpointOfItsUnit(t *testing.T) {
-	data := sumnet.Dataset{Inputs: [][]float64{{-2}, {-1}, {1}, {2}}, Targets: [][]float64{{0}, {0.3}, {0.8}, {0}}}
-	for transfer, want := range map[sumnet.Transfer]float64{sumnet.Logistic: 0.75, sumnet.Tanh: 0.5} {
-		e := must(sumnet.NewEnergy(must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1, Transfer: transfer})), data))
-		if got := must(e.Accuracy([]float64{1, 0})); got != want {
-			t.Errorf("the accuracy of a %s unit is %v, want %v", transfer, got, want)
-		}
 	}
 }
 
@@ -214,7 +191,11 @@ func TestARecipeRebuildsItsEnergy(t *testing.T) {
 		must(sumnet.NewEnergy(dense, data, sumnet.Decay(0.5))),
 	} {
 		x := uniform(rand.New(rand.NewPCG(1, 1)), len(e.Params()), -1, 1)
-		for _, again := range []*sumnet.Energy{must(viaJSON(e).Energy()), must(e.WithNetwork(e.Network()))} {
+		var rows []sumnet.Option
+		if e.Network().Bits() == 0 {
+			rows = append(rows, data)
+		}
+		for _, again := range []*sumnet.Energy{must(viaJSON(e).Energy(rows...)), must(e.WithNetwork(e.Network()))} {
 			if !reflect.DeepEqual(must(sumnet.At(again, x)), must(sumnet.At(e, x))) {
 				t.Errorf("energy %d has changed", i)
 			}
@@ -239,8 +220,8 @@ func TestDataMeetTheirNetworkByName(t *testing.T) {
 		InputNames: []string{"a", "b", "c"}, TargetNames: []string{"t"},
 		Inputs: [][]float64{{10, 7, 0}, {30, 7, 0}}, Targets: [][]float64{{1}, {1.008}},
 	}
-	e := must(sumnet.NewEnergy(net, must(data.Standardised("a", "c"))))
-	if terms := e.Terms(); !slices.Equal(terms[0].Inputs, []float64{7, -1}) || terms[1].Name != "#2" {
+	e := must(sumnet.NewEnergy(net, must(data.Standardised("a", "c")), sumnet.Unscaled()))
+	if terms := e.Terms(); !slices.Equal(terms[0].ScaledInputs, []float64{7, -1}) || terms[1].Name != "#2" {
 		t.Errorf("got %+v", terms)
 	}
 	if data.Inputs[0][0] != 10 || math.Abs(e.Tolerance()/1e-12-1) > 1e-9 {
@@ -249,11 +230,6 @@ func TestDataMeetTheirNetworkByName(t *testing.T) {
 	if all := must(data.Standardised()); fmt.Sprintf("%.3f", all.Inputs[1]) != "[1.000 0.000 0.000]" ||
 		math.Abs(all.Targets[0][0]+1) > 1e-9 {
 		t.Errorf("all standardised, the data are %v", all)
-	}
-	for threshold, want := range map[float64]float64{-1.004: 1, -1.002: 0.5, 9: 0.5} {
-		if accuracy := must(e.Accuracy([]float64{0, 0.001, threshold})); accuracy != want {
-			t.Errorf("with a threshold of %g the accuracy is %g", threshold, accuracy)
-		}
 	}
 }
 

@@ -23,25 +23,29 @@ const (
 //	E = Σ count·(S − O)² + λ·Σ p²
 //
 // The first sum runs over the terms and the outputs, with S the output and O its
-// target. There is no factor ½, as in the paper's Eq. 1.
+// target. There is no factor ½, as in the paper's Eq. 1. On a [Dataset], S and O are
+// on the network's scale, which is of order 1; [Energy.MeanError] gives the error in natural units.
 type Energy struct {
 	definition
 
-	terms     []Term
-	span      float64            // the distance from the lowest target of an output to its highest
-	total     *autodiff.Function // the energy, with terms merged wherever an output cannot tell them apart
-	byTerm    *autodiff.Function // one residual for each output and term
-	units     *autodiff.Function // the state of every unit on every term
-	example   *autodiff.Function // the loss of any one example
-	steepness func() (float64, error)
+	terms           []Term             // with Inputs and Targets on the network's scale, which is what the graphs need
+	table           Dataset            // the data in natural units, with the network's columns
+	targetsAtBounds bool               // see [Energy.lossOf]
+	span            float64            // the distance from the lowest target of an output to its highest
+	total           *autodiff.Function // the energy, with terms merged wherever an output cannot tell them apart
+	byTerm          *autodiff.Function // one residual for each output and term
+	units           *autodiff.Function // the state of every unit on every term
+	example         *autodiff.Function // the loss of any one example
+	steepness       func() (float64, error)
 }
 
 // A definition is what the options set. The rest of an energy follows from it.
 type definition struct {
-	network    *Network
-	decay      float64
-	activation func(*graph.Node) *graph.Node                // nil for the sigmoid
-	loss       func(output, target *graph.Node) *graph.Node // nil for the squared error
+	network *Network
+	decay   float64
+	loss    func(output, target *graph.Node) *graph.Node // nil for the squared error
+
+	unscaled bool
 
 	data *Dataset // If it is not nil, the fields below it are not used.
 
@@ -55,12 +59,46 @@ type definition struct {
 // NewEnergy returns the network's energy. With no options it is the paper's: addition, on every pattern,
 // with δ = 0.1 and no decay. A [Dense] network needs a [Dataset] among the options.
 // Graphs are compiled when first used.
+//
+// Random starts and the steps of a descent suit numbers of order 1. So an input, or the target of a [Linear] output
+// under the squared error, is standardised if it goes beyond ±5 or spans less than ½, unless [Unscaled] says otherwise.
+// The scale stays with [Energy.Network]. To measure a fit on other rows, use [Energy.Test].
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {
 	return definition{weighting: Patterns}.build(network, options)
 }
 
 // WithNetwork returns the same energy for another network on the same inputs, such as [Network.Split] returns.
-func (e *Energy) WithNetwork(network *Network) (*Energy, error) { return e.build(network, nil) }
+// A network that has no activation or scale of its own gets this energy's.
+func (e *Energy) WithNetwork(network *Network) (*Energy, error) {
+	if network == nil {
+		return nil, errors.New("there is no network")
+	}
+	n := *network
+	if n.activation == nil && e.network.ownActivation {
+		n.activation, n.ownActivation = e.network.activation, true
+	}
+	sameOutput := func(i, j int) bool {
+		u, v := n.units[i], e.network.units[j]
+		return u.Bit == v.Bit && u.Transfer == v.Transfer
+	}
+	sameEnds := slices.Equal(n.inputs, e.network.inputs) && slices.EqualFunc(n.Outputs(), e.network.Outputs(), sameOutput)
+	if n.columns == nil && sameEnds {
+		n.columns = e.network.columns
+	}
+	return e.build(&n, nil)
+}
+
+func (e *Energy) applyAll(options []Option) error {
+	for _, o := range options {
+		if o == nil {
+			return errors.New("an option is nil")
+		}
+		if err := o.apply(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (d definition) build(network *Network, options []Option) (*Energy, error) {
 	if network == nil || len(network.units) == 0 {
@@ -70,14 +108,9 @@ func (d definition) build(network *Network, options []Option) (*Energy, error) {
 		return nil, err
 	}
 	e := &Energy{definition: d}
-	e.network = network
-	for _, o := range options {
-		if o == nil {
-			return nil, errors.New("an option is nil")
-		}
-		if err := o.apply(e); err != nil {
-			return nil, err
-		}
+	e.network = new(*network) // The options and the data add to this copy.
+	if err := e.applyAll(options); err != nil {
+		return nil, err
 	}
 	setTerms := e.setExampleTerms
 	if e.data != nil {
@@ -86,14 +119,15 @@ func (d definition) build(network *Network, options []Option) (*Energy, error) {
 	if err := setTerms(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(e.checkActivation(), e.checkLoss()); err != nil {
+	e.targetsAtBounds = e.reachesBounds()
+	if err := errors.Join(e.network.checkActivation(), e.checkLoss()); err != nil {
 		return nil, err
 	}
 	e.steepness = sync.OnceValues(e.measureSteepness)
 	return e, e.layOut()
 }
 
-// Network returns the network.
+// Network returns the network, with the energy's activation and the scale of its data.
 func (e *Energy) Network() *Network { return e.network }
 
 // Params returns the names of the network's parameters.
@@ -122,7 +156,7 @@ func (e *Energy) Tolerance() float64 {
 // Standard reports whether the energy is of the paper's kind: the examples are bits and not a [Dataset],
 // all units are sigmoid, and the loss is the squared error.
 func (e *Energy) Standard() bool {
-	return e.data == nil && e.activation == nil && e.loss == nil && e.network.allLogistic()
+	return e.data == nil && !e.network.ownActivation && e.loss == nil && e.network.allLogistic()
 }
 
 // HasResiduals reports whether the loss is the squared error. The residuals are
@@ -134,9 +168,19 @@ func (e *Energy) HasResiduals() bool { return e.loss == nil }
 func (e *Energy) Terms() []Term {
 	terms := slices.Clone(e.terms)
 	for i, t := range terms {
-		terms[i].On, terms[i].Inputs, terms[i].Targets = slices.Clone(t.On), slices.Clone(t.Inputs), slices.Clone(t.Targets)
+		inputs, targets := e.naturalRow(t)
+		terms[i].On, terms[i].Inputs, terms[i].Targets = slices.Clone(t.On), slices.Clone(inputs), slices.Clone(targets)
+		terms[i].ScaledInputs, terms[i].ScaledTargets = slices.Clone(t.Inputs), slices.Clone(t.Targets)
 	}
 	return terms
+}
+
+// naturalRow returns the inputs and targets of one of e.terms in natural units.
+func (e *Energy) naturalRow(t Term) (inputs, targets []float64) {
+	if e.data == nil {
+		return t.Inputs, t.Targets
+	}
+	return e.table.Inputs[t.row], e.table.Targets[t.row]
 }
 
 // Evaluate implements [Surface].

@@ -86,7 +86,7 @@ func dualEnergy(e *sumnet.Energy, task func(a, b int) int, x []float64, i, j int
 	units := net.Units()
 	for _, example := range must(sumnet.AllPatterns(net.Bits())) {
 		var inputs []number
-		for _, v := range example.Inputs() {
+		for _, v := range net.Encode(example) {
 			inputs = append(inputs, number{Real: v})
 		}
 		count := 1.0

@@ -63,15 +63,6 @@ func (e Example) String() string { return fmt.Sprintf("%d+%d", e.A, e.B) }
 // Sum returns A + B.
 func (e Example) Sum() int { return e.A + e.B }
 
-// Inputs returns the 2N input bits in the order of [Network.Inputs].
-func (e Example) Inputs() []float64 {
-	inputs := make([]float64, 0, 2*max(e.Bits, 0))
-	for j := range e.Bits {
-		inputs = append(inputs, float64(e.A>>j&1), float64(e.B>>j&1))
-	}
-	return inputs
-}
-
 // Columns returns the column sums, each 0, 1 or 2, least significant first.
 func (e Example) Columns() []int {
 	sums := make([]int, max(e.Bits, 0))

@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -18,11 +19,11 @@ type Arithmetic[T any] struct {
 }
 
 // Forward runs the network in any arithmetic. It returns each unit's net input
-// and its activity, in the order of [Network.Units].
+// and its activity, in the order of [Network.Units]. It is the network's inner working, on the scale
+// of its weights: it takes a [Term]'s ScaledInputs. [Network.Predict] is the call for natural units.
 func Forward[T any](n *Network, ar Arithmetic[T], weights, inputs []T) (net, activity []T, err error) {
-	if len(weights) != len(n.params) || len(inputs) != len(n.inputs) {
-		return nil, nil, fmt.Errorf("the network takes %d weights and %d inputs, not %d and %d",
-			len(n.params), len(n.inputs), len(weights), len(inputs))
+	if err := n.checkSizes(len(weights), len(inputs)); err != nil {
+		return nil, nil, err
 	}
 	if ar.Tanh == nil && slices.ContainsFunc(n.units, func(u Unit) bool { return u.Transfer == Tanh }) {
 		return nil, nil, errors.New("the network has tanh units, but the arithmetic has no Tanh")
@@ -65,15 +66,11 @@ func propagate[T any](n *Network, ar Arithmetic[T], weights, inputs []T, transfe
 	return net, values[len(inputs):]
 }
 
-func floatArithmetic(activation func(float64) float64) Arithmetic[float64] {
-	return Arithmetic[float64]{
-		Add:        func(a, b float64) float64 { return a + b },
-		Sub:        func(a, b float64) float64 { return a - b },
-		Mul:        func(a, b float64) float64 { return float64(a * b) },
-		Neg:        func(a float64) float64 { return -a },
-		Activation: activation,
-		Tanh:       math.Tanh,
-	}
+var floatArithmetic = Arithmetic[float64]{
+	Add: func(a, b float64) float64 { return a + b },
+	Sub: func(a, b float64) float64 { return a - b },
+	Mul: func(a, b float64) float64 { return float64(a * b) },
+	Neg: func(a float64) float64 { return -a },
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
@@ -85,33 +82,71 @@ func step(x float64) float64 {
 	return 0
 }
 
-// run returns the activity of every unit, with the given activation for the logistic ones.
-func (n *Network) run(activation func(float64) float64, weights, inputs []float64) ([]float64, error) {
-	if err := checkPoint(n.params, weights); err != nil {
+// run returns the activity of every unit, with the given activations for the logistic ones.
+func (n *Network) run(hidden, output func(float64) float64, weights, inputs []float64) ([]float64, error) {
+	if err := cmp.Or(checkPoint(n.params, weights), n.checkSizes(len(weights), len(inputs))); err != nil {
 		return nil, err
 	}
-	net, activity, err := Forward(n, floatArithmetic(activation), weights, inputs)
+	net, activity := propagate(n, floatArithmetic, weights, inputs, func(unit int, x float64) float64 {
+		switch u := n.units[unit]; {
+		case u.Transfer == Linear:
+			return x
+		case u.Transfer == Tanh:
+			return math.Tanh(x)
+		case u.Output:
+			return output(x)
+		}
+		return hidden(x)
+	})
 	for i, v := range net {
-		if math.IsNaN(v) || math.IsInf(activity[i], 0) {
-			return nil, fmt.Errorf("the weights are so large that the input of unit %s overflows", n.units[i].Name)
+		if math.IsNaN(v) || notFinite(activity[i]) {
+			return nil, fmt.Errorf("unit %s has no finite activity: its input overflows, or its activation is not defined there",
+				n.units[i].Name)
 		}
 	}
-	return activity, err
+	return activity, nil
+}
+
+func (n *Network) checkSizes(weights, inputs int) error {
+	if weights != len(n.params) || inputs != len(n.inputs) {
+		return fmt.Errorf("the network takes %d weights and %d inputs, not %d and %d",
+			len(n.params), len(n.inputs), weights, inputs)
+	}
+	return nil
+}
+
+// checkUsable refuses a network that lacks something on which the meaning of its weights depends.
+func (n *Network) checkUsable() error {
+	if n.ownActivation && n.activation == nil {
+		return errOwnActivation
+	}
+	if n.rescaled != nil && n.rescaled.Load() {
+		return errors.New("an energy has standardised the data for this network, and only the energy's copy knows how; " +
+			"predict with energy.Network() or energy.Model(weights)")
+	}
+	return nil
 }
 
 // Predict returns what the output units answer to one value for each of [Network.Inputs].
-// An [Activation] belongs to an energy and not to its network, so it plays no part here.
+// On the network of an energy, both are in natural units, and hidden units have the energy's [Activation].
 func (n *Network) Predict(weights, inputs []float64) ([]float64, error) {
+	if err := n.checkUsable(); err != nil {
+		return nil, err
+	}
 	if slices.ContainsFunc(inputs, notFinite) {
 		return nil, fmt.Errorf("the inputs %v must be finite numbers", inputs)
 	}
-	activity, err := n.run(logistic, weights, inputs)
+	hidden := logistic
+	if n.activation != nil {
+		hidden = n.activation.at
+	}
+	activity, err := n.run(hidden, logistic, weights, n.scaledInputs(inputs))
 	if err != nil {
 		return nil, err
 	}
-	var outputs []float64
-	for _, i := range n.Outputs() {
-		outputs = append(outputs, activity[i])
+	outputs, targets := []float64(nil), n.targets()
+	for k, unit := range n.Outputs() {
+		outputs = append(outputs, targets[k].natural(activity[unit]))
 	}
 	return outputs, nil
 }
@@ -122,7 +157,7 @@ func (n *Network) Sigmoid(weights []float64, e Example) ([]float64, error) {
 	if err := e.check(n.bits); err != nil {
 		return nil, err
 	}
-	return n.Predict(weights, e.Inputs())
+	return n.Predict(weights, n.Encode(e))
 }
 
 // Binary returns the number that the output units spell when all neurons are
@@ -135,7 +170,7 @@ func (n *Network) Binary(weights []float64, e Example) (int, error) {
 	if !n.allLogistic() {
 		return 0, errors.New("only sigmoid units have a binary form, and the network has tanh or linear ones")
 	}
-	activity, err := n.run(step, weights, e.Inputs())
+	activity, err := n.run(step, step, weights, n.Encode(e))
 	if err != nil {
 		return 0, err
 	}

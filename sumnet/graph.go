@@ -171,8 +171,8 @@ func (b *builder) feed(n *Network, inputs []*graph.Node) (net, activity []*graph
 			return x
 		case u.Transfer == Tanh:
 			f = tanh
-		case !u.Output && b.energy.activation != nil:
-			name, f = "activation", b.energy.activation
+		case !u.Output && n.activation != nil:
+			name, f = "activation", n.activation.graph
 		}
 		return b.once(name, func(x, _ *graph.Node) *graph.Node { return f(x) })(x, nil)
 	})
@@ -204,8 +204,5 @@ func (b *builder) total(group []Term, losses *graph.Node) *graph.Node {
 }
 
 func (b *builder) loss(output, target *graph.Node) *graph.Node {
-	if b.energy.loss != nil {
-		return b.energy.loss(output, target)
-	}
-	return graph.Square(graph.Sub(output, target))
+	return b.energy.lossOf(output, target)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // MaxBits is the length of the longest addends that a network or an example may have.
@@ -37,6 +38,9 @@ type Unit struct {
 
 // A Network describes a feed-forward network whose inputs are the bits of two numbers or, if
 // [Dense] made it, real numbers. It holds no weights, and never changes: edits return a new network.
+//
+// The network that [Energy.Network] returns also has that energy's activation, and the scales and labels
+// of its data. Edits keep them, and so does any energy that is made from it.
 type Network struct {
 	bits   int // 0 if the inputs are real numbers
 	inputs []string
@@ -45,6 +49,15 @@ type Network struct {
 
 	wiring   []wiredUnit
 	designed map[string]float64
+	places   []int // see [Network.Places]; nil if the inputs are in that order
+
+	columns       *columns // nil until the network has met data
+	ownActivation bool
+	activation    *activation // nil for the sigmoid, or if the network was read from a file
+
+	// rescaled is shared by a network without columns and its edits. It is set once an energy has
+	// standardised data for one of them, since weights for that energy would give nonsense here.
+	rescaled *atomic.Bool
 }
 
 // A wiredUnit is a Unit with indices for names. Sources count the inputs, then the units.
@@ -97,7 +110,11 @@ func (n *Network) with(units []Unit) (*Network, error) {
 	if slices.Contains(used, "") {
 		return nil, errors.New("every weight and threshold needs a name")
 	}
-	out := &Network{bits: n.bits, inputs: n.inputs, units: units}
+	out := new(*n)
+	out.units, out.params, out.wiring, out.designed = units, nil, nil, nil
+	if out.columns == nil && out.rescaled == nil {
+		out.rescaled = new(atomic.Bool)
+	}
 	for _, p := range slices.Concat(n.params, used) {
 		if slices.Contains(used, p) && !slices.Contains(out.params, p) {
 			out.params = append(out.params, p)
@@ -115,6 +132,9 @@ func (n *Network) with(units []Unit) (*Network, error) {
 		}
 		out.wiring = append(out.wiring, w)
 		sources = append(sources, u.Name)
+	}
+	if err := out.columns.check(out); err != nil {
+		return nil, err
 	}
 	return out, nil
 }
@@ -191,8 +211,30 @@ func cloneUnits(units []Unit) []Unit {
 // Bits returns the length N of the two numbers, or 0 if the inputs are real numbers.
 func (n *Network) Bits() int { return n.bits }
 
-// Inputs returns the names of the inputs. If they are bits, inputs 2j and 2j+1 are bit j of the two numbers.
+// Inputs returns the names of the inputs, in the order in which their values are passed.
 func (n *Network) Inputs() []string { return slices.Clone(n.inputs) }
+
+// Places says which bit each input is: 2j for bit j of the first number, and 2j + 1 for bit j of the second.
+// They are 0, 1, 2, … in every network but [Figure1], which lists the higher column first.
+func (n *Network) Places() []int {
+	if n.places != nil {
+		return slices.Clone(n.places)
+	}
+	places := make([]int, len(n.inputs))
+	for i := range places {
+		places[i] = i
+	}
+	return places
+}
+
+// Encode returns the value of each of [Network.Inputs] in an example, which should have the network's length.
+func (n *Network) Encode(e Example) []float64 {
+	inputs := make([]float64, len(n.inputs))
+	for i, place := range n.Places() {
+		inputs[i] = float64([2]int{e.A, e.B}[place%2] >> (place / 2) & 1)
+	}
+	return inputs
+}
 
 // Units returns the units, each after those that it reads.
 func (n *Network) Units() []Unit { return cloneUnits(n.units) }

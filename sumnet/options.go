@@ -76,6 +76,7 @@ func Examples(examples ...Example) Option {
 
 // Task sets what is to be learnt: the output for bit k should give bit k of
 // answer(A, B), in two's complement if that is negative. The default is A + B.
+// A task in which some output's bit never varies is refused, since there would be nothing to learn.
 func Task(answer func(a, b int) int) Option {
 	return option(func(e *Energy) error {
 		if answer == nil {
@@ -86,24 +87,9 @@ func Task(answer func(a, b int) int) Option {
 	})
 }
 
-// Activation replaces the sigmoid of the hidden units by an element-wise GoMLX
-// function, such as graph.Tanh. Outputs stay sigmoid, so that the targets keep their meaning.
-// Units that are [Tanh] or [Linear] stay so too.
-func Activation(f func(x *graph.Node) *graph.Node) Option {
-	return option(func(e *Energy) error {
-		if f == nil {
-			return errors.New("the activation is nil")
-		}
-		if err := autodiff.Elementwise(1, func(p []*graph.Node) *graph.Node { return f(p[0]) }); err != nil {
-			return fmt.Errorf("the activation: %w", err)
-		}
-		e.activation = f
-		return nil
-	})
-}
-
 // Loss replaces the squared error by an element-wise GoMLX function, which must be
 // zero where the output equals the target and positive elsewhere. The energy then has no residuals.
+// It may take logarithms, as the cross-entropy does, even if the targets of a sigmoid are 0 and 1.
 func Loss(f func(output, target *graph.Node) *graph.Node) Option {
 	return option(func(e *Energy) error {
 		if f == nil {
@@ -117,13 +103,29 @@ func Loss(f func(output, target *graph.Node) *graph.Node) Option {
 	})
 }
 
-// checkActivation refuses an activation that would silently have no effect.
-func (e *Energy) checkActivation() error {
-	replaced := func(u Unit) bool { return !u.Output && u.Transfer == Logistic }
-	if e.activation != nil && !e.network.allLogistic() && !slices.ContainsFunc(e.network.units, replaced) {
-		return errors.New("an activation replaces the sigmoid of hidden units, and the network has no such unit")
+// lossOf returns the error of an output.
+func (e *Energy) lossOf(output, target *graph.Node) *graph.Node {
+	if e.loss == nil {
+		return graph.Square(graph.Sub(output, target))
 	}
-	return nil
+	if e.targetsAtBounds {
+		// A term such as t·log t has a limit at 0 but no value, and a saturated sigmoid rounds to 1. So the loss
+		// sees [0, 1] shrunk by a few roundings at each end. Unlike clipping, that leaves the energy smooth.
+		const margin = 0x1p-50
+		inside := func(x *graph.Node) *graph.Node { return graph.AddScalar(graph.MulScalar(x, 1-2*margin), margin) }
+		output, target = inside(output), inside(target)
+	}
+	return e.loss(output, target)
+}
+
+// reachesBounds reports whether some target of a sigmoid output is exactly 0 or 1.
+func (e *Energy) reachesBounds() bool {
+	for k, unit := range e.network.Outputs() {
+		if low, high := e.targetRange(k); e.network.units[unit].Transfer == Logistic && (low == 0 || high == 1) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkLoss tries the loss at each output's extreme targets, because "E is nearly 0" has to mean "solved".
@@ -131,15 +133,14 @@ func (e *Energy) checkLoss() error {
 	if e.loss == nil {
 		return nil
 	}
-	s, err := NewSurface([]string{"output", "target"}, func(p []*graph.Node) *graph.Node { return e.loss(p[0], p[1]) })
+	s, err := NewSurface([]string{"output", "target"}, func(p []*graph.Node) *graph.Node { return e.lossOf(p[0], p[1]) })
 	if err != nil {
 		return fmt.Errorf("the loss: %w", err)
 	}
 	for k, unit := range e.network.Outputs() {
 		off, on := e.delta, 1-e.delta
 		if e.data != nil {
-			targets := column(e.data.Targets, k)
-			off, on = slices.Min(targets), slices.Max(targets)
+			off, on = e.targetRange(k)
 		}
 		// An output never reaches its bounds, and a loss such as the cross-entropy is not defined there.
 		low, high := e.network.units[unit].Transfer.bounds()

@@ -1,19 +1,23 @@
 package sumnet
 
 import (
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // A Recipe is an [Energy] as plain data, from which it can be built again. It can be saved as JSON.
+// Of a [Dataset] it holds only a fingerprint, unless [Recipe.WithData] adds the rows.
 type Recipe struct {
 	Network *Network `json:"network"`
 	Decay   float64  `json:"decay,omitempty"`
 
-	// Data is the training set, if that is a table. The four fields after it are then not set.
-	Data *Dataset `json:"data,omitempty"`
+	// If the training set is a table, Fingerprint is the SHA-256 digest of its rows, and Data may hold
+	// the rows themselves. The four fields after them are then not set.
+	Fingerprint string   `json:"fingerprint,omitempty"`
+	Data        *Dataset `json:"data,omitempty"`
 
 	Examples  [][2]int  `json:"examples,omitempty"` // pairs of addends; none means every pattern
 	Answers   []int     `json:"answers,omitempty"`  // the task's answer to each example; none means their sums
@@ -27,15 +31,19 @@ type Recipe struct {
 
 // Recipe returns the description of the energy. A [Task] is recorded by its answers on the training set.
 func (e *Energy) Recipe() Recipe {
-	r := Recipe{Network: e.network, Decay: e.decay, OwnActivation: e.activation != nil, OwnLoss: e.loss != nil}
+	r := Recipe{Network: new(*e.network), Decay: e.decay, OwnActivation: e.network.ownActivation, OwnLoss: e.loss != nil}
+	r.Network.activation = nil // A recipe is the same before and after it is saved.
+	if r.Network.columns == nil {
+		r.Network.rescaled = new(atomic.Bool)
+	}
 	if e.data != nil {
-		r.Data = new(e.data.clone())
+		r.Fingerprint = e.fingerprint()
 		return r
 	}
 	r.Weighting, r.Delta = e.weighting, e.delta
 	adds := true
 	for _, example := range e.examples {
-		answer := e.task(example.A, example.B)
+		answer := e.answer(example)
 		r.Examples, r.Answers = append(r.Examples, [2]int{example.A, example.B}), append(r.Answers, answer)
 		adds = adds && answer == example.Sum()
 	}
@@ -50,8 +58,42 @@ func (e *Energy) Recipe() Recipe {
 	return r
 }
 
-// Energy builds the energy. The options apply after the recipe's own, and must supply the activation or
-// the loss if the energy had its own. Nothing can check that those are the functions that it had.
+// fingerprint returns a digest of the rows as the network meets them. So it does not depend
+// on the order of the columns, on those that are not used, or on whether they were standardised.
+func (e *Energy) fingerprint() string {
+	digest := sha256.New()
+	for _, t := range e.terms {
+		_, _ = fmt.Fprintf(digest, "%x %x %x\n", t.Count, t.Inputs, t.Targets) // A hash never fails.
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
+
+// WithData returns the recipe with the rows of its table in it, in natural units, after checking that they are
+// the right ones. Only the columns that the network uses are kept. Whoever gets the recipe then gets the data.
+func (r Recipe) WithData(data Dataset) (Recipe, error) {
+	if r.Network == nil || r.Fingerprint == "" && r.Data == nil {
+		return r, errors.New("the energy is not one of a table, so there are no rows to add")
+	}
+	e, err := r.withoutFunctions().Energy(data)
+	if err != nil {
+		return r, err
+	}
+	if r.Data == nil {
+		r.Data = new(e.table.clone())
+	}
+	return r, nil
+}
+
+// withoutFunctions returns the recipe of the same network and rows, with the sigmoid and the squared error.
+func (r Recipe) withoutFunctions() Recipe {
+	r.Network = new(*r.Network)
+	r.Network.ownActivation, r.OwnActivation, r.OwnLoss = false, false, false
+	return r
+}
+
+// Energy builds the energy. The options apply after the recipe's own. They must supply what the recipe
+// lacks: the [Dataset], which is checked against the fingerprint, and an activation or a loss of the
+// energy's own. Nothing can check that those are the functions that it had.
 func (r Recipe) Energy(options ...Option) (*Energy, error) {
 	if r.Network == nil {
 		return nil, errors.New("the recipe has no network")
@@ -60,22 +102,42 @@ func (r Recipe) Energy(options ...Option) (*Energy, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := NewEnergy(r.Network, slices.Concat(recorded, []Option{Decay(r.Decay)}, options)...)
+	if r.Fingerprint == "" && r.Data != nil { // A census of format 1 has rows and no fingerprint.
+		own, err := NewEnergy(r.withoutFunctions().Network, recorded...)
+		if err != nil {
+			return nil, err
+		}
+		r.Fingerprint = own.fingerprint()
+	}
+	needsData := option(func(e *Energy) error {
+		if r.Fingerprint != "" && e.data == nil {
+			return errors.New("the rows of the data were not saved, only their fingerprint; " +
+				"pass the training set again, as in Rebuild(data)")
+		}
+		return nil
+	})
+	e, err := NewEnergy(r.Network, slices.Concat(recorded, []Option{Decay(r.Decay)}, options, []Option{needsData})...)
 	switch {
 	case err != nil:
 		return nil, err
-	case r.OwnActivation && e.activation == nil:
-		return nil, errors.New("the energy had its own activation, which cannot be saved; pass that sumnet.Activation again")
+	case r.OwnActivation && e.network.activation == nil:
+		return nil, errOwnActivation
 	case r.OwnLoss && e.loss == nil:
 		return nil, errors.New("the energy had its own loss, which cannot be saved; pass that sumnet.Loss again")
+	case r.Fingerprint != "" && e.fingerprint() != r.Fingerprint:
+		return nil, errors.New("these are not the data that the energy had: a value differs, or the rows or their order")
 	}
 	return e, nil
 }
 
 // trainingSet returns the options that say what is to be learnt.
 func (r Recipe) trainingSet() ([]Option, error) {
+	// The network has the scale of the data. One that was saved without a scale met them as they are.
 	if r.Data != nil {
-		return []Option{*r.Data}, nil
+		return []Option{*r.Data, Unscaled()}, nil
+	}
+	if r.Fingerprint != "" {
+		return nil, nil
 	}
 	options := []Option{r.Weighting, Delta(r.Delta)}
 	var examples []Example
@@ -106,72 +168,4 @@ func (r Recipe) trainingSet() ([]Option, error) {
 		}
 		return nil
 	})), nil
-}
-
-// savedNetwork is a network as JSON holds it.
-type savedNetwork struct {
-	Bits     int                `json:"bits,omitempty"`
-	Inputs   []string           `json:"inputs"`
-	Params   []string           `json:"params"`
-	Units    []savedUnit        `json:"units"`
-	Designed map[string]float64 `json:"designed,omitempty"`
-}
-
-type savedUnit struct {
-	Name      string         `json:"name"`
-	Transfer  Transfer       `json:"transfer"`
-	Synapses  []savedSynapse `json:"synapses"`
-	Threshold string         `json:"threshold"`
-	Output    bool           `json:"output,omitempty"`
-	Bit       int            `json:"bit,omitempty"`
-}
-
-type savedSynapse struct {
-	Weight string   `json:"weight"`
-	From   []string `json:"from"`
-}
-
-// MarshalJSON writes the network's description.
-func (n *Network) MarshalJSON() ([]byte, error) {
-	saved := savedNetwork{Bits: n.bits, Inputs: n.inputs, Params: n.params, Designed: n.designed}
-	for _, u := range n.units {
-		unit := savedUnit{Name: u.Name, Transfer: u.Transfer, Threshold: u.Threshold, Output: u.Output, Bit: u.Bit}
-		for _, s := range u.Synapses {
-			unit.Synapses = append(unit.Synapses, savedSynapse(s))
-		}
-		saved.Units = append(saved.Units, unit)
-	}
-	return json.Marshal(saved)
-}
-
-// UnmarshalJSON reads what MarshalJSON writes, and checks it as [NewNetwork] would.
-func (n *Network) UnmarshalJSON(data []byte) error {
-	var saved savedNetwork
-	if err := json.Unmarshal(data, &saved); err != nil {
-		return fmt.Errorf("the network: %v", err) // Not wrapped, since its offset is not from the start of the file.
-	}
-	if err := checkInputs(saved.Inputs); err != nil {
-		return err
-	}
-	if saved.Bits != 0 && (2*saved.Bits != len(saved.Inputs) || saved.Bits > MaxBits) {
-		return fmt.Errorf("a network of %d bits cannot have %d inputs", saved.Bits, len(saved.Inputs))
-	}
-	var units []Unit
-	for _, u := range saved.Units {
-		unit := Unit{Name: u.Name, Transfer: u.Transfer, Threshold: u.Threshold, Output: u.Output, Bit: u.Bit}
-		for _, s := range u.Synapses {
-			unit.Synapses = append(unit.Synapses, Synapse(s))
-		}
-		units = append(units, unit)
-	}
-	read, err := (&Network{bits: saved.Bits, inputs: saved.Inputs, params: saved.Params}).with(units)
-	if err != nil {
-		return err
-	}
-	if !slices.Equal(read.params, saved.Params) {
-		return fmt.Errorf("the network lists the parameters %v, but its units use %v", saved.Params, read.params)
-	}
-	*n = *read
-	n.designed = saved.Designed
-	return nil
 }

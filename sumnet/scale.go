@@ -7,8 +7,8 @@ const ordinaryScale = 50
 
 // MaxStep implements [StepLimited]. It is 2, which takes a sigmoid from ½ to 0.88, still short of saturation.
 //
-// That holds for data of order 1. With inputs in the thousands, say, or a [Linear] output whose targets are in
-// the millionths, the weights differ as much in size, and no one limit suits them all. MaxStep is then 0.
+// That holds for data of order 1. With [Unscaled] inputs in the thousands, say, or a [Linear] output whose
+// targets are in the millionths, the weights differ as much in size, and no one limit suits them all. It is then 0.
 func (e *Energy) MaxStep() float64 {
 	if e.data == nil {
 		return 2

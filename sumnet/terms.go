@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -14,7 +15,7 @@ import (
 // cannot tell apart and that have the same targets, or the equal rows of a [Dataset].
 //
 // A row's term has the row's number for its name, such as "#7", and no Example. Its On says whether each target
-// is above the middle of the output's range: ½ for a sigmoid, and 0 otherwise.
+// is the higher of two labels or, failing that, whether it is above the middle of the output's range.
 type Term struct {
 	Name    string  // the class, such as "12", or the addition if some class has several terms
 	Example Example // one of the examples
@@ -23,6 +24,11 @@ type Term struct {
 
 	Inputs  []float64 // the value of each input, in the order of [Network.Inputs]
 	Targets []float64 // what each output should be, in the order of On
+
+	// Inputs and Targets are in natural units. These are the same on the network's scale, as the weights meet them.
+	ScaledInputs, ScaledTargets []float64
+
+	row int // of a dataset, from 0
 }
 
 // seenBy returns a key that is equal for two lists of inputs if every synapse gets the same from both.
@@ -58,17 +64,6 @@ func merge(terms []Term, key func(Term) string) []Term {
 	return merged
 }
 
-// setRowTerms makes the terms of a dataset.
-func (e *Energy) setRowTerms() (err error) {
-	if e.examples != nil || e.task != nil || e.delta != 0 || e.weighting != Patterns {
-		return errors.New("a Dataset holds the examples and their targets, " +
-			"so it cannot be combined with Examples, Task, Delta or Classes")
-	}
-	e.span = e.data.narrowestSpan()
-	e.terms, err = e.data.terms(e.network)
-	return err
-}
-
 // setExampleTerms makes the terms of a task on two numbers, with the paper's choice for whatever no option has set.
 func (e *Energy) setExampleTerms() error {
 	n := e.network
@@ -95,13 +90,54 @@ func (e *Energy) setExampleTerms() error {
 			return fmt.Errorf("the recipe does not hold the task's answer to %v; pass that sumnet.Task again", example)
 		}
 	}
-	if e.task == nil {
-		e.task = func(a, b int) int { return a + b }
+	if err := e.checkTask(); err != nil {
+		return err
 	}
 	e.delta = cmp.Or(e.delta, 0.1)
 	e.span = 1 - 2*e.delta
 	if e.terms = e.groupExamples(); len(e.terms) > MaxTerms {
 		return fmt.Errorf("the training set has %d different examples, and the limit is %d", len(e.terms), MaxTerms)
+	}
+	return nil
+}
+
+// answer returns what the task makes of an example.
+func (e *Energy) answer(example Example) int {
+	if e.task == nil {
+		return example.Sum()
+	}
+	return e.task(example.A, example.B)
+}
+
+// checkTask refuses a reader's task if it gives some output the same bit whatever the inputs. A few examples may
+// agree by chance, so it looks beyond the training set: at every pattern of up to 8 bits, or a sample as large.
+func (e *Energy) checkTask() error {
+	if e.task == nil || e.taskKnown != nil {
+		return nil
+	}
+	const sampleBits = 8
+	size, random := 1<<e.network.bits, rand.New(rand.NewPCG(1, 1))
+	first, varied := e.answer(e.examples[0]), 0
+	try := func(a, b int) {
+		defer func() { _ = recover() }() // Outside the training set a task need have no answer, as in a/0.
+		varied |= e.task(a, b) ^ first
+	}
+	for _, example := range e.examples {
+		try(example.A, example.B)
+	}
+	for _, unit := range e.network.Outputs() {
+		u := e.network.units[unit]
+		for i := 0; varied>>u.Bit&1 == 0 && i < 1<<(2*min(e.network.bits, sampleBits)); i++ {
+			if e.network.bits <= sampleBits {
+				try(i/size, i%size)
+			} else {
+				try(random.IntN(size), random.IntN(size))
+			}
+		}
+		if varied>>u.Bit&1 == 0 {
+			return fmt.Errorf("bit %d of the task's answer is always %d, so the output %s has nothing to learn; "+
+				"shift the answer to that bit, or Cut the network to a bit that varies", u.Bit, first>>u.Bit&1, u.Name)
+		}
 	}
 	return nil
 }
@@ -115,8 +151,8 @@ func (e *Energy) groupExamples() []Term {
 	terms := make([]Term, len(examples))
 	for i, example := range examples {
 		patternsIn[example.Class()]++
-		terms[i] = Term{Name: example.Class(), Example: example, Count: 1, Inputs: example.Inputs()}
-		answer := e.task(example.A, example.B)
+		terms[i] = Term{Name: example.Class(), Example: example, Count: 1, Inputs: e.network.Encode(example)}
+		answer := e.answer(example)
 		for _, unit := range e.network.Outputs() {
 			on, target := answer>>e.network.units[unit].Bit&1 == 1, e.delta
 			if on {

@@ -5,13 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
 
-// A UnitState is what one unit does at some weights. Each slice has one entry for each term of the energy.
+// A UnitState is what one unit does at some weights, on the scale of the weights. Each slice has
+// one entry for each term of the energy.
 type UnitState struct {
 	Net      []float64 // the net input
 	Activity []float64
@@ -76,15 +76,11 @@ func errUndefinedAt(weights []float64) error {
 
 // measureSteepness reads the hidden activation's rate of saturation off its slope in both tails.
 func (e *Energy) measureSteepness() (float64, error) {
-	if e.activation == nil {
+	if e.network.activation == nil {
 		return 1, nil
 	}
-	s, err := NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return e.activation(p[0]) })
-	if err != nil {
-		return 0, err
-	}
 	p := []*Point{{X: []float64{5}}, {X: []float64{6}}, {X: []float64{7}}, {X: []float64{-6}}, {X: []float64{-7}}}
-	if err := s.Evaluate(p, Gradient); err != nil {
+	if err := e.network.activation.surface.Evaluate(p, Gradient); err != nil {
 		return 0, err
 	}
 	rate := func(i int) float64 { return math.Log(p[i].Gradient[0] / p[i+1].Gradient[0]) }

@@ -189,7 +189,7 @@ func bottleneck(energy *sumnet.Energy) (params []string, numbers int) {
 		own = append(own, output.Threshold, units[i].Threshold)
 		sights := map[string]bool{}
 		for _, t := range energy.Terms() {
-			sums, bits := make([]float64, len(units[i].Synapses)), t.Example.Inputs()
+			sums, bits := make([]float64, len(units[i].Synapses)), t.Inputs
 			for k, s := range units[i].Synapses {
 				for _, from := range s.From {
 					sums[k] += bits[slices.Index(inputs, from)]

@@ -174,7 +174,7 @@ func TestATestEnergyThatIsNotDefinedDoesNotEndTheRun(t *testing.T) {
 		data := sumnet.Dataset{Inputs: [][]float64{{x}}, Targets: [][]float64{{0.9}}}
 		return must(sumnet.NewEnergy(net, data, sumnet.Activation(graph.Sqrt)))
 	}
-	h := train(t, energyAt(1), descent.Training{Test: energyAt(-100), Budget: 6}, 1, 1, 0, 0)
+	h := train(t, energyAt(1), descent.Training{Test: energyAt(-5), Budget: 6}, 1, 1, 0, 0)
 	if h.Status != descent.OutOfBudget || !math.IsNaN(h.Final.TestEnergy) || h.Final.TestAccuracy != 0 {
 		t.Errorf("it is %s at %+v", h.Status, h.Final)
 	}

@@ -140,7 +140,8 @@ func wire(net *sumnet.Network) *wiring {
 	}
 	columns := float64(max(net.Bits(), len(net.Outputs())))
 	inputs, ofBits := net.Inputs(), net.Bits() > 0
-	for i, name := range inputs {
+	for k, i := range net.Places() {
+		name := inputs[k]
 		x := 1 - (float64(i/2)+0.7-0.4*float64(i%2))/columns
 		if !ofBits {
 			x, w.widest = (float64(i)+0.5)/float64(len(inputs)), len(inputs)

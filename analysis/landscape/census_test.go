@@ -134,7 +134,7 @@ func TestSavedCensus(t *testing.T) {
 	text := string(ok(os.ReadFile(path)))
 	for want, damaged := range map[string]string{
 		"truncated":        text[:len(text)/2],
-		"newer":            strings.Replace(text, `"format":1`, `"format":2`, 1),
+		"newer":            strings.Replace(text, `"format":2`, `"format":3`, 1),
 		"no format number": "{}",
 		"does not fit":     strings.Replace(text, `"group":0`, `"group":99`, 1),
 		"41 starts":        strings.Replace(text, `"n":40`, `"n":41`, 1),

@@ -117,7 +117,8 @@ func TestFailuresOnADenseNetwork(t *testing.T) {
 			t.Errorf("row %d is wrong: %v", i+1, wrong)
 		}
 	}
-	if _, err := failures(sumnet.Linear); err == nil || !strings.Contains(err.Error(), "linear") {
-		t.Errorf("with a linear output: %v", err)
+	data.Targets[0][0] = -0.3
+	if _, err := failures(sumnet.Tanh); err == nil || !strings.Contains(err.Error(), "measurements") {
+		t.Errorf("with measurements: %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package landscape
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
@@ -15,8 +14,7 @@ type Failures struct {
 	Terms []sumnet.Term
 
 	// Wrong has a row for each end with a wrong example, which says for each term whether some output
-	// is on the wrong side of the middle of its range: ½ for a sigmoid, and 0 for tanh.
-	// An output within 1e-6 of ½ is on neither side.
+	// is nearer to another label than to its own. An output within 1e-6 of half-way is not counted as wrong.
 	Wrong [][]bool
 
 	// NoneWrong counts the ends that are no solutions and yet have no wrong example, such as
@@ -26,32 +24,29 @@ type Failures struct {
 
 // FindFailures looks at every end of a census of the network that is not a solution.
 func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, error) {
-	n, ok := sumnet.As[Neural](s)
+	e, ok := sumnet.As[interface {
+		Terms() []sumnet.Term
+		Margins(weights []float64) ([]float64, error)
+	}](s)
 	if !ok {
 		return Failures{}, errors.New("the surface has no examples: it is not a network's energy")
 	}
-	f, outputs := Failures{Terms: n.Terms()}, n.Network().Outputs()
-	units := n.Network().Units()
-	for _, unit := range outputs {
-		if units[unit].Transfer == sumnet.Linear {
-			return Failures{}, fmt.Errorf("the output %s is linear, so it has no right and wrong side; "+
-				"the energy's PerExample gives the error of each example", units[unit].Name)
-		}
+	if _, scored := sumnet.As[sumnet.Scored](s); !scored {
+		return Failures{}, errors.New("the targets are measurements, so no answer is right or wrong; " +
+			"the energy's PerExample gives the error of each example")
 	}
+	f := Failures{Terms: e.Terms()}
 	for _, end := range c.Ends {
 		if end.Group < 0 || c.Groups[end.Group].Kind == Solution {
 			continue
 		}
-		states, err := n.States(end.X)
+		margins, err := e.Margins(end.X)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return Failures{}, err
 		}
 		wrong := make([]bool, len(f.Terms))
-		for t, term := range f.Terms {
-			for k, unit := range outputs {
-				net := states[unit].Net[t] // A sigmoid moves a quarter as far.
-				wrong[t] = wrong[t] || term.On[k] && net < -4e-6 || !term.On[k] && net > 4e-6
-			}
+		for t, margin := range margins {
+			wrong[t] = margin < -1e-6
 		}
 		if slices.Contains(wrong, true) {
 			f.Wrong = append(f.Wrong, wrong)

@@ -116,7 +116,7 @@ func easedAtRandom(e *sumnet.Energy, x []float64, rng *rand.Rand) (near [][]floa
 	}
 	network, terms, units, params := e.Network(), e.Terms(), e.Network().Units(), e.Params()
 	activities := func(p []float64, term int) []float64 {
-		_, activity, _ := sumnet.Forward(network, floating, p, terms[term].Inputs)
+		_, activity, _ := sumnet.Forward(network, floating, p, terms[term].ScaledInputs)
 		return activity
 	}
 	here := make([][]float64, len(terms))
@@ -172,9 +172,9 @@ func preciseEnergy(e *sumnet.Energy, x []float64) *big.Float {
 		sum = ar.Add(sum, ar.Mul(of(e.Decay()), ar.Mul(p, p)))
 	}
 	for _, term := range e.Terms() {
-		_, activity, _ := sumnet.Forward(e.Network(), ar, all(x), all(term.Inputs))
+		_, activity, _ := sumnet.Forward(e.Network(), ar, all(x), all(term.ScaledInputs))
 		for k, unit := range e.Network().Outputs() {
-			miss := ar.Sub(activity[unit], of(term.Targets[k]))
+			miss := ar.Sub(activity[unit], of(term.ScaledTargets[k]))
 			sum = ar.Add(sum, ar.Mul(of(term.Count), ar.Mul(miss, miss)))
 		}
 	}

@@ -8,11 +8,13 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/internal/jsonfile"
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // censusFormat is the version of a census in JSON. It rises whenever an older reader would misread a file.
 // A new key does not raise it, because an older reader passes over the keys that it does not know.
-const censusFormat = 1
+// Format 2 gave networks their scales and the order of their inputs. A file of format 1 has neither, and needs neither.
+const censusFormat = 2
 
 // maxCensusFile is above the size in bytes of the largest census that can be taken, even when it is indented.
 const maxCensusFile = 4 << 30
@@ -26,16 +28,28 @@ func (c Census) MarshalJSON() ([]byte, error) {
 	}{censusFormat, fields(c)})
 }
 
+// WithData returns the census with the rows of its table in it, so that [Settings.Rebuild] needs nothing else.
+// Whoever gets its file then gets the data. It is an error if these are not the rows that the census was taken of.
+func (c Census) WithData(data sumnet.Dataset) (Census, error) {
+	if c.Settings.Energy == nil {
+		return Census{}, errors.New("the census is not of a network on a table, so there are no rows to add")
+	}
+	recipe, err := c.Settings.Energy.WithData(data)
+	if err != nil {
+		return Census{}, err
+	}
+	c.Settings.Energy = &recipe
+	return c, nil
+}
+
 // Save writes the census as JSON. The file appears whole or not at all.
+// Of a table of data it holds a fingerprint and no rows, unless the census comes from [Census.WithData].
 func (c Census) Save(path string) error {
 	data, err := json.Marshal(c)
-	if err == nil {
-		err = atomicfile.WriteFile(path, append(data, '\n'), 0o644)
-	}
 	if err != nil {
 		return fmt.Errorf("cannot save the census as %s: %w", path, err)
 	}
-	return nil
+	return atomicfile.WriteText(path, ".json", append(data, '\n'))
 }
 
 // LoadCensus reads a saved census back, bit for bit.

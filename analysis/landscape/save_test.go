@@ -2,6 +2,9 @@ package landscape_test
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -43,15 +46,44 @@ func wantWithin(t *testing.T, place string, old, now any) {
 	}
 }
 
-func TestACensusOfTheFirstReleaseOpensWhole(t *testing.T) {
-	var old, now any
-	if err := json.Unmarshal(got(os.ReadFile(firstCensus)), &old); err != nil {
-		t.Fatal(err)
+// doses is the table of the stored censuses "raw" and "standardised", which hold its rows.
+var doses = sumnet.Dataset{
+	InputNames: []string{"dose"}, TargetNames: []string{"response"},
+	Inputs:  [][]float64{{10}, {20}, {30}, {40}, {50}, {60}},
+	Targets: [][]float64{{101.25}, {112.5}, {151.75}, {188.5}, {197.25}, {203.5}},
+}
+
+func TestCensusesOfFormat1OpenWhole(t *testing.T) {
+	for _, kind := range []string{"", "-raw", "-standardised", "-figure1"} {
+		path := "testdata/census-format-1" + kind + ".json"
+		c := got(landscape.LoadCensus(path))
+		var old, now map[string]any
+		if err := errors.Join(
+			json.Unmarshal(got(os.ReadFile(path)), &old), json.Unmarshal(got(json.Marshal(c)), &now)); err != nil {
+			t.Fatal(err)
+		}
+		delete(old, "format")
+		if wantWithin(t, path, old, now); kind == "" {
+			continue // The first release recorded no network.
+		}
+		e := got(c.Settings.Rebuild())
+		for _, end := range c.Ends {
+			if energy := got(sumnet.At(e, end.X)).Energy; math.Abs(energy-end.Energy) > 1e-12*(1+energy) {
+				t.Errorf("%s: an end had the energy %g, and has %g", path, end.Energy, energy)
+			}
+		}
 	}
-	if err := json.Unmarshal(got(json.Marshal(got(landscape.LoadCensus(firstCensus)))), &now); err != nil {
-		t.Fatal(err)
+}
+
+func TestAnOldCensusRegainsItsUnitsFromItsTable(t *testing.T) {
+	c := got(landscape.LoadCensus("testdata/census-format-1-standardised.json"))
+	model := got(c.Settings.Rebuild(got(doses.Standardised()))).Model(c.Groups[0].X)
+	if response := got(model.Predict(30))[0]; math.Abs(response-151.75) > 3 {
+		t.Errorf("the response to a dose of 30 is %g", response)
 	}
-	wantWithin(t, "census", old, now)
+	if _, err := c.Settings.Rebuild(doses); err == nil {
+		t.Error("the census was rebuilt on rows of another scale")
+	}
 }
 
 func TestACensusThatAnEditorSaved(t *testing.T) {
@@ -71,19 +103,45 @@ func TestACensusThatAnEditorSaved(t *testing.T) {
 	}
 }
 
-func TestASavedCensusCanBeTakenAgain(t *testing.T) {
-	c := got(landscape.TakeCensus(t.Context(), curveFit(2, sumnet.Decay(0.01)), descent.Starts{N: 10, Seed: 4}))
-	path := filepath.Join(t.TempDir(), "census.json")
-	if err := c.Save(path); err != nil {
-		t.Fatal(err)
+func TestASavedCensusHoldsItsRowsOnlyIfAsked(t *testing.T) {
+	net := got(sumnet.Dense(doses.InputNames,
+		sumnet.Layer{Units: 1, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	standardised := got(doses.Standardised())
+	c := got(landscape.TakeCensus(t.Context(), got(sumnet.NewEnergy(net, standardised)), descent.Starts{N: 4, Seed: 4}))
+	save := func(c landscape.Census) (string, landscape.Settings) {
+		path := filepath.Join(t.TempDir(), "census.json")
+		if err := c.Save(path); err != nil || c.Save(path+".csv") == nil {
+			t.Fatal("it must be saved as JSON, and as nothing else: ", err)
+		}
+		return string(got(os.ReadFile(path))), got(landscape.LoadCensus(path)).Settings
 	}
-	settings := got(landscape.LoadCensus(path)).Settings
-	again := got(landscape.TakeCensus(t.Context(), got(settings.Rebuild()), settings.Starts))
-	if !reflect.DeepEqual(again, c) {
-		t.Error("the census differs when it is taken again from its file")
+	text, settings := save(c)
+	shared, sharedSettings := save(got(c.WithData(standardised)))
+	for i, row := range doses.Targets {
+		natural, scaled := fmt.Sprint(row[0]), fmt.Sprint(standardised.Targets[i][0])
+		if strings.Contains(text, natural) || strings.Contains(text, scaled) || !strings.Contains(shared, natural) {
+			t.Errorf("the response %s must be in the second file alone:\n%s%s", natural, text, shared)
+		}
 	}
-	if settings.Version != sumnet.Version() || settings.Unrecorded != nil {
-		t.Errorf("the version is %q, and %v is unrecorded", settings.Version, settings.Unrecorded)
+	for _, e := range []*sumnet.Energy{
+		got(settings.Rebuild(doses)), got(settings.Rebuild(standardised)), got(sharedSettings.Rebuild()),
+	} {
+		if !reflect.DeepEqual(got(landscape.TakeCensus(t.Context(), e, settings.Starts)), c) {
+			t.Error("the census differs when it is taken again from its file")
+		}
+	}
+	changed := doses
+	changed.Targets = append([][]float64{{101.26}}, doses.Targets[1:]...)
+	_, without := settings.Rebuild()
+	_, other := settings.Rebuild(changed)
+	_, added := c.WithData(changed)
+	for i, err := range []error{without, other, added} {
+		if want := []string{"Rebuild(data)", "not the data", "not the data"}[i]; !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if settings.Version != sumnet.Version() || settings.Unrecorded != nil || c.Correct != nil {
+		t.Errorf("the version is %q, %v is unrecorded, and %v are correct", settings.Version, settings.Unrecorded, c.Correct)
 	}
 }
 

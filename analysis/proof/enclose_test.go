@@ -67,7 +67,7 @@ func preciseEnergy(e *sumnet.Energy, x []*big.Float) *big.Float {
 		sum = precise.Add(sum, precise.Mul(decimal(e.Decay()), precise.Mul(w, w)))
 	}
 	for _, term := range e.Terms() {
-		_, activity, err := sumnet.Forward(e.Network(), arithmetic, x, exactly(term.Example.Inputs()))
+		_, activity, err := sumnet.Forward(e.Network(), arithmetic, x, exactly(term.Inputs))
 		if err != nil {
 			panic(err)
 		}

@@ -17,7 +17,7 @@ func (c *Certificate) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteFile(path, append(data, '\n'), 0o644)
+	return atomicfile.WriteText(path, ".json", append(data, '\n'))
 }
 
 // Load reads a certificate. It does not check it: call [Certificate.Verify].

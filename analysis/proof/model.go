@@ -49,9 +49,9 @@ type synapse struct {
 
 // input returns the sum of the input bits that the synapse reads in a term's example.
 func (s synapse) input(t term) int {
-	bits, sum := t.example.Inputs(), 0
+	sum := 0
 	for _, i := range s.inputs {
-		sum += int(bits[i])
+		sum += [2]int{t.example.A, t.example.B}[i%2] >> (i / 2) & 1
 	}
 	return sum
 }
@@ -210,7 +210,7 @@ var jetArithmetic = sumnet.Arithmetic[jet.Jet]{
 // activities returns the activity of every unit on one example.
 func (m *model) activities(weights []jet.Jet, example sumnet.Example) []jet.Jet {
 	// Forward fails only on wrong lengths, and both were checked with the problem.
-	inputs := jet.Constants(interval.Around(example.Inputs(), 0))
+	inputs := jet.Constants(interval.Around(m.network.Encode(example), 0))
 	_, activity, _ := sumnet.Forward(m.network, jetArithmetic, pick(weights, m.order), inputs)
 	return activity
 }
@@ -237,7 +237,7 @@ func (m *model) formula() *formula.Formula {
 	for i, t := range m.terms {
 		if i == 0 || t.example != m.terms[i-1].example {
 			var inputs []tape.Ref
-			for _, bit := range t.example.Inputs() {
+			for _, bit := range m.network.Encode(t.example) {
 				inputs = append(inputs, bits[int(bit)])
 			}
 			_, activity, _ = sumnet.Forward(m.network, arithmetic, pick(weights, m.order), inputs) // as in activities

@@ -69,7 +69,7 @@ func describe(energy *sumnet.Energy) (Problem, error) {
 }
 
 func describeUnits(network *sumnet.Network) []Unit {
-	inputs := network.Inputs()
+	inputs, places := network.Inputs(), network.Places()
 	var units []Unit
 	for _, u := range network.Units() {
 		unit := Unit{Name: u.Name, Threshold: u.Threshold}
@@ -79,7 +79,7 @@ func describeUnits(network *sumnet.Network) []Unit {
 		for _, s := range u.Synapses {
 			for k, from := range s.From {
 				if i := slices.Index(inputs, from); i >= 0 {
-					s.From[k] = fmt.Sprintf("%c%d", "xy"[i%2], i/2)
+					s.From[k] = fmt.Sprintf("%c%d", "xy"[places[i]%2], places[i]/2)
 				}
 			}
 			unit.Synapses = append(unit.Synapses, Synapse{Weight: s.Weight, From: s.From})

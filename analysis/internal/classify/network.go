@@ -35,8 +35,8 @@ type unit struct {
 func newNetwork(s Neural) *network {
 	n := &network{surface: s, terms: s.Terms()}
 	for i, t := range n.terms {
-		if t.Inputs == nil { // a reader's own Neural may give only the example
-			n.terms[i].Inputs = t.Example.Inputs()
+		if t.ScaledInputs == nil { // a reader's own Neural may give only the example
+			n.terms[i].ScaledInputs = s.Network().Encode(t.Example)
 		}
 	}
 	params, names := s.Params(), s.Network().Inputs()
@@ -71,7 +71,7 @@ func newNetwork(s Neural) *network {
 
 // signals fills in and returns what each parameter of a unit multiplies, on one term.
 func (n *network) signals(signals []float64, states []sumnet.UnitState, unit, term int) []float64 {
-	u, inputs := &n.units[unit], n.terms[term].Inputs
+	u, inputs := &n.units[unit], n.terms[term].ScaledInputs
 	clear(signals)
 	for i, sources := range u.sources {
 		for _, from := range sources {

@@ -101,7 +101,7 @@ func attack(t *testing.T, at place, weighting sumnet.Weighting, outputs []int,
 		p[h] = at(p[slices.Index(params, "H0.s0")], p[h])
 		for _, term := range terms {
 			var inputs []*g.Node
-			for _, x := range term.Example.Inputs() {
+			for _, x := range term.Inputs {
 				inputs = append(inputs, g.Const(p[0].Graph(), x))
 			}
 			net, _, _ := sumnet.Forward(network, arithmetic, p, inputs)
