@@ -1,16 +1,14 @@
 package nb
 
 import (
-	"bytes"
-	"crypto/sha256"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/sumlab-go/sumlab/internal/atomicfile"
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
 // Save saves a file beside the notebook, says so, and returns the file's name. The second argument is
@@ -39,21 +37,17 @@ func saveSafely(name string, save func(path string) error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	extension := filepath.Ext(name)
-	for n, path := 2, name; ; n++ {
-		old, err := os.ReadFile(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || err == nil && (bytes.Equal(old, data) || hasReceipt(path, old)):
-			if err := atomicfile.WriteFile(path, data, 0o644); err != nil {
-				return "", err
+	saved, extension := name, filepath.Ext(name)
+	err = ledger.With(context.Background(), filepath.Dir(name), ledger.Cells, func(l *ledger.Ledger) error {
+		for n := 2; !l.Replaceable(filepath.Base(saved)) && !l.Holds(filepath.Base(saved), data); n++ {
+			if _, err := os.Lstat(saved); err != nil {
+				return err // No other name would fare better, as in a folder that may not be read.
 			}
-			keepReceipt(path, data)
-			return path, nil
-		case err != nil:
-			return "", err
+			saved = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
 		}
-		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
-	}
+		return l.Write(filepath.Base(saved), data)
+	})
+	return saved, err
 }
 
 // render returns what save would write under the name, by letting it write into a temporary folder.
@@ -68,26 +62,4 @@ func render(name string, save func(path string) error) ([]byte, error) {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), draft, name))
 	}
 	return os.ReadFile(draft)
-}
-
-// receiptFolder lies beside the saved files. For each, it holds a file of the same name with a digest of
-// what Save wrote. Losing a receipt is safe, as it only costs a new file name.
-const receiptFolder = ".sumlab-saved"
-
-func receiptOf(path string) string {
-	return filepath.Join(filepath.Dir(path), receiptFolder, filepath.Base(path))
-}
-
-func digest(data []byte) []byte { return fmt.Appendf(nil, "%x\n", sha256.Sum256(data)) }
-
-func keepReceipt(path string, data []byte) {
-	if os.MkdirAll(filepath.Dir(receiptOf(path)), 0o755) == nil {
-		_ = atomicfile.WriteFile(receiptOf(path), digest(data), 0o644)
-	}
-}
-
-// hasReceipt reports whether the data are what Save last wrote to the path.
-func hasReceipt(path string, data []byte) bool {
-	receipt, err := os.ReadFile(receiptOf(path))
-	return err == nil && bytes.Equal(receipt, digest(data))
 }

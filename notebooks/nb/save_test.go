@@ -2,7 +2,10 @@ package nb
 
 import (
 	"os"
+	"strings"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
 func TestSaveReplacesOnlyWhatItWrote(t *testing.T) {
@@ -20,9 +23,22 @@ func TestSaveReplacesOnlyWhatItWrote(t *testing.T) {
 	save("third run", "a-2.csv")
 	save("fourth run", "a-2.csv")
 
-	Try(os.RemoveAll(receiptFolder))
+	Try(os.RemoveAll(string(ledger.Cells)))
 	save("fourth run", "a-2.csv")
 	if text := string(Must(os.ReadFile("a.csv"))); text != "the reader's" {
 		t.Errorf("the reader's file now holds %q", text)
+	}
+}
+
+func TestSaveRefusesANameOfAnotherFormat(t *testing.T) {
+	t.Chdir(t.TempDir())
+	table := NewTable("a").Row(1)
+	for name, save := range map[string]func(string) error{"a.tex": table.SaveCSV, "a.csv": table.SaveLaTeX} {
+		if _, err := saveSafely(name, save); err == nil || !strings.HasPrefix(err.Error(), `cannot save "`+name) {
+			t.Errorf("saving %s gives the error %v", name, err)
+		}
+	}
+	if left := Must(os.ReadDir(".")); len(left) > 0 {
+		t.Errorf("%v was written", left)
 	}
 }

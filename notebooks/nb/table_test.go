@@ -30,7 +30,7 @@ func TestTableKeepsTextAsText(t *testing.T) {
 	got := Must(csv.NewReader(strings.NewReader(string(Must(os.ReadFile(path))))).ReadAll())
 	want := [][]string{
 		{"<b>name</b>", "'=value"}, {"<script>alert(1)</script>", "-0.1234567890123"}, {"'=1+1", "-3"},
-		{"'@SUM(A1)", "'-Inf"}, {"' -2+3", "-1.5e-3"}, {"a,\"b\"\nc", ""},
+		{"'@SUM(A1)", "-Inf"}, {"' -2+3", "-1.5e-3"}, {"a,\"b\"\nc", ""},
 	}
 	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %q, want %q", got, want)

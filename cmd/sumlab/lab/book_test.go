@@ -29,9 +29,6 @@ func committedBook(t *testing.T) string {
 		write(t, filepath.Join(out, filepath.Base(path)), string(must(fs.ReadFile(sumlab.Source, path))))
 	}
 	j := must(l.jupyter(t.Context(), kernelOptions{plainErrors: true}))
-	if err := l.addFormulas(t.Context(), j); err != nil {
-		t.Fatal(err)
-	}
 	if err := l.writeBook(t.Context(), j, t.TempDir(), out, names); err != nil {
 		t.Fatal(err)
 	}

@@ -1,57 +1,28 @@
 package lab
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
-// bookLedger is the ledger of the folder that holds the HTML book.
-const bookLedger = ".sumlab-book.json"
-
-// withBookFolder calls use with the ledger of the HTML book in dir.
-func withBookFolder(ctx context.Context, dir string, use func(*ledger) error) error {
-	return withLedger(ctx, dir, bookLedger, func(book *ledger) error {
-		if len(book.digests) == 0 {
-			adoptPages(book)
-		}
-		return use(book)
-	})
-}
-
-// adoptPages recognises a book that has no ledger, as the first release of sumlab wrote it,
-// by the titles of its pages. It enters each page and the notebook beside it.
-func adoptPages(book *ledger) {
-	pages, _ := fs.Glob(os.DirFS(book.dir), "*.html") // The only possible error is a bad pattern.
-	for _, page := range pages {
-		text, _ := os.ReadFile(filepath.Join(book.dir, page))
-		if !strings.Contains(string(text), "sumlab</title>\n<style>") {
-			continue
-		}
-		book.digests[page] = digest(string(text))
-		name := strings.TrimSuffix(page, ".html") + ".ipynb"
-		if text, err := os.ReadFile(filepath.Join(book.dir, name)); err == nil {
-			book.digests[name] = digest(string(text))
-		}
-	}
-}
-
 // refuseOthersFiles returns an error if any of the named files is not the book's to replace.
-func refuseOthersFiles(book *ledger, names ...string) error {
+func refuseOthersFiles(book *ledger.Ledger, names ...string) error {
 	for _, name := range names {
-		if book.replaceable(name) {
+		if book.Replaceable(name) {
 			continue
 		}
 		why := "sumlab did not write it"
-		if book.digests[name] != "" {
+		if book.Has(name) {
 			why = "it has changed since sumlab wrote it"
 		}
 		return fmt.Errorf("the book would replace %s, but %s: move it, or choose another folder with --out",
-			filepath.Join(book.dir, name), why)
+			filepath.Join(book.Dir, name), why)
 	}
 	return nil
 }
@@ -88,12 +59,12 @@ func checkBookFolder(ctx context.Context, dir string, notebooks []string) error 
 	if err := checkWritable(dir); err != nil {
 		return err
 	}
-	return withBookFolder(ctx, dir, func(book *ledger) error { return refuseOthersFiles(book, names...) })
+	return ledger.With(ctx, dir, ledger.Book, func(book *ledger.Ledger) error { return refuseOthersFiles(book, names...) })
 }
 
 // saveInBook puts the executed form of the notebook at path in the book's folder.
 func saveInBook(ctx context.Context, dir, path, source, executed string) error {
-	return withBookFolder(ctx, dir, func(book *ledger) error {
+	return ledger.With(ctx, dir, ledger.Book, func(book *ledger.Ledger) error {
 		name := filepath.Base(path)
 		if sameFile(path, filepath.Join(dir, name)) {
 			return saveInPlace(path, source, executed)
@@ -101,18 +72,18 @@ func saveInBook(ctx context.Context, dir, path, source, executed string) error {
 		if err := refuseOthersFiles(book, name); err != nil {
 			return err
 		}
-		return book.write(name, []byte(executed))
+		return book.Write(name, []byte(executed))
 	})
 }
 
 // copyIntoBook copies all of files into the book's folder, or none if one would replace somebody's own.
-func copyIntoBook(book *ledger, files fs.FS) error {
+func copyIntoBook(book *ledger.Ledger, files fs.FS) error {
 	contents, err := readAll(files)
 	if err != nil {
 		return err
 	}
 	for name, text := range contents {
-		if old, err := os.ReadFile(filepath.Join(book.dir, name)); err == nil && bytes.Equal(old, text) {
+		if book.Holds(name, text) {
 			continue // Nothing can be lost, even if the ledger has been.
 		}
 		if err := refuseOthersFiles(book, name); err != nil {
@@ -120,7 +91,7 @@ func copyIntoBook(book *ledger, files fs.FS) error {
 		}
 	}
 	for name, text := range contents {
-		if err := book.write(name, text); err != nil {
+		if err := book.Write(name, text); err != nil {
 			return err
 		}
 	}

@@ -2,8 +2,8 @@
 //
 // A [Lab] joins three things. The library is the Go module that cells import: the
 // clone that the user is in, or else a copy of the source embedded in the command.
-// The kernel is the pinned GoNB, told where that library is. Jupyter is the user's own
-// if it has Lab and nbconvert, or else a private one.
+// The kernel is the pinned GoNB, told where that library is. Jupyter is a private
+// one, which pip installs.
 //
 // Whatever has to be built goes into the user's cache folder, under a name made from
 // its inputs, so that versions never mix and a second start needs no network.

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
 func must[T any](value T, err error) T {
@@ -108,7 +110,7 @@ func TestLayOutKeepsWhatTheUserChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	must(layOut(edition("second"), dir))
-	write(t, filepath.Join(dir, ledgerName), "{broken")
+	write(t, filepath.Join(dir, string(ledger.Notebooks)), "{broken")
 	must(layOut(edition("third"), dir))
 	for name, want := range map[string]string{
 		"kept.ipynb": "second", "deleted.ipynb": "second", "data/x.csv": "second",
@@ -152,7 +154,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	wantError(t, err, "no python3")
 }
 
-func TestCondaServesWherePipCannot(t *testing.T) {
+func TestAPythonWithoutVenvIsNamed(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}
 	bin := t.TempDir()
 	write(t, filepath.Join(bin, "python3"),
@@ -160,11 +162,5 @@ func TestCondaServesWherePipCannot(t *testing.T) {
 	t.Setenv("PATH", bin)
 	_, err := l.python(t.Context())
 	wantError(t, err, "ensurepip is not available")
-
-	write(t, filepath.Join(bin, "conda"), "#!/bin/sh\necho \"$@\" > \"$0.args\"")
-	python := must(l.python(t.Context()))
-	args := read(filepath.Join(bin, "conda.args"))
-	if !strings.Contains(args, "--prefix "+filepath.Dir(filepath.Dir(python))) {
-		t.Errorf("conda was asked to %s, which does not give %s", args, python)
-	}
+	wantError(t, err, "apt install python3-venv")
 }

@@ -10,10 +10,8 @@ import (
 	"strings"
 
 	"github.com/sumlab-go/sumlab"
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
-
-// ledgerName is the ledger of a folder in which the notebooks have been laid out.
-const ledgerName = ".sumlab.json"
 
 // Notebooks returns the paths of the notebooks named, each of which is a file or a
 // notebook of the book, with or without ".ipynb". With no names it returns every notebook
@@ -90,13 +88,13 @@ func layOut(book fs.FS, dir string) (written int, err error) {
 		return 0, err
 	}
 	// The wait for the ledger is too short to need cancelling.
-	err = withLedger(context.Background(), dir, ledgerName, func(l *ledger) error {
-		defer func() { written = l.written }()
+	err = ledger.With(context.Background(), dir, ledger.Notebooks, func(l *ledger.Ledger) error {
+		defer func() { written = l.Written }()
 		for name, text := range files {
-			if strings.HasPrefix(name, "nb/") || filepath.Ext(name) == ".go" || !l.replaceable(name) {
+			if strings.HasPrefix(name, "nb/") || filepath.Ext(name) == ".go" || !l.Replaceable(name) {
 				continue
 			}
-			if err := l.write(name, text); err != nil {
+			if err := l.Write(name, text); err != nil {
 				return err
 			}
 		}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+
+	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
 func TestRunInPlaceKeepsEditsAndLinks(t *testing.T) {
@@ -49,31 +51,14 @@ func TestBookReplacesOnlyItsOwnFiles(t *testing.T) {
 		wantError(t, l.Run(t.Context(), paths, RunOptions{Out: out}, nil), name+", but sumlab did not write it")
 	}
 
-	// The first release kept no ledger. Its pages began like this.
 	out := t.TempDir()
-	write(t, filepath.Join(out, "index.html"), "<!DOCTYPE html>\n<title>sumlab</title>\n<style>\n")
-	write(t, filepath.Join(out, "a.html"), "<!DOCTYPE html>\n<title>A · sumlab</title>\n<style>\n")
-	write(t, filepath.Join(out, "a.ipynb"), "executed")
-	if err := checkBookFolder(t.Context(), out, paths); err != nil {
-		t.Fatal(err)
-	}
 	pages := fstest.MapFS{"index.html": {Data: []byte("new")}, "a.html": {Data: []byte("new")}}
-	copyPages := func(book *ledger) error { return copyIntoBook(book, pages) }
-	if err := withBookFolder(t.Context(), out, copyPages); err != nil {
+	copyPages := func(book *ledger.Ledger) error { return copyIntoBook(book, pages) }
+	if err := ledger.With(t.Context(), out, ledger.Book, copyPages); err != nil {
 		t.Fatal(err)
 	}
 	write(t, filepath.Join(out, "a.html"), "improved by hand")
-	wantError(t, withBookFolder(t.Context(), out, copyPages), "has changed since")
-}
-
-func TestLedgerOfTheFirstReleaseOpens(t *testing.T) {
-	dir := t.TempDir()
-	write(t, filepath.Join(dir, ledgerName), read("testdata/ledger.json"))
-	path := write(t, filepath.Join(dir, "a.ipynb"), "first")
-	must(layOut(fstest.MapFS{"a.ipynb": {Data: []byte("second")}}, dir))
-	if read(path) != "second" {
-		t.Error("an unchanged notebook was not brought up to date")
-	}
+	wantError(t, ledger.With(t.Context(), out, ledger.Book, copyPages), "has changed since")
 }
 
 func TestTwoRunsShareABook(t *testing.T) {
