@@ -15,10 +15,11 @@ func ExampleProve() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("N = %d: floor %.4g, point %.4g, wall %.4g\n", bits, t.Floor.Lo, t.Inside.Energy.Hi, t.Wall.Lo)
+		fmt.Printf("N = %d: floor ≥ %g, point ≤ %g, wall ≥ %g\n",
+			bits, t.Floor.Round(4).Lo, t.Inside.Energy.Round(4).Hi, t.Wall.Round(4).Lo)
 	}
 	// Output:
-	// N = 2: floor 0.004133, point 1.28, wall 1.707
-	// N = 3: floor 0.01653, point 5.12, wall 6.827
-	// N = 16: floor 1.109e+06, point 3.436e+08, wall 4.581e+08
+	// N = 2: floor ≥ 0.004132, point ≤ 1.281, wall ≥ 1.706
+	// N = 3: floor ≥ 0.01653, point ≤ 5.121, wall ≥ 6.826
+	// N = 16: floor ≥ 1.109e+06, point ≤ 3.436e+08, wall ≥ 4.581e+08
 }
