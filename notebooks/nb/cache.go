@@ -26,11 +26,13 @@ import (
 //
 // The result is computed again when anything it depends on changes: the value of
 // a listed variable, the code of compute or of any declaration that it reaches,
-// the library's source, a module's version, or Go's. It comes back bit for bit.
-// What compute shows or prints is not repeated. Outside a notebook nothing is kept.
+// the source and embedded files of a package that it uses, a module's version, or Go's.
+// It comes back bit for bit. What compute shows or prints is not repeated.
+// Outside a notebook nothing is kept.
 //
 // Where a kept result might be stale, Cache computes it every time and says why. That
-// is so if compute changes a listed variable, as drawing from a random generator does.
+// is so if compute changes a listed variable, as drawing from a random generator does,
+// or if it may depend on a file, the clock or unseeded randomness.
 func Cache[T any](compute func() T, variables ...any) T {
 	if compute == nil {
 		Try(errors.New("nb.Cache needs a function"))

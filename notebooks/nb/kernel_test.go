@@ -129,6 +129,36 @@ for _, delta := range []float64{0.1, 0.2, 0.1} {
 	}
 }
 
+// A package of the reader's own reads or embeds a file, which changes between two cells.
+func TestCacheFollowsFilesAndChance(t *testing.T) {
+	const show = `%%
+nb.Say("%d", nb.Cache(func() int { nb.Say("embedding"); return len(embeds.Data) }))
+nb.Say("%d", nb.Cache(func() int { return reads.Size() }))
+nb.Cache(func() int { nb.Say("drawing"); return rand.Int() })
+nb.Cache(func() int64 { nb.Say("timing"); return time.Now().Unix() })
+var sizer *reads.Sizer
+nb.Say("%d", nb.Cache(func() int { return sizer.Size() }, sizer))`
+	outputs, failure := execute(t, `!mkdir -p $GONB_TMP_DIR/../own/embeds $GONB_TMP_DIR/../own/reads
+!cd $GONB_TMP_DIR && printf 'module own\ngo 1.26' >../own/go.mod && go work use ../own
+!cd $GONB_TMP_DIR/../own/embeds && printf 'package embeds\nimport _ "embed"\n//go:embed data\nvar Data string' >a.go
+!cd $GONB_TMP_DIR/../own/reads && echo 'package reads; import "os"; type Sizer struct{}' >a.go
+!cd $GONB_TMP_DIR/../own/reads && echo 'func Size() int { b, _ := os.ReadFile("data"); return len(b) }' >>a.go
+!cd $GONB_TMP_DIR/../own/reads && echo 'func (*Sizer) Size() int { return Size() }' >>a.go
+!printf a | tee data >$GONB_TMP_DIR/../own/embeds/data
+import ("math/rand/v2"; "own/embeds"; "own/reads")
+`+show, show, "!printf ab | tee data >$GONB_TMP_DIR/../own/embeds/data\n"+show)
+	if failure != "" {
+		t.Fatal(failure)
+	}
+	for i, want := range []string{
+		"embedding 1 1 drawing timing 1", "1 1 drawing timing 1", "embedding 2 2 drawing timing 2",
+	} {
+		if got := plainText(outputs[i]); got != want {
+			t.Errorf("cell %d shows %q, want %q", i+1, got, want)
+		}
+	}
+}
+
 // Each way of hiding a method from the cache is tried before and after an edit to the method.
 func TestCacheIsNeverStale(t *testing.T) {
 	const methods = `func (j job) value() int { return N }

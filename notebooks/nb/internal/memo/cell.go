@@ -25,15 +25,18 @@ type cell struct {
 	call   *ast.CallExpr
 
 	// What the values of the listed variables tell us.
-	types      []reflect.Type // one for each variable, where known
-	named      []string       // the cell's own types and functions that occur in them
-	hasContext bool           // whether a context does
+	types      []reflect.Type        // one for each variable, where known
+	named      []string              // the cell's own types and functions that occur in them
+	held       []use                 // the types and functions of other packages that do
+	noted      map[reflect.Type]bool // the types that held covers
+	hasContext bool                  // whether a context does
 
-	reached map[ast.Node]bool
-	texts   map[string]bool // the source that goes into the key
-	refusal error           // the first mistake that the author must mend
-	doubt   error           // the first reason why a kept result might be stale
-	history bool            // follow variables to their declarations, and ask for no listing
+	reached   map[ast.Node]bool
+	texts     map[string]bool     // the source that goes into the key
+	selectors []*ast.SelectorExpr // those in that source which may start with a package
+	refusal   error               // the first mistake that the author must mend
+	doubt     error               // the first reason why a kept result might be stale
+	history   bool                // follow variables to their declarations, and ask for no listing
 }
 
 func readCell(path string, line int) (*cell, error) {
@@ -77,7 +80,6 @@ func (c *cell) code() ([]string, error) {
 		c.reachNamed(name)
 	}
 	c.reach(c.call.Args[0])
-	c.reachDotImports()
 	for _, decl := range c.file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Name.Name == "init" {
 			c.texts[c.text(f)] = true

@@ -2,16 +2,14 @@ package memo
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
-const program = `package main
+const sample = `package main
 
 import (
 	"math"
@@ -50,10 +48,10 @@ func main() { show(result(1)) }
 // codeAfter returns what the key holds of the program, after an edit.
 func codeAfter(t *testing.T, old, edited string) ([]string, error) {
 	t.Helper()
-	if !strings.Contains(program, old) {
+	if !strings.Contains(sample, old) {
 		t.Fatalf("the program has no %q", old)
 	}
-	source, path := strings.Replace(program, old, edited, 1), filepath.Join(t.TempDir(), "main.go")
+	source, path := strings.Replace(sample, old, edited, 1), filepath.Join(t.TempDir(), "main.go")
 	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -110,26 +108,5 @@ func TestUnlistedInputsAreRefused(t *testing.T) {
 		if _, err := codeAfter(t, c[0], c[1]); !errors.As(err, new(Misuse)) || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %q: got %v, want a misuse about %s", c[1], err, c[2])
 		}
-	}
-}
-
-func TestSourceDigest(t *testing.T) {
-	dir := t.TempDir()
-	digestAfter := func(name, content string, built time.Duration) (string, error) {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		var digest strings.Builder
-		err := digestSource(&digest, dir, "", time.Now().Add(built))
-		return digest.String(), err
-	}
-	first, _ := digestAfter("a.go", "one", time.Hour)
-	same, _ := digestAfter("book.ipynb", "one", time.Hour)
-	changed, _ := digestAfter("a.go", "two", time.Hour)
-	if first != same || first == changed {
-		t.Errorf("digests: %q, %q, %q", first, same, changed)
-	}
-	if _, err := digestAfter("a.go", "three", -time.Hour); !strings.Contains(fmt.Sprint(err), "changed while") {
-		t.Errorf("an edit after the build gives %v", err)
 	}
 }

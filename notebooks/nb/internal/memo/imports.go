@@ -2,23 +2,12 @@
 package memo
 
 import (
+	"fmt"
 	"go/ast"
 	"path"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-)
-
-// These patterns match an import path and a name, such as "os.ReadFile".
-var (
-	// readsOutside matches the usual ways to read what is not in the program.
-	readsOutside = regexp.MustCompile(`^(os\.(Open|OpenFile|ReadFile|ReadDir|DirFS|Getenv|LookupEnv|Args|Stdin)` +
-		`|flag\.(Args?|NArg|Lookup)|.*\bsumnet\.(Read|Load)\w*|.*\.Load[A-Z]?\w*)$`)
-	// touchesOutside matches the rest of the packages that deal with the world outside the program.
-	touchesOutside = regexp.MustCompile(`^((os|os/\w+|flag|syscall|io/ioutil|net|net/http|database/sql)\.` +
-		`|path/filepath\.(Glob|Walk|Abs|EvalSymlinks)|fmt\.Scan)`)
-	// onlyWrites matches the exceptions, which cannot affect a result.
-	onlyWrites = regexp.MustCompile(`^os\.(Stdout|Stderr|Exit)$`)
 )
 
 // imports returns the imports to which the first name of a selector may refer. A package's
@@ -54,31 +43,44 @@ func (c *cell) importPath(selector *ast.SelectorExpr) string {
 	return name
 }
 
-// reachImport adds to the key the import that a selector uses, and checks that it reads nothing outside the program.
+// reachImport notes a selector, and adds to the key the import that it uses.
 func (c *cell) reachImport(selector *ast.SelectorExpr) {
+	if strings.HasPrefix(selector.Sel.Name, "Save") {
+		c.distrust("the function uses %s, and a kept result would save nothing: save it outside", c.text(selector))
+	}
 	if pkg, ok := selector.X.(*ast.Ident); !ok || pkg.Obj != nil {
 		return
 	}
+	c.selectors = append(c.selectors, selector)
 	for _, spec := range c.imports(selector) {
 		c.texts[c.text(spec)] = true
 	}
-	switch name := c.importPath(selector) + "." + selector.Sel.Name; {
-	case readsOutside.MatchString(name):
+	if readsOutside.MatchString(c.importPath(selector) + "." + selector.Sel.Name) {
 		c.refuse("what %s reads may change: read it outside the function, and list the variable", c.text(selector))
-	case touchesOutside.MatchString(name) && !onlyWrites.MatchString(name):
-		c.distrust("the function uses %s, which deals with the world outside the program", c.text(selector))
 	}
 }
 
-// reachDotImports adds the imports whose names are used with no package before them, and so cannot be traced.
-func (c *cell) reachDotImports() {
-	for _, spec := range c.file.Imports {
-		if spec.Name == nil || spec.Name.Name != "." {
-			continue
-		}
-		c.texts[c.text(spec)] = true
-		if touchesOutside.MatchString(pathOf(spec) + ".") {
-			c.distrust("the names of package %s are imported with a dot, so their uses cannot be found", pathOf(spec))
+// packages returns the import paths of the packages that the function uses, once [cell.code] has followed it.
+// It is an error if they may bring in anything that the key cannot hold.
+func (c *cell) packages(p program) ([]string, error) {
+	uses := p.usesIn(c.file, c.selectors)
+	for _, u := range c.held {
+		// A standard type that is not exported, or is internal, is only a part of one that has been noted.
+		if pkg := p[u.path]; pkg.Name != "" && u.path != "main" &&
+			(!pkg.Standard || ast.IsExported(u.name) && !strings.Contains(u.path, "internal/")) {
+			uses = append(uses, u)
 		}
 	}
+	if main := p["main"]; len(main.GoFiles)+len(main.CgoFiles) > 0 { // There are files beside the cell's.
+		uses = append(uses, use{path: "main"})
+	}
+	if err := p.doubt(uses, map[string]bool{}); err != nil {
+		return nil, fmt.Errorf("the function %w", err)
+	}
+	paths := []string{module + "notebooks/nb"} // It writes the results.
+	for _, u := range uses {
+		paths = append(paths, u.path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
 }

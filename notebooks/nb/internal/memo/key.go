@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -35,7 +36,7 @@ func Key[T any](path string, line int, variables []any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	library, err := libraryDigest(path)
+	library, err := cell.libraryDigest(path)
 	if err != nil {
 		return "", err
 	}
@@ -53,6 +54,7 @@ func Fingerprint(variable any) [sha256.Size]byte {
 
 // newComparer returns an encoder for listed values, which tells the cell what it meets in them.
 func newComparer(c *cell) *encoder {
+	c.noted = map[reflect.Type]bool{}
 	e := &encoder{seen: map[reference]int{}}
 	e.identify = func(v reflect.Value) (bool, error) { return identify(e, c, v) }
 	return e
@@ -86,6 +88,32 @@ func (c *cell) noteNames(text string) {
 	}
 }
 
+// qualifiedName matches an import path and a name, within the name of a type or a function.
+var qualifiedName = regexp.MustCompile(`([\w.~/-]+?)\.\(?\*?([\pL\d_]+)(?:$|[\]\[,)])`)
+
+// noteHeld records the names of other packages in a text such as example.com/wells.Box[time.Time].
+func (c *cell) noteHeld(text string) {
+	for _, match := range qualifiedName.FindAllStringSubmatch(text, -1) {
+		c.held = append(c.held, use{match[1], match[2]})
+	}
+}
+
+// noteType records a type and its parts, whose methods can be called even if no value of theirs is there.
+func (c *cell) noteType(t reflect.Type) {
+	if c.noted[t] {
+		return
+	}
+	c.noted[t] = true
+	c.noteHeld(t.PkgPath() + "." + t.Name())
+	switch t.Kind() {
+	case reflect.Map:
+		c.noteType(t.Key())
+		fallthrough
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		c.noteType(t.Elem())
+	}
+}
+
 // isStandardContext reports whether a value is a context of Go's own. A type of the
 // reader's that embeds one has fields and methods too, and is compared like any other.
 func isStandardContext(value any) bool {
@@ -104,6 +132,7 @@ var closure = regexp.MustCompile(`\.func\d|-fm$|\[`)
 
 // identify writes what stands for a value that is more than its data, and reports whether that is all of it.
 func identify(e *encoder, cell *cell, v reflect.Value) (done bool, err error) {
+	cell.noteType(v.Type())
 	energy, _ := v.Interface().(*sumnet.Energy)
 	switch {
 	case isStandardContext(v.Interface()):
@@ -124,6 +153,7 @@ func identify(e *encoder, cell *cell, v reflect.Value) (done bool, err error) {
 			return false, errors.New("a function literal")
 		}
 		cell.noteNames(name)
+		cell.noteHeld(strings.ReplaceAll(name, "%2e", ".")) // The linker escapes dots in the last part of a path.
 		e.text(name)
 		return true, nil
 	}

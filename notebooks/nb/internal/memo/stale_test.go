@@ -71,8 +71,6 @@ func TestWhatIsKeptRefusedOrComputedAfresh(t *testing.T) {
 		"use(table{later: 5})":           refused,
 		"use(url.Values{N: nil})":        afresh,
 		"use(f.Arg(0))":                  refused,
-		"use(os.Stat(`a`))":              afresh,
-		"use(os.Stderr)":                 kept,
 	} {
 		_, err := examine(t, head+body+" }, x) }\nvar later = next()", holder{})
 		got := kept
