@@ -11,7 +11,9 @@ import (
 
 // GradientDescent is batch backpropagation: x ← x − Rate·g.
 type GradientDescent struct {
-	Rate float64 // 0.25 by default, which is stable where Figure 1's curvature is below 8
+	// Rate is by default 1.5 over an estimate of the largest curvature, and at most 0.25, which it is on Figure 1.
+	// So it falls as examples are added. It is higher with minibatches, each of which has less curvature.
+	Rate float64
 }
 
 // Name implements [Optimiser].
@@ -19,16 +21,19 @@ func (GradientDescent) Name() string { return "gradient descent" }
 
 // Minimise implements [Optimiser].
 func (o GradientDescent) Minimise(r *Run) error {
-	rate, err := setting("rate", o.Rate, 0.25, math.Inf(1))
+	rate, err := setting("rate", o.Rate, 0, math.Inf(1))
 	if err != nil {
 		return err
+	}
+	if rate == 0 {
+		rate = r.defaultRate(0)
 	}
 	return followGradient(r, rate, func(x, g []float64) { floats.AddScaled(x, -rate, g) })
 }
 
 // Momentum is Polyak's heavy ball: v ← Inertia·v − Rate·g, then x ← x + v.
 type Momentum struct {
-	Rate    float64 // 0.25 by default
+	Rate    float64 // by default as in [GradientDescent]
 	Inertia float64 // 0.9 by default
 }
 
@@ -37,10 +42,13 @@ func (Momentum) Name() string { return "momentum" }
 
 // Minimise implements [Optimiser].
 func (o Momentum) Minimise(r *Run) error {
-	rate, errRate := setting("rate", o.Rate, 0.25, math.Inf(1))
+	rate, errRate := setting("rate", o.Rate, 0, math.Inf(1))
 	inertia, errInertia := setting("inertia", o.Inertia, 0.9, 1)
 	if err := errors.Join(errRate, errInertia); err != nil {
 		return err
+	}
+	if rate == 0 {
+		rate = r.defaultRate(inertia)
 	}
 	velocity := make([]float64, len(r.Start))
 	return followGradient(r, 0, func(x, g []float64) {

@@ -12,7 +12,7 @@ import (
 // Online is online backpropagation: [GradientDescent] with minibatches of one term.
 // An epoch costs as much as one gradient. It needs a surface with examples.
 type Online struct {
-	Rate float64 // 0.25 by default
+	Rate float64 // by default as in [GradientDescent]
 }
 
 // Name implements [Optimiser].
