@@ -21,7 +21,8 @@ type GradientFlow struct {
 	// Until is the time at which the run ends, as Stopped. If it is 0, the flow goes on until it is at rest.
 	Until float64
 
-	// Tolerance is the error allowed in one step, relative to the largest parameter. It is 1e-6 by default.
+	// Tolerance is the error allowed in one step, relative to each parameter's size. It is 1e-6 by default.
+	// The weights of a network share one size, which is that of the largest.
 	Tolerance float64
 }
 
@@ -30,6 +31,10 @@ const (
 	// error estimate would not notice while the offset is below the tolerance. The flow would then stay on the
 	// saddle. So a step must be short enough that no offset grows by more than this share during it.
 	maxGrowth = 0.2
+
+	// A parameter may move only by the rounding errors of the others, which no step could follow to
+	// the tolerance. So its size is taken to be at least this share of the largest parameter's.
+	leastSize = 1e-9
 
 	// A flow with no end in time is given up here, well before anything overflows.
 	maxTime = 1e100
@@ -50,7 +55,7 @@ func (o GradientFlow) Minimise(r *Run) error {
 	r.Move(f.here)
 	// The first step is short beside the fastest relaxation, and beside the time taken to move by 1.
 	h := min(until, 0.01/max(linear.Largest(f.here.Hessian), linear.Largest(f.here.Gradient)))
-	for extent := 0.0; r.time < until; {
+	for r.time < until {
 		if o.Until == 0 && gradientIsRounding(f.here) {
 			if f.curvesDown(linear.Largest(f.here.Hessian)) {
 				return nil
@@ -61,10 +66,7 @@ func (o GradientFlow) Minimise(r *Run) error {
 		if h = end - r.time; h == 0 {
 			return nil // The flow has met a kink or the edge of the domain, or runs to infinity in a finite time.
 		}
-		// A flow towards the origin has no size of its own, and keeps a share of what it once had.
-		extent = max(extent, linear.Largest(f.here.X))
-		miss := f.try(h)
-		excess := miss / (tolerance * max(linear.Largest(f.here.X), linear.Largest(f.trial.X), 1e-3*extent, 1e-300))
+		excess := f.try(h, tolerance)
 		if excess <= 1 {
 			if r.Evaluate(sumnet.Hessian, f.trial); f.trial.Finite() {
 				r.time = end
@@ -91,13 +93,17 @@ func (o GradientFlow) Minimise(r *Run) error {
 type flow struct {
 	*damped
 	stages [4][]float64
+	extent []float64     // the largest magnitude that each parameter has had
 	factor []float64     // the work space of [linear.SolveShifted]
 	inner  *sumnet.Point // where a stage takes the gradient
 }
 
 func newFlow(r *Run) *flow {
 	dim := len(r.Start)
-	f := &flow{damped: r.damped(r.Start), factor: make([]float64, dim*dim+dim), inner: &sumnet.Point{X: make([]float64, dim)}}
+	f := &flow{
+		damped: r.damped(r.Start), inner: &sumnet.Point{X: make([]float64, dim)},
+		extent: make([]float64, dim), factor: make([]float64, dim*dim+dim),
+	}
 	for i := range f.stages {
 		f.stages[i] = make([]float64, dim)
 	}
@@ -111,8 +117,8 @@ var (
 	couplings = [4][]float64{{}, {4}, {1, -1}, {1, -1, -8.0 / 3}}
 )
 
-// try puts the end of a step of length h in f.trial.X, and returns an estimate of its error.
-func (f *flow) try(h float64) float64 {
+// try puts the end of a step of length h in f.trial.X, and returns its estimated error over the error allowed.
+func (f *flow) try(h, tolerance float64) float64 {
 	here, right := f.here, f.newton.Step
 	if !linear.SolveShifted(right, here.Hessian, here.Gradient, f.factor, maxGrowth/h) {
 		return math.Inf(1)
@@ -135,5 +141,23 @@ func (f *flow) try(h float64) float64 {
 		linear.SolveShifted(stage, here.Hessian, right, f.factor, 2/h) // It succeeded above, with a smaller shift.
 	}
 	floats.AddTo(f.trial.X, f.inner.X, f.stages[3])
-	return linear.Largest(f.stages[3])
+	return f.excess(f.stages[3], tolerance)
+}
+
+// excess returns the largest ratio of a parameter's error to the share of its size that the tolerance allows.
+func (f *flow) excess(errs []float64, tolerance float64) (worst float64) {
+	// A parameter that tends to zero has no size of its own, and keeps a share of what it once had.
+	size := func(i int) float64 { return max(math.Abs(f.here.X[i]), math.Abs(f.trial.X[i]), 1e-3*f.extent[i]) }
+	largest := 1e-300
+	for i, x := range f.here.X {
+		f.extent[i] = max(f.extent[i], math.Abs(x))
+		largest = max(largest, size(i))
+	}
+	if f.maxStep > 0 {
+		return linear.Largest(errs) / (tolerance * largest)
+	}
+	for i, e := range errs {
+		worst = max(worst, math.Abs(e)/max(size(i), leastSize*largest))
+	}
+	return worst / tolerance
 }

@@ -104,3 +104,14 @@ func TestHowAFlowEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFlowFollowsASmallParameterBesideALargeOne(t *testing.T) {
+	// Here x rests at a million, while y falls from 0.001 as e^−2t.
+	s := plane(func(x, y *Node) *Node {
+		return Add(MulScalar(Square(AddScalar(x, -1e6)), 1e-9), Square(y))
+	})
+	h := train(t, s, descent.Training{Optimiser: descent.GradientFlow{Until: 2}}, 1e6, 1e-3)
+	if want := 1e-3 * math.Exp(-4); math.Abs(h.Final.X[1]/want-1) > 1e-3 {
+		t.Errorf("y is %v at the time %v, want %v", h.Final.X[1], h.Final.Time, want)
+	}
+}
