@@ -2,6 +2,7 @@ package descent_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -71,6 +72,60 @@ func TestADenseNetworkFitsDataInAnyUnits(t *testing.T) {
 		}
 		if fits < 7 {
 			t.Errorf("with inputs times %g and targets times %g, %d of 10 descents fit", units[0], units[1], fits)
+		}
+	}
+}
+
+func TestTheRulesOfDescentDoNotDependOnTheSizeOfAColumn(t *testing.T) {
+	// The largest input is 49.99998 in one table and 50.00002 in the other.
+	start := descent.Starts{Seed: 1}.At(0, 10)
+	for _, options := range [][]sumnet.Option{nil, {sumnet.Unscaled()}} {
+		path := func(unit float64) []descent.Iterate {
+			training := descent.Training{Optimiser: descent.LevenbergMarquardt{}, Budget: 60, Every: 1}
+			return train(t, curve(unit, 1, options...), training, start...).Iterates
+		}
+		below, above := path(24.99999), path(25.00001)
+		if len(below) < 2 || len(above) < 2 || !floats.EqualApprox(below[1].X, above[1].X, 1e-4) {
+			t.Errorf("one descent passes %v, and the other %v", below, above)
+		}
+	}
+}
+
+func TestTrainingAndTestErrorsAreOneQuantityInNaturalUnits(t *testing.T) {
+	rows := func(from, to int) (data sumnet.Dataset) {
+		data.InputNames, data.TargetNames = []string{"heat", "pressure"}, []string{"yield"}
+		for i := from; i < to; i++ {
+			heat, pressure := 300+3*float64(i), 5+math.Sin(float64(i))
+			data.Inputs = append(data.Inputs, []float64{heat, pressure})
+			data.Targets = append(data.Targets, []float64{heat + 20*pressure})
+		}
+		return data
+	}
+	energy := func(data sumnet.Dataset, options ...sumnet.Option) *sumnet.Energy {
+		layers := []sumnet.Layer{{Units: 2, Transfer: sumnet.Tanh}, {Units: 1, Transfer: sumnet.Linear}}
+		return must(sumnet.NewEnergy(must(sumnet.Dense(data.InputNames, layers...)), append(options, data)...))
+	}
+	seen, unseen, swapped := rows(0, 20), rows(20, 26), rows(20, 26)
+	slices.Reverse(swapped.InputNames)
+	for _, row := range swapped.Inputs {
+		slices.Reverse(row)
+	}
+	e := energy(seen, sumnet.Decay(0.5))
+	meanSquare := func(x []float64, data sumnet.Dataset) (mean float64) {
+		for i, row := range data.Inputs {
+			miss := must(e.Network().Predict(x, row))[0] - data.Targets[i][0]
+			mean += miss * miss / float64(len(data.Inputs))
+		}
+		return mean
+	}
+	for name, test := range map[string]*sumnet.Energy{
+		"as it is": energy(unseen), "with a decay": energy(unseen, sumnet.Decay(3)), "with columns swapped": energy(swapped),
+		"standardised by itself": energy(must(unseen.Standardised())), "unscaled": energy(unseen, sumnet.Unscaled()),
+	} {
+		h := train(t, e, descent.Training{Test: test, Budget: 100}, descent.Starts{Seed: 1}.At(1, 9)...)
+		got, want := []float64{h.Final.Error, h.Final.TestError}, []float64{meanSquare(h.Final.X, seen), meanSquare(h.Final.X, unseen)}
+		if !floats.EqualApprox(got, want, 1e-9) || h.Labelled || h.Measure != "mean squared error of yield" {
+			t.Errorf("with the test set %s, the %s is %v, want %v; labelled: %v", name, h.Measure, got, want, h.Labelled)
 		}
 	}
 }

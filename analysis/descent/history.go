@@ -24,12 +24,16 @@ type Iterate struct {
 	// flow, it is the rate times the iteration. Other optimisers have no time, and leave it 0.
 	Time float64
 
-	// Accuracy is [sumnet.Energy.Accuracy], or 0 unless the history is [History.Labelled].
-	Accuracy float64
+	// Error and TestError are one measure of the fit, [History.Measure], on the training and the test examples.
+	// On a network it is [sumnet.Energy.MeanError], which is in natural units and has no decay.
+	Error, TestError float64
 
-	// TestEnergy and TestAccuracy are those of [Training.Test], or 0 if there is none.
-	// Where the test energy is not defined it is NaN, and its accuracy is 0.
-	TestEnergy, TestAccuracy float64
+	// Accuracy and TestAccuracy are [sumnet.Energy.Accuracy], or 0 unless the history is [History.Labelled].
+	Accuracy, TestAccuracy float64
+
+	// TestEnergy is the energy of [Training.Test]. Without one, all three test values are 0.
+	// Where the test energy is not defined, it and the test error are NaN, and the accuracy is 0.
+	TestEnergy float64
 }
 
 // A History is the record of one run of [Train].
@@ -46,42 +50,13 @@ type History struct {
 	// Tested reports whether there was a [Training.Test].
 	Tested bool
 
-	// Labelled reports whether the surface is a network's energy whose targets are labels, such as on and
+	// Labelled reports whether the surface is [sumnet.Scored]: its targets are labels, such as on and
 	// off, and not measurements. Only then is an answer right or wrong, and the accuracy recorded.
 	Labelled bool
 
-	// Examples and TestExamples say how many examples each energy adds up, so that the
-	// two can be compared. They are 0 for a surface that is not made of examples.
-	Examples, TestExamples float64
-}
-
-func countExamples(s sumnet.Surface) (count float64) {
-	if set, ok := sumnet.As[sumnet.Itemised](s); ok {
-		for _, t := range set.Terms() {
-			count += t.Count
-		}
-	}
-	return count
-}
-
-// hasLabels reports whether each output of a network has only a few different targets.
-func hasLabels(s sumnet.Surface) bool {
-	e, ok := sumnet.As[*sumnet.Energy](s)
-	if !ok {
-		return false
-	}
-	terms := e.Terms()
-	most := min(10, max(2, len(terms)/2)) // In a small table even measurements take few values, but they seldom repeat.
-	for k := range terms[0].Targets {
-		targets := map[float64]bool{}
-		for _, t := range terms {
-			targets[t.Targets[k]] = true
-		}
-		if len(targets) > most {
-			return false
-		}
-	}
-	return true
+	// Measure says what [Iterate.Error] is, such as "mean squared error of yield".
+	// Unless the surface and any test surface are networks' energies, it is "energy E".
+	Measure string
 }
 
 // A recorder writes the histories of one call of [Train].
@@ -89,30 +64,53 @@ type recorder struct {
 	Training
 	surface sumnet.Surface
 	blank   History // what all the histories have in common
+	isFit   bool    // the surface and any test surface are networks' energies
 
 	calling sync.Mutex   // is held during Callback and Stop
 	kept    atomic.Int64 // counts the numbers in all the histories
 }
 
-func newRecorder(s sumnet.Surface, t Training) (*recorder, error) {
-	r := &recorder{Training: t, surface: s}
-	r.blank = History{Optimiser: t.Optimiser.Name(), Labelled: hasLabels(s), Examples: countExamples(s)}
+func newRecorder(s sumnet.Surface, t Training) (_ *recorder, err error) {
+	e, isFit := sumnet.As[*sumnet.Energy](s)
 	if t.Test != nil {
+		examples, ok := sumnet.As[*sumnet.Energy](t.Test)
+		if isFit = isFit && ok; isFit {
+			if t.Test, err = e.Test(examples); err != nil {
+				return nil, err
+			}
+		}
 		if !slices.Equal(t.Test.Params(), s.Params()) {
 			return nil, fmt.Errorf("the test surface has the parameters %v, but must have %v", t.Test.Params(), s.Params())
 		}
-		r.blank.Tested, r.blank.TestExamples = true, countExamples(t.Test)
 	}
-	return r, nil
+	_, labelled := sumnet.As[sumnet.Scored](s)
+	blank := History{Optimiser: t.Optimiser.Name(), Tested: t.Test != nil, Labelled: labelled, Measure: "energy E"}
+	if isFit {
+		blank.Measure = errorName(e)
+	}
+	return &recorder{Training: t, surface: s, blank: blank, isFit: isFit}, nil
+}
+
+// errorName says what the energy's MeanError measures.
+func errorName(e *sumnet.Energy) string {
+	switch targets := e.Network().Targets(); {
+	case !e.HasResiduals():
+		return "mean loss"
+	case len(e.Network().Outputs()) > 1:
+		return "squared error per example"
+	case len(targets) == 1:
+		return "mean squared error of " + targets[0]
+	}
+	return "mean squared error"
 }
 
 // keep measures an iterate and adds it to the history of a start. It reports whether the run should stop.
 func (r *recorder) keep(h *History, start int, at Iterate) (stop bool, err error) {
-	const otherFields = 10 // An iterate takes as much room as its place and this many more numbers.
+	const otherFields = 12 // An iterate takes as much room as its place and this many more numbers.
 	if r.kept.Add(int64(len(at.X)+otherFields)) > maxKeptNumbers {
 		return false, fmt.Errorf("the histories would hold over %d numbers; raise Every to keep fewer", maxKeptNumbers)
 	}
-	if at.Accuracy, err = r.accuracy(r.surface, at.X, at.Energy); err != nil {
+	if at.Error, at.Accuracy, err = r.measure(r.surface, at.X, at.Energy); err != nil {
 		return false, err
 	}
 	if r.Test != nil {
@@ -121,7 +119,7 @@ func (r *recorder) keep(h *History, start int, at Iterate) (stop bool, err error
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 		at.TestEnergy = test.Energy
-		if at.TestAccuracy, err = r.accuracy(r.Test, at.X, at.TestEnergy); err != nil {
+		if at.TestError, at.TestAccuracy, err = r.measure(r.Test, at.X, at.TestEnergy); err != nil {
 			return false, fmt.Errorf("the test surface: %w", err)
 		}
 	}
@@ -135,10 +133,19 @@ func (r *recorder) keep(h *History, start int, at Iterate) (stop bool, err error
 	return r.Stop != nil && r.Stop(*h), nil
 }
 
-// accuracy returns the accuracy of s at x, where it has the given energy. It returns 0 if there is none to measure.
-func (r *recorder) accuracy(s sumnet.Surface, x []float64, energy float64) (float64, error) {
-	if e, ok := sumnet.As[sumnet.Scored](s); ok && r.blank.Labelled && !math.IsNaN(energy) {
-		return e.Accuracy(x)
+// measure returns the error and any accuracy of s at x, where it has the given energy.
+func (r *recorder) measure(s sumnet.Surface, x []float64, energy float64) (fit, accuracy float64, err error) {
+	fit = energy
+	if math.IsNaN(energy) {
+		return fit, 0, nil
 	}
-	return 0, nil
+	if e, ok := sumnet.As[*sumnet.Energy](s); ok && r.isFit {
+		if fit, err = e.MeanError(x); err != nil {
+			return 0, 0, err
+		}
+	}
+	if scored, ok := sumnet.As[sumnet.Scored](s); ok && r.blank.Labelled {
+		accuracy, err = scored.Accuracy(x)
+	}
+	return fit, accuracy, err
 }

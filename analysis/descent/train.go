@@ -35,8 +35,9 @@ type Training struct {
 	// iterations are about 3% apart, which suits a logarithmic axis.
 	Every int
 
-	// Test, if not nil, is a second surface with the same parameters, such as the energy of other
-	// examples. It is measured at every kept iterate, free of charge, and does not affect the steps.
+	// Test, if not nil, is measured at every kept iterate, free of charge, and does not affect the steps.
+	// For a network it is the energy of other examples, and only those are taken from it: they are measured as
+	// [sumnet.Energy.Test] does, on the training set's scale. Any other surface must have the same parameters.
 	Test sumnet.Surface
 
 	// Callback and Stop, if not nil, are called after each kept iterate: Callback with the number of

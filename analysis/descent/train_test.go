@@ -48,7 +48,7 @@ func TestEveryOptimiserTrains(t *testing.T) {
 	e := must(sumnet.NewEnergy(must(must(sumnet.Adder(1, sumnet.Tied)).Cut(1)))) // x AND y
 	for _, o := range append(descent.Optimisers(e), descent.GradientFlow{}, descent.VariableProjection{WarmUp: 5}) {
 		h := train(t, e, descent.Training{Optimiser: o, Target: 0.01}, 0.5, 0.5, 0, 0)
-		if h.Status != descent.Succeeded || h.Final.Accuracy != 1 || h.Iterates[0].Accuracy != 0.25 || h.Examples != 4 {
+		if h.Status != descent.Succeeded || h.Final.Accuracy != 1 || h.Iterates[0].Accuracy != 0.25 || !h.Labelled {
 			t.Errorf("%s is %s at %+v", o.Name(), h.Status, h.Final)
 		}
 		for _, at := range h.Iterates {
@@ -77,8 +77,8 @@ func TestTestAccuracyCountsRoundedAnswers(t *testing.T) {
 			t.Fatalf("%v and %v examples are right at %+v", right(all[:9]), right(all[9:]), at)
 		}
 	}
-	if h.Final.Accuracy <= h.Iterates[0].Accuracy || h.TestExamples != 7 {
-		t.Errorf("it goes from %+v to %+v, with %v test examples", h.Iterates[0], h.Final, h.TestExamples)
+	if h.Final.Accuracy <= h.Iterates[0].Accuracy {
+		t.Errorf("it goes from %+v to %+v", h.Iterates[0], h.Final)
 	}
 }
 

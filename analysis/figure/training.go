@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -14,7 +13,7 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/descent"
 )
 
-// Training draws the learning curves of some runs of [descent.Train]: the energy and, if the targets are labels,
+// Training draws the learning curves of some runs of [descent.Train]: the error and, if the targets are labels,
 // the accuracy. Any test examples get curves of their own. See [Figure.Runs] for the bands.
 // The curves go against time if the optimiser has one, and otherwise against cost.
 func Training(runs ...descent.History) *Figure {
@@ -26,7 +25,7 @@ func Training(runs ...descent.History) *Figure {
 	if len(runs) == 1 {
 		title = first.Optimiser
 	}
-	diverged, timed, lowest, highest := 0, true, math.Inf(1), math.Inf(-1)
+	diverged, moved, timed, lowest, highest := 0, false, true, math.Inf(1), math.Inf(-1)
 	for _, h := range runs {
 		if h.Optimiser != first.Optimiser {
 			return New("", "", "").fail(errors.New("the runs are of different optimisers; draw each one's with Runs"))
@@ -34,40 +33,41 @@ func Training(runs ...descent.History) *Figure {
 		if h.Status == descent.Diverged {
 			diverged++
 		}
+		moved = moved || h.Final.Iteration > 0
 		timed = timed && (h.Final.Time > 0 || h.Final.Iteration == 0)
 		for _, at := range h.Iterates {
-			lowest, highest = min(lowest, at.Energy), max(highest, at.Energy)
+			lowest, highest = min(lowest, at.Error), max(highest, at.Error)
 		}
 	}
 	if diverged > 0 {
 		title += fmt.Sprintf(" (%d diverged)", diverged)
 	}
 	clock, x := "cost", func(at descent.Iterate) float64 { return at.Cost }
-	if timed {
+	if timed && moved {
 		clock, x = "time t", func(at descent.Iterate) float64 { return at.Time }
 	}
 	// Each panel has a curve for the training examples, and another if there are test examples.
 	panel := func(f *Figure, training, test func(descent.Iterate) float64) *Figure {
-		if !first.Tested {
-			return f.LogX().Runs("", runs, x, training, Total)
+		if moved {
+			f.LogX()
 		}
-		return f.LogX().Runs("training", runs, x, training, Total).Runs("test", runs, x, test, Palette(1), Dashed)
+		if !first.Tested {
+			return f.Runs("", runs, x, training, Total)
+		}
+		return f.Runs("training", runs, x, training, Total).Runs("test", runs, x, test, Palette(1), Dashed)
 	}
 
-	energy := New(title, clock, "energy E")
-	if first.Examples > 0 {
-		energy = New(title, clock, "energy per example")
-	}
+	fit := New(title, clock, first.Measure)
 	if lowest >= 0 && highest > 0 {
-		energy.LogY()
+		fit.LogY()
 	}
-	panel(energy,
-		func(at descent.Iterate) float64 { return at.Energy / cmp.Or(first.Examples, 1) },
-		func(at descent.Iterate) float64 { return at.TestEnergy / cmp.Or(first.TestExamples, 1) })
+	panel(fit,
+		func(at descent.Iterate) float64 { return at.Error },
+		func(at descent.Iterate) float64 { return at.TestError })
 	if !first.Labelled {
-		return energy
+		return fit
 	}
-	return Row(energy, panel(New("Examples that are right", clock, "accuracy (%)").YRange(0, 100),
+	return Row(fit, panel(New("Examples that are right", clock, "accuracy (%)").YRange(0, 100),
 		func(at descent.Iterate) float64 { return 100 * at.Accuracy },
 		func(at descent.Iterate) float64 { return 100 * at.TestAccuracy }))
 }
@@ -90,8 +90,11 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 	for _, h := range runs {
 		var c runCurve
 		for _, at := range h.Iterates {
-			u := x(at)
-			c.xs, c.ys = append(c.xs, u), append(c.ys, y(at))
+			u, v := x(at), y(at)
+			if h.Status == descent.Diverged && (math.IsNaN(v) || math.IsInf(v, 0)) {
+				break // What is measured at an iterate may overflow before the energy does.
+			}
+			c.xs, c.ys = append(c.xs, u), append(c.ys, v)
 			if u > 0 || !f.x.log {
 				from, to = min(from, u), max(to, u)
 			}
@@ -109,6 +112,19 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 	if !(from <= to) {
 		return f.fail(fmt.Errorf("%s took no steps that could be drawn", subject))
 	}
+	if from == to { // No run got further than one place, and a line would show nothing.
+		var xs, ys []float64
+		for _, c := range curves {
+			xs, ys = append(xs, from), append(ys, c.at(from))
+		}
+		return f.Points(name, xs, ys, style...)
+	}
+	if len(curves) == 1 {
+		// A run begins at 0, which has no place on a logarithmic axis.
+		c := curves[0]
+		first := sort.Search(len(c.xs), func(i int) bool { return c.xs[i] > 0 || !f.x.log })
+		return f.Line(name, c.xs[first:], c.ys[first:], style...)
+	}
 	const places = 300
 	along, values := axis{log: f.x.log, min: from, max: to}, make([]float64, len(curves))
 	var xs, low, median, high []float64
@@ -118,14 +134,11 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 			values[k] = c.at(u)
 		}
 		slices.Sort(values)
-		xs, median = append(xs, u), append(median, (values[(len(values)-1)/2]+values[len(values)/2])/2)
+		xs, median = append(xs, u), append(median, values[(len(values)-1)/2]/2+values[len(values)/2]/2)
 		low = append(low, stat.Quantile(0.1, stat.Empirical, values, nil))
 		high = append(high, stat.Quantile(0.9, stat.Empirical, values, nil))
 	}
-	if len(curves) > 1 {
-		style = append([]Style{Interval(low, high)}, style...)
-	}
-	return f.Line(name, xs, median, style...)
+	return f.Line(name, xs, median, append([]Style{Interval(low, high)}, style...)...)
 }
 
 // A runCurve is one run's values at its kept iterates.

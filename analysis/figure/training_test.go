@@ -11,7 +11,7 @@ import (
 // ramp is a run whose energy falls from the height to 0, in a straight line, by the given cost.
 func ramp(height, cost float64) descent.History {
 	last := descent.Iterate{Cost: cost, Iteration: 1}
-	return descent.History{Iterates: []descent.Iterate{{Energy: height}, last}, Final: last}
+	return descent.History{Iterates: []descent.Iterate{{Energy: height, Error: height}, last}, Final: last}
 }
 
 func TestRunsDrawsTheMedianAndKeepsRunsThatHaveEnded(t *testing.T) {
