@@ -18,8 +18,8 @@ const (
 	gainTolerance  = 1e-14
 )
 
-// advanceCapped is [damped.advance] on a network. All weights share one scale, so all are damped alike,
-// and a step that would change any by more than d.maxStep is shortened.
+// advanceCapped is [damped.advance] on a network. All weights share one scale, so the damping matrix is the
+// identity, as in Levenberg (1944). A step that would change any weight by more than d.maxStep is shortened.
 func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Status {
 	newton := d.newton
 	newton.MaxStep = d.maxStep
@@ -48,7 +48,7 @@ func (d *damped) advanceCapped(order sumnet.Order, limit int, slow float64) Stat
 		gain := here.Energy - trial.Energy
 		ratio := gain / predicted
 		if noise := 2e-15 * scale; predicted < noise && gain > -noise && linear.Largest(trial.Gradient) < steepest {
-			ratio = 1 // The energy can no longer tell that the step is good, but the gradient can.
+			ratio = 1 // The gain is below the rounding error of the energy, and the gradient has shrunk.
 		}
 		if !trial.Finite() {
 			ratio = 0

@@ -139,3 +139,15 @@ func TestMistakesInARace(t *testing.T) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
+
+func TestARaceWithoutATargetTakesTheNetworksTolerance(t *testing.T) {
+	xor := must(sumnet.NewEnergy(must(must(sumnet.Adder(1, sumnet.Untied)).Cut(0))))
+	rules := descent.Rules{Starts: descent.Starts{N: 10, Scales: []float64{1}}}
+	if r := must(descent.Race(t.Context(), xor, rules, descent.LevenbergMarquardt{}))[0]; r.Count(descent.Succeeded) == 0 {
+		t.Errorf("no trial succeeds, and the first ends as %+v", r.Trials[0].End)
+	}
+	// A formula has no tolerance, and its target is then an energy of 0.
+	if r := must(descent.Race(t.Context(), plane(graph.Add), rules, descent.Adam{}))[0]; r.Count(descent.Succeeded) != 10 {
+		t.Errorf("%v of the trials on a slope succeed", r.Success())
+	}
+}

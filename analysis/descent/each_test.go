@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -100,3 +101,26 @@ func TestASurfaceThatLeavesOutItsDerivativesIsToldSo(t *testing.T) {
 type energyOnly struct{ wideBowl }
 
 func (energyOnly) Evaluate([]*sumnet.Point, sumnet.Order) error { return nil }
+
+func TestProgressIsReportedBeforeAnyJobEnds(t *testing.T) {
+	// The one job waits, half-way through its budget, until it hears of its own progress.
+	heard, last := make(chan struct{}), 0.0
+	ctx := progress.With(t.Context(), func(done, total int) {
+		share := float64(done) / float64(total)
+		if last == 0 && share > 0 && share < 1 {
+			close(heard)
+		}
+		if share < last {
+			t.Errorf("progress goes back from %v to %v", last, share)
+		}
+		last = share
+	})
+	waiting := careless(func(r *descent.Run) {
+		r.Evaluate(sumnet.Gradient, &sumnet.Point{X: r.Start})
+		<-heard
+	})
+	must(descent.Train(ctx, bowl, descent.Training{Optimiser: waiting, Budget: 4}, []float64{1, 1}))
+	if last != 1 {
+		t.Errorf("progress ends at %v", last)
+	}
+}

@@ -34,8 +34,8 @@ const (
 	// A warm-up ends early on a step that gains less than this share of the energy.
 	warmUpSlow = 1e-6
 
-	// The outputs are fitted only roughly, so at a minimum with E > 0 the reduced gradient does not quite vanish.
-	// Projection would creep on there for ever. It ends on a step that gains less than this share of the energy.
+	// The outputs are fitted inexactly, so at a minimum with E > 0 the reduced gradient does not quite vanish,
+	// and cannot be the test. Projection ends on a step that gains less than this share of the energy.
 	projectionSlow = 1e-12
 
 	// The outputs count as fitted when a Gauss–Newton step promises less than the share

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// firstDamping is the damping of the first step, as a share of the curvature along each parameter.
+	// firstDamping is the damping of the first step, as a share of the curvature. It is
+	// the τ that Madsen, Nielsen and Tingleff advise for a start of unknown quality.
 	firstDamping = 1e-3
 
 	// negligibleStep is the share of a parameter's size below which a step is not worth taking.
@@ -21,9 +22,9 @@ const (
 	patience = 20
 )
 
-// advanceScaled is [damped.advance] on a surface of which nothing is known. It compares energies only with
-// energies, and a step only with its parameter, so the units of the energy do not matter. Having no
-// tolerance for the energy, it goes on until rounding stops it, and then returns Converged.
+// advanceScaled is [damped.advance] on a surface of which nothing is known: a trust-region method in the
+// variables that [scales] defines. It compares energies only with energies, and a step only with its parameter, so
+// no units matter. Having no tolerance for the energy, it goes on until rounding stops it, and returns Converged.
 // [damped.checkConvergence] decides whether that is deserved.
 func (d *damped) advanceScaled(order sumnet.Order, limit int, slow float64) Status {
 	if d.scales == nil {
@@ -99,7 +100,7 @@ func (d *damped) proposeScaled() (predicted float64, held, ok bool) {
 // gain returns how far the energy falls from d.here to d.trial, and whether the energies measured it.
 //
 // Near a minimum, or under a large constant, the fall is lost in rounding long before the gradient is.
-// The mean of the two gradients along the step then gives it. That estimate is wrong on long steps,
+// The trapezoidal rule, −sᵀ(g₀ + g₁)/2 for the step s, then gives it. That estimate is wrong on long steps,
 // so it is used only if the model agrees and the energies differ by too little to contradict it.
 func (d *damped) gain(predicted, lastGain float64) (gain float64, measured bool) {
 	gain = d.here.Energy - d.trial.Energy
