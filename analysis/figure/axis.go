@@ -49,8 +49,11 @@ func (f *Figure) XTicks(values []float64, labels ...string) *Figure {
 }
 
 func (a *axis) setRange(from, to float64) error {
-	if !finite(to-from) || from >= to {
+	if !finite(from) || !finite(to) || from >= to {
 		return fmt.Errorf("a range must go from one finite number up to another, not from %g to %g", from, to)
+	}
+	if to-from < max(1e-14*math.Abs(to), finest) {
+		return fmt.Errorf("the range from %g to %g is too short for float64 to divide", from, to)
 	}
 	a.min, a.max, a.fixed = from, to, true
 	return nil
@@ -144,45 +147,56 @@ func (a *axis) fit(values []float64, below, above float64) error {
 		return nil
 	case low > high:
 		return errors.New("is logarithmic, but no value is positive")
-	case high-low > max(1e-12*math.Abs(high), 1e-300):
+	case !finite(low) || !finite(high): // Stacked bars can add up to that.
+		return errors.New("reaches beyond what a float64 holds")
+	case high-low > max(1e-12*math.Abs(high), finest):
 		a.min, a.max = low, high
 	case a.log:
-		a.min, a.max = low/2, high*2
+		a.min, a.max = max(low/2, math.SmallestNonzeroFloat64), clamp(high*2)
 	default: // constant but for rounding
 		half := math.Abs(high) / 10
-		if half < 1e-300 {
+		if half < finest {
 			half = 1
 		}
-		a.min, a.max = low-half, high+half
+		a.min, a.max = clamp(low-half), clamp(high+half)
 	}
 	if a.floored {
 		below *= 2
 	}
-	a.min, a.max = a.at(-below), a.at(1+above)
+	a.min, a.max = min(a.at(-below), low), max(a.at(1+above), high)
 	if a.log {
 		a.min = max(a.min, math.SmallestNonzeroFloat64)
-	}
-	if !finite(a.max - a.min) {
-		return errors.New("spans more than a float64 holds")
 	}
 	return nil
 }
 
+// finest is the shortest range that can be divided into ticks. It holds some thousands of float64s.
+const finest = 1e-320
+
+// clamp brings a value that has overflowed back to the largest float64.
+func clamp(v float64) float64 { return max(-math.MaxFloat64, min(v, math.MaxFloat64)) }
+
+// halfSpan returns (to − from)/2, which unlike the difference itself cannot overflow.
+func halfSpan(from, to float64) float64 { return to/2 - from/2 }
+
+// log10 is right for subnormal numbers too, which [math.Log] and [math.Log10] are not on amd64.
+func log10(v float64) float64 { return math.Log2(v) * (math.Ln2 / math.Ln10) }
+
 // at returns the value at a share of the way along the axis.
 func (a axis) at(share float64) float64 {
 	if a.log {
-		return math.Exp((1-share)*math.Log(a.min) + share*math.Log(a.max))
+		return clamp(math.Exp2((1-share)*math.Log2(a.min) + share*math.Log2(a.max)))
 	}
-	return a.min + share*(a.max-a.min)
+	return clamp(2 * (a.min/2 + share*halfSpan(a.min, a.max)))
 }
 
 // Normalize implements [plot.Normalizer]. Values far outside come back merely well outside.
 func (a axis) Normalize(_, _, v float64) float64 {
-	share := (v - a.min) / (a.max - a.min)
+	share := halfSpan(a.min, v) / halfSpan(a.min, a.max)
 	if a.log {
 		share = 0
 		if v > 0 {
-			share = (math.Log(v) - math.Log(a.min)) / (math.Log(a.max) - math.Log(a.min))
+			share = (log10(v) - log10(a.min)) / (log10(a.max) - log10(a.min))
 		}
 	}
 	if a.reversed {

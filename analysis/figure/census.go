@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,9 +20,10 @@ const (
 
 // A censusBar is one group of a census, or several rare groups of one kind.
 type censusBar struct {
-	label string
-	kind  landscape.Kind
-	count int
+	label  string
+	kind   landscape.Kind
+	count  int
+	energy any // of the group, or nil if there are several
 }
 
 // Census draws the share of the starts that ended in each group, lowest energy first and coloured
@@ -37,9 +39,14 @@ func Census(c landscape.Census) *Figure {
 		if share.Value < 0.05 { // too short a bar to show its colour
 			text += fmt.Sprintf(" (%d), %s", bar.count, kind)
 		}
-		f.Shares(kind, []string{bar.label}, []stats.Estimate{share}, OfKind(bar.kind), Labels(text))
-		level, _, _ := strings.Cut(bar.label, " (")
-		told = append(told, fmt.Sprintf("%s at %s, %s", kind, level, share.Percent()))
+		level := exactly(func(_ int, d *datum) {
+			if d.x = bar.energy; d.x == nil {
+				d.label = bar.label + ": " + text
+			}
+		})
+		f.Shares(kind, []string{bar.label}, []stats.Estimate{share}, OfKind(bar.kind), Labels(text), level)
+		name, _, _ := strings.Cut(bar.label, " (")
+		told = append(told, fmt.Sprintf("%s at %s, %s", kind, name, share.Percent()))
 	}
 	return f.Alt(fmt.Sprintf("Where %d descents end: %s.", starts, strings.Join(told, "; ")))
 }
@@ -79,20 +86,30 @@ func censusBars(c landscape.Census) []censusBar {
 		rest = append(rest, bar)
 	}
 	if c.Diverged > 0 {
-		rest = append(rest, censusBar{"no finite energy", "diverged", c.Diverged})
+		rest = append(rest, censusBar{label: "no finite energy", kind: "diverged", count: c.Diverged})
 	}
 	slices.SortStableFunc(alone, func(a, b landscape.Group) int { return cmp.Compare(a.Energy, b.Energy) })
 	var bars []censusBar
 	for _, g := range alone {
-		bars = append(bars, censusBar{levelLabel(g, alone), g.Kind, g.Count})
+		bars = append(bars, censusBar{levelLabel(g, alone), g.Kind, g.Count, g.Energy})
 	}
 	return distinguish(append(bars, rest...))
 }
 
 // levelLabel writes a group's energy with four decimals, or with as many more as it takes
-// to tell it from the other groups of its kind.
+// to tell it from the other groups of its kind. Where all the levels above the solutions are tiny,
+// or one is huge, the decimals follow a first digit, and a power of ten follows them.
 func levelLabel(g landscape.Group, all []landscape.Group) string {
+	size := 0.0
+	for _, other := range all {
+		if other.Kind != landscape.Solution {
+			size = max(size, math.Abs(other.Energy))
+		}
+	}
 	write := func(energy float64, decimals int) string {
+		if size > 0 && size < 1e-2 || size >= 1e6 {
+			return scientific(energy, 1+decimals)
+		}
 		text := fmt.Sprintf("%.*f", decimals, energy)
 		if strings.Trim(text, "-0.") == "" {
 			return strings.TrimPrefix(text, "-")

@@ -59,3 +59,16 @@ func TestCensusDrawsEveryStartOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestCensusLabelsLevelsOfAnySize(t *testing.T) {
+	for unit, want := range map[float64][]string{
+		1e-10: {"1.5×10^{−10}", "2×10^{−10}"}, 1e20: {"1.5×10^{20}", "2×10^{20}"},
+	} {
+		var c landscape.Census
+		addGroup(&c, landscape.StrictMinimum, 1.5*unit, 1)
+		addGroup(&c, landscape.StrictMinimum, 2*unit, 1)
+		if got := Census(c).categories; !slices.Equal(got, want) {
+			t.Errorf("the bars are %q, want %q", got, want)
+		}
+	}
+}

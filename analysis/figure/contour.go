@@ -84,12 +84,13 @@ func PathsOnMap(slice landscape.Slice, paths ...landscape.Path) *Figure {
 func contourLevels(values []float64) []float64 {
 	low, median, high := values[0], values[len(values)/2], values[len(values)-1]
 	if upper := values[len(values)*3/4]; upper > low {
-		high = min(high, low+2*(median-low)+(upper-median))
+		high = min(high, upper+(median-low))
 	}
-	step := roundStep(max(high-low, 1e-9*math.Abs(low), 1e-300) / 14)
-	levels := []float64{step * math.Floor(low/step-1e-6)}
+	step := roundStep(max(halfSpan(low, high)/7, 1e-10*math.Abs(low), finest))
+	first := math.Floor(low/step - 1e-6)
+	levels := []float64{clamp(step * first)}
 	for len(levels) < 2 || levels[len(levels)-1] < high && len(levels) < 30 {
-		levels = append(levels, step*(math.Round(levels[0]/step)+float64(len(levels))))
+		levels = append(levels, clamp(step*(first+float64(len(levels)))))
 	}
 	return levels
 }
@@ -119,7 +120,7 @@ func above(fr *frame, slice landscape.Slice, level float64) (region, contour vg.
 		run := 0 // where the present run of whole cells began
 		for i := 1; i < len(slice.Us); i++ {
 			e := []float64{slice.Energies[j-1][i-1], slice.Energies[j-1][i], slice.Energies[j][i], slice.Energies[j][i-1]}
-			known := finite(e[0] + e[1] + e[2] + e[3])
+			known := finite(slices.Min(e)) && finite(slices.Max(e))
 			if known && slices.Min(e) >= level {
 				continue
 			}
@@ -141,7 +142,7 @@ func above(fr *frame, slice landscape.Slice, level float64) (region, contour vg.
 					exits = append(exits, len(inside))
 				}
 				if e[a] >= level != (e[b] >= level) {
-					inside = append(inside, between(cell[a], cell[b], (level-e[a])/(e[b]-e[a])))
+					inside = append(inside, between(cell[a], cell[b], halfSpan(e[a], level)/halfSpan(e[a], e[b])))
 				}
 			}
 			for _, k := range exits {

@@ -31,10 +31,10 @@ var markNames = map[seriesKind]string{
 //   - name: its name in the legend.
 //   - mark: line, steps, points, bars, mark, rule, cells, synapses or thresholds.
 //   - x, y: the position. For a bar, x is its category and y its own length, even if it is stacked.
-//     A synapse runs from x to y.
+//     The category of a census's bar is its energy, or nothing if it pools several. A synapse runs from x to y.
 //   - low, high: the ends of the interval around y.
-//   - value: what the colour of a cell or a synapse stands for.
-//   - label: the text beside it.
+//   - value: what the colour of a cell or a synapse stands for; an eigenvalue with its sign.
+//   - label: the text beside it, or the name of its example.
 func (f *Figure) SaveCSV(path string) error {
 	if err := f.Err(); err != nil {
 		return err
@@ -77,6 +77,9 @@ func (f *Figure) layers() (layers []layer) {
 			if s.labels != nil {
 				d.label = s.labels[i]
 			}
+			if s.exact != nil {
+				s.exact(i, &d)
+			}
 			l.data = append(l.data, d)
 		}
 		layers = append(layers, l)
@@ -85,7 +88,7 @@ func (f *Figure) layers() (layers []layer) {
 }
 
 // cells returns the layer of a grid in which values[j][i] belongs to xs[i] and ys[j].
-func cells[T any](name string, xs, ys []T, values [][]float64) []layer {
+func cells[X, Y any](name string, xs []X, ys []Y, values [][]float64) []layer {
 	l := layer{name: name, mark: "cells"}
 	for j, y := range ys {
 		for i, x := range xs {

@@ -25,6 +25,7 @@ const (
 // true energy. Sideways position means nothing. The labels name the lowest minima, in order.
 func Disconnectivity(t landscape.Terrain, labels ...string) *Figure {
 	f := New("The disconnectivity graph", "", "energy E").Size(680, 440)
+	labels = slices.Clone(labels) // They are read when the figure is drawn.
 	trees, err := t.Basins()
 	if err == nil && len(trees) == 0 {
 		err = errors.New("the terrain has no minima")
@@ -49,7 +50,11 @@ func Disconnectivity(t landscape.Terrain, labels ...string) *Figure {
 	f.x.hidden = true
 	f.XRange(-1, float64(left)).
 		Points("lowest pass between two branches", g.passXs, g.passes, Saddle, Width(1.3)).
-		Points("minimum", g.xs, energies, Minimum)
+		Points("minimum", g.xs, energies, Minimum, exactly(func(i int, d *datum) {
+			if i < len(labels) {
+				d.label = labels[i]
+			}
+		}))
 	if len(labels) > 0 {
 		room := 0.1 * cmp.Or(top-bottom, 1) // for a label under the lowest tip
 		f.YRange(bottom-room, top+room/2)

@@ -41,7 +41,7 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	}
 	f.key = &colourKey{low: number(low, 2), high: number(high, 2)}
 	for i := range 41 {
-		f.key.colours = append(f.key.colours, shade(low+(high-low)*float64(i)/40))
+		f.key.colours = append(f.key.colours, shade(axis{min: low, max: high}.at(float64(i)/40)))
 	}
 	f.x, f.y = namedAxis(columns), namedAxis(rows)
 	f.y.reversed = true

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"codeberg.org/go-pdf/fpdf"
 	"gonum.org/v1/plot/font"
@@ -27,6 +28,10 @@ type pdfCanvas struct {
 func newPDF(size vg.Point, title string) *pdfCanvas {
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: size.X.Points(), Ht: size.Y.Points()}})
 	doc.SetTitle(basicPlane(title), true)
+	// A figure that has not changed must give the same file, so the dates are fixed and the fonts are kept in order.
+	doc.SetCreationDate(time.Unix(0, 0).UTC())
+	doc.SetModificationDate(time.Unix(0, 0).UTC())
+	doc.SetCatalogSort(true)
 	doc.AddPage()
 	return &pdfCanvas{doc: doc, size: size, colours: []color.Color{Black}}
 }

@@ -25,7 +25,8 @@ func ExampleProfile(p landscape.Profile) *Figure {
 		if slices.Index(term.On, true) == 0 {
 			name, colour = "ON examples", High
 		}
-		f.Line(name, p.T, p.PerExample[k], colour, Dashed, Width(1.4))
+		f.Line(name, p.T, p.PerExample[k], colour, Dashed, Width(1.4),
+			exactly(func(_ int, d *datum) { d.label = term.Name }))
 	}
 	return f
 }

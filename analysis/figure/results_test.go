@@ -131,3 +131,10 @@ func TestEachColourHasOneMeaning(t *testing.T) {
 		t.Errorf("a colour occurs twice among %06X", colours)
 	}
 }
+
+func TestSpectrumTellsSmallEigenvaluesApart(t *testing.T) {
+	f := Spectrum(landscape.Spectrum{Values: []float64{2e-10, 5e-10}})
+	if f.series[0].ys[0] != 2e-10 || f.y.min > 2e-10 {
+		t.Errorf("it draws %v from %g", drawn(f), f.y.min)
+	}
+}

@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
+	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -88,14 +90,6 @@ func TestSaveRefusesBadNames(t *testing.T) {
 	}
 }
 
-func TestPNGIsReproducible(t *testing.T) {
-	f := lettered()
-	_, data := saved(t, f, "figure.png")
-	if again, err := f.PNG(); err != nil || !bytes.Equal(again, data) {
-		t.Errorf("drawing twice gives different bytes, or the error %v", err)
-	}
-}
-
 func TestSaveCSV(t *testing.T) {
 	bars := New("=bars", "", "").HLine(0.5, "half").
 		Bars("b", []string{"p"}, []float64{1.0 / 3}, Interval([]float64{-1}, []float64{2}), Labels("a, b"))
@@ -119,6 +113,50 @@ map,1,energy,cells,3,2,,,4,
 	for _, row := range []string{"synapses,H2,S,,,5,w5\n", "thresholds,,H1,,,8,h1\n", "cells,2,0,,,picked,2\n"} {
 		if !strings.Contains(string(data), row) {
 			t.Errorf("there is no row that ends in %q in\n%s", row, data)
+		}
+	}
+}
+
+func TestEverySaveIsTheSame(t *testing.T) {
+	for _, name := range []string{"figure.pdf", "figure.svg", "figure.png", "figure.csv"} {
+		draw := func() *Figure { return Row(lettered(), Network(sumnet.Figure1()), Contours(square)) }
+		_, first := saved(t, draw(), name)
+		if bytes.Contains(first, []byte("(D:"+time.Now().Format("2006"))) {
+			t.Errorf("%s holds the date", name)
+		}
+		for range 4 {
+			if _, again := saved(t, draw(), name); !bytes.Equal(first, again) {
+				t.Fatalf("%s differs between two saves", name)
+			}
+		}
+	}
+}
+
+// A figure may round a number, or move it to where it can be seen. Its CSV may not.
+func TestCSVHoldsTheResultsThemselves(t *testing.T) {
+	var census landscape.Census
+	addGroup(&census, landscape.MinimumAtInfinity, 0.8070544495, 91)
+	for i := range 9 {
+		addGroup(&census, landscape.Plateau, float64(1+i), 1)
+	}
+	spectrum := landscape.Spectrum{
+		Params: []string{"a"}, Values: []float64{-1.23456, 1e-17}, Vectors: [][]float64{{1}, {0.5}},
+	}
+	examples := profile("", 3, 2, 3)
+	examples.Terms, examples.PerExample = []sumnet.Term{{Name: "1+1", On: []bool{true}}}, [][]float64{{3, 2, 3}}
+	terrain := landscape.Terrain{Minima: make([]landscape.Stop, 1)}
+	for f, rows := range map[*Figure][]string{
+		Census(census):                {"bars,0.8070544495,91,", "bars,,2,", `"2 other levels: 2.0% (2), plateau"`},
+		Spectrum(spectrum):            {"points,1,1.23456,,,-1.23456,", "points,2,1e-17,,,1e-17,"},
+		Eigenvectors(spectrum):        {"cells,a,-1.23456,,,1,", "cells,a,1e-17,,,0.5,"},
+		ExampleProfile(examples):      {"ON examples,line,0.5,2,,,,1+1"},
+		Disconnectivity(terrain, "A"): {"minimum,points,0,0,,,,A"},
+	} {
+		_, data := saved(t, f, "figure.csv")
+		for _, row := range rows {
+			if !strings.Contains(string(data), row) {
+				t.Errorf("there is no %q in\n%s", row, data)
+			}
 		}
 	}
 }

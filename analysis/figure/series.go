@@ -33,6 +33,9 @@ type series struct {
 	shape      Shape
 	width      float64
 	decoration bool // it helps the eye, and holds no data
+
+	// exact, if set, corrects row i of the series' CSV, where the picture rounds a result or leaves it out.
+	exact func(i int, d *datum)
 }
 
 func (s *series) inLegend() bool { return s.name != "" && s.kind <= barSeries }

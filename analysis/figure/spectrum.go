@@ -10,20 +10,25 @@ import (
 // Spectrum draws the size of each eigenvalue on a logarithmic axis, with its sign as a colour.
 // Those that are zero to rounding lie on the floor of the chart.
 func Spectrum(s landscape.Spectrum) *Figure {
-	const floor = 1e-9
 	f := New("Eigenvalues", "eigenvalue, lowest first", "size").LogY().XRange(0.5, float64(len(s.Values))+0.5)
 	negative, zero, _ := s.Inertia()
-	top := 1.0
+	floor, top := 1e-9, 1.0
+	for k, v := range s.Values {
+		if k < negative || k >= negative+zero {
+			floor = min(floor, math.Abs(v)/10)
+		}
+	}
 	var ticks []float64
 	for k, v := range s.Values {
 		x, size := []float64{float64(k + 1)}, []float64{max(math.Abs(v), floor)}
+		value := exactly(func(_ int, d *datum) { d.y, d.value = math.Abs(v), v })
 		switch {
 		case k < negative:
-			f.Points("negative", x, size, Saddle, Triangle, Thick)
+			f.Points("negative", x, size, Saddle, Triangle, Thick, value)
 		case k < negative+zero:
-			f.Points("zero", x, []float64{floor}, Grey, Ring, Thick)
+			f.Points("zero", x, []float64{floor}, Grey, Ring, Thick, value)
 		default:
-			f.Points("positive", x, size, Total, Thick)
+			f.Points("positive", x, size, Total, Thick, value)
 		}
 		top = max(top, size[0])
 		if k%(len(s.Values)/12+1) == 0 {
@@ -44,5 +49,10 @@ func Eigenvectors(s landscape.Spectrum) *Figure {
 			rows[k] = "0"
 		}
 	}
-	return Matrix("Eigenvectors, by eigenvalue", rows, s.Params, s.Vectors)
+	f := Matrix("Eigenvectors, by eigenvalue", rows, s.Params, s.Vectors)
+	if f.err == nil {
+		exact := cells("", s.Params, s.Values, s.Vectors)
+		f.backdropData = func() []layer { return exact }
+	}
+	return f
 }

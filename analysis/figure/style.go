@@ -77,6 +77,11 @@ func (f styleFunc) apply(s *series) { f(s) }
 // decoration marks a series that holds no data, such as the white edge that lifts a path off a map.
 var decoration = styleFunc(func(s *series) { s.decoration = true })
 
+// exactly has a function correct each row of a series' CSV.
+func exactly(correct func(i int, d *datum)) Style {
+	return styleFunc(func(s *series) { s.exact = correct })
+}
+
 // Interval gives each value a lower and an upper end: a band around a line, and
 // error bars on points and bars.
 func Interval(low, high []float64) Style {

@@ -16,7 +16,7 @@ func (a axis) marks(n float64) []plot.Tick {
 	case a.log && a.max/a.min >= 6:
 		ticks = a.logMarks(n)
 	default:
-		step := roundStep((a.max - a.min) / n)
+		step := roundStep(halfSpan(a.min, a.max) / n * 2)
 		if math.Floor(a.max/step)-math.Ceil(a.min/step) < 2 { // too few to read a scale from
 			step = roundStep(step / 2)
 		}
@@ -30,7 +30,7 @@ func (a axis) marks(n float64) []plot.Tick {
 		}
 	}
 	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool {
-		return a.log && t.Value <= 0 || math.Abs(a.Normalize(0, 0, t.Value)-0.5) > 0.5+1e-9
+		return !finite(t.Value) || a.log && t.Value <= 0 || math.Abs(a.Normalize(0, 0, t.Value)-0.5) > 0.5+1e-9
 	})
 	for i := range ticks {
 		ticks[i].Value = max(a.min, min(ticks[i].Value, a.max))
@@ -40,7 +40,7 @@ func (a axis) marks(n float64) []plot.Tick {
 
 // logMarks returns ticks at powers of ten: at only some if they are many, and also between them if they are few.
 func (a axis) logMarks(n float64) []plot.Tick {
-	low, high := math.Log10(a.min), math.Log10(a.max)
+	low, high := log10(a.min), log10(a.max)
 	stride, multiples := int(math.Ceil((high-low)/n/1.2)), []float64{1}
 	if stride > 3 {
 		stride = int(roundStep(float64(stride)))
@@ -68,9 +68,9 @@ func (a axis) logMarks(n float64) []plot.Tick {
 
 // roundStep returns 1, 2 or 5 times a power of ten, near the given step.
 func roundStep(step float64) float64 {
-	unit := math.Pow(10, math.Floor(math.Log10(step)))
+	unit := math.Pow10(int(math.Floor(log10(step))))
 	for _, m := range []float64{1, 2, 5} {
-		if step <= 1.45*m*unit {
+		if step/unit <= 1.45*m {
 			return m * unit
 		}
 	}
