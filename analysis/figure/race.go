@@ -30,7 +30,8 @@ func LearningCurves(r descent.Record, n int) *Figure {
 	for _, t := range slices.Concat(failures.Trials, successes.Trials) { // failures go first, and so lie underneath
 		var costs, energies []float64
 		for _, step := range t.Path {
-			costs, energies = append(costs, step.Cost), append(energies, step.Energy)
+			// A logarithmic axis has no 0. A run is still at its start after spending 1, the price of the energy there.
+			costs, energies = append(costs, max(step.Cost, 1)), append(energies, step.Energy)
 		}
 		switch {
 		case len(costs) == 0: // it started where the energy is not finite
