@@ -1,0 +1,211 @@
+package continuation
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	epsilon = 0x1p-52
+
+	// leastDamping is a share of the scale's energy. A step moves along a level direction by the rounding error of
+	// the gradient over the damping, so any less would let points drift.
+	leastDamping = 1e-14
+
+	// A rejected step gets this many second-order corrections, each damped by this multiple of the curvature along
+	// the step, so that it goes across the valley and no further along it.
+	corrections       = 4
+	correctionDamping = 30
+)
+
+// A Point is the lowest place that a [Solver] found in a box, with its gradient and Hessian.
+type Point struct {
+	*sumnet.Point
+	Box       Box
+	Free      []int // the coordinates that the box does not hold here, ascending
+	Converged bool
+}
+
+// A Solver minimises the energy of one surface within boxes. It is not safe for concurrent use.
+type Solver struct {
+	Scale Scale
+
+	// Steps limits the steps of one call of the corrector, which also stops at the first energy below Target.
+	Steps  int
+	Target float64
+
+	evaluate func(sumnet.Order, ...*sumnet.Point)
+	damped   *linear.Damped
+	unit     float64   // the scale's energy, where the corrector began
+	sizes    []float64 // and the sizes of the coordinates there
+
+	one      [1]*sumnet.Point // the argument of evaluate, which would otherwise be allocated at every step
+	trial    *sumnet.Point
+	gradient []float64 // of the free coordinates
+	hessian  []float64
+}
+
+// NewSolver returns a solver for a surface of n parameters, which the function evaluates.
+func NewSolver(n int, scale Scale, evaluate func(sumnet.Order, ...*sumnet.Point)) *Solver {
+	s := &Solver{Scale: scale, Steps: 60, Target: math.Inf(-1), evaluate: evaluate, damped: linear.NewDamped(n)}
+	s.sizes, s.damped.Sizes, s.gradient = make([]float64, n), make([]float64, n), make([]float64, n)
+	s.hessian, s.trial = make([]float64, n*n), newPoint(make([]float64, n))
+	return s
+}
+
+// At returns the given order at a copy of x.
+func (s *Solver) At(order sumnet.Order, x []float64) *sumnet.Point {
+	p := newPoint(x)
+	s.one[0] = p
+	s.evaluate(order, s.one[:]...)
+	return p
+}
+
+// newPoint returns a point at a copy of x, with room for its derivatives.
+func newPoint(x []float64) *sumnet.Point {
+	n := len(x)
+	room := make([]float64, n*n+2*n)
+	copy(room, x)
+	return &sumnet.Point{X: room[:n:n], Gradient: room[n : n : 2*n], Hessian: room[2*n : 2*n]}
+}
+
+// Correct minimises the energy within the box, starting from the guess.
+//
+// It is an active-set method (Nocedal and Wright, "Numerical Optimization", 2006, section 16.5). A coordinate that
+// reaches a bound is held there until the others have converged, and is let go if the gradient then pulls it back in.
+func (s *Solver) Correct(guess []float64, box Box) Point {
+	p := Point{Point: s.At(sumnet.Hessian, box.clip(slices.Clone(guess))), Box: box, Free: make([]int, 0, len(guess))}
+	for i, x := range p.X {
+		if box.Lower[i] < x && x < box.Upper[i] {
+			p.Free = append(p.Free, i)
+		}
+	}
+	if !p.Finite() {
+		return p
+	}
+	s.rescale(p.Point)
+	d := s.damped
+	d.Reset(d.MinDamping)
+	last, rejected := math.Inf(1), false
+	for range s.Steps {
+		if p.Energy < s.Target {
+			break
+		}
+		rounding := s.Scale.Resolution/100 + 4*epsilon*math.Abs(p.Energy)
+		predicted := s.solve(p.Hessian, p.Gradient, p.Free)
+		if predicted <= rounding && !d.Light && !rejected && d.Damping > d.MinDamping {
+			d.Reset(d.MinDamping) // Heavy damping hides what a long, nearly level valley still has to give.
+			predicted = s.solve(p.Hessian, p.Gradient, p.Free)
+		}
+		share, blocked := box.advance(s.trial.X, p.X, d.Step, p.Free)
+
+		// Below the rounding of the energy, the gradient still tells places apart for as long as Newton's
+		// method converges quadratically. When it no longer does, only letting go of a bound can gain more.
+		unseen := predicted <= rounding
+		spent := unseen && (rejected || predicted > last/16 || predicted < 1e-12*rounding)
+		if spent || share == 1 && slices.Equal(s.trial.X, p.X) {
+			if p.Converged = !s.release(&p, rounding); p.Converged {
+				break
+			}
+			last, rejected = math.Inf(1), false
+			continue
+		}
+		last, predicted = predicted, predicted*share*(2-share)
+		free := p.Free
+		if blocked >= 0 {
+			free = slices.Delete(slices.Clone(free), blocked, blocked+1)
+		}
+		ratio := s.try(p, free, predicted, rounding)
+		if rejected = !d.Update(ratio); !rejected {
+			p.Point, s.trial, p.Free = s.trial, p.Point, free
+		}
+	}
+	return p
+}
+
+// rescale adapts the damping to the scale of the surface at p.
+func (s *Solver) rescale(p *sumnet.Point) {
+	s.unit = s.Scale.At(p, s.sizes)
+	s.damped.MinDamping, s.damped.MaxDamping = leastDamping*s.unit, s.unit/(epsilon*epsilon)
+	s.damped.MaxStep = s.Scale.MaxStep
+}
+
+// solve leaves the damped Newton step of the free coordinates in s.damped.Step, and returns its predicted gain.
+func (s *Solver) solve(hessian, gradient []float64, free []int) float64 {
+	n, m, d := len(gradient), len(free), s.damped
+	for a, i := range free {
+		row := s.hessian[a*m:][:a+1]
+		for b := range row {
+			row[b] = hessian[i*n+free[b]]
+		}
+		row[a] *= 1 + 8*epsilon // so that rounding cannot make a stiff, singular matrix indefinite
+		s.gradient[a], d.Sizes[a] = gradient[i], s.sizes[i]
+	}
+	predicted, ok := d.Solve(s.hessian[:m*m], s.gradient[:m])
+	if !ok {
+		clear(d.Step)
+	}
+	return predicted
+}
+
+// try evaluates the trial point, and returns the ratio of its gain to the predicted one.
+//
+// A straight step along a curved valley runs up its wall, and shorter steps would only crawl. So a trial that is no
+// lower is first brought back down across the valley, by second-order corrections (Nocedal and Wright, section 15.6).
+func (s *Solver) try(from Point, free []int, predicted, rounding float64) float64 {
+	d, trial := s.damped, s.trial
+	length := 0.0
+	for i, x := range trial.X {
+		change := (x - from.X[i]) / s.sizes[i]
+		length += change * change
+	}
+	damping := d.Damping
+	s.one[0] = trial
+	s.evaluate(sumnet.Hessian, s.one[:]...)
+	if predicted <= rounding && trial.Energy <= from.Energy+100*rounding && trial.Finite() {
+		return 1
+	}
+	for k, excess := 0, math.Inf(1); k < corrections && trial.Finite() && predicted > rounding; k++ {
+		if rise := trial.Energy - from.Energy; rise < 0 || rise > excess/2 {
+			break
+		}
+		excess, d.Damping = trial.Energy-from.Energy, correctionDamping*max(damping, predicted/length)
+		s.solve(trial.Hessian, trial.Gradient, free)
+		from.Box.advance(trial.X, trial.X, d.Step, free)
+		s.evaluate(sumnet.Hessian, s.one[:]...)
+	}
+	if d.Damping = damping; trial.Finite() && trial.Energy < from.Energy {
+		return (from.Energy - trial.Energy) / predicted
+	}
+	d.Damping = max(damping, predicted/length) // A damping below the curvature along the step would not shorten it.
+	return 0
+}
+
+// release lets go of the coordinate that the reduced gradient pulls hardest away from its bound,
+// and reports whether there is one. s.damped.Step must hold the Newton step at p.
+func (s *Solver) release(p *Point, rounding float64) bool {
+	n, best, hardest := len(p.X), -1, rounding
+	for i, x := range p.X {
+		if p.Box.Lower[i] == p.Box.Upper[i] || slices.Contains(p.Free, i) {
+			continue
+		}
+		pull := p.Gradient[i]
+		for k, j := range p.Free {
+			pull += p.Hessian[i*n+j] * s.damped.Step[k]
+		}
+		if x == p.Box.Lower[i] {
+			pull = -pull
+		}
+		if pull*s.sizes[i] > hardest {
+			best, hardest = i, pull*s.sizes[i]
+		}
+	}
+	if best >= 0 {
+		p.Free = append(slices.Clone(p.Free), best)
+		slices.Sort(p.Free)
+	}
+	return best >= 0
+}

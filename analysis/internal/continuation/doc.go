@@ -1,0 +1,13 @@
+// Package continuation follows a valley of a surface.
+//
+// Hold some coordinates h, and minimise the energy over the free ones f. The result is the profile
+//
+//	φ(h) = min E(h, f),
+//
+// whose gradient is the reduced gradient g_h − H_hf·H_ff⁻¹·g_f, and whose Hessian is the reduced Hessian, the Schur
+// complement H_hh − H_hf·H_ff⁻¹·H_fh. A [Box] says what is held, a [Solver] finds the minimum within it, and
+// [Solver.Follow] traces that minimum as the box moves. Each step is a predictor, along the tangent
+// −H_ff⁻¹·H_fh, and then a corrector, which is a damped Newton method.
+//
+// See E. L. Allgower and K. Georg, "Introduction to Numerical Continuation Methods" (2003), chapters 2 and 6.
+package continuation

@@ -1,0 +1,109 @@
+package continuation
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	strideFactor = 3 // by which a stride grows after a success, and shrinks after a failure
+
+	// The predictor is damped by this share of the scale's energy, so that it does not slide along level directions.
+	tangentDamping = 1e-11
+)
+
+// A Pace controls the strides of [Solver.Follow], as shares of the whole way.
+type Pace struct {
+	First float64
+	Least float64 // the valley is lost when a stride would have to be shorter
+
+	// Accept, unless it is nil, may reject a stride whose corrector has converged.
+	Accept func(from, to Point, stride float64) bool
+}
+
+// Follow moves the box of a corrected point in a straight line to another box. It yields the minimum at each stop, with
+// the share of the way that it has come. The last share is 1 unless the valley was lost.
+func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point] {
+	return func(yield func(float64, Point) bool) {
+		here, t := from, 0.0
+		for stride := pace.First; t < 1 && stride >= pace.Least; {
+			stride = min(stride, 1-t)
+			box := from.Box.towards(to, t+stride)
+			next := s.Correct(s.Predict(here, box), box)
+			if !next.Converged || pace.Accept != nil && !pace.Accept(here, next, stride) {
+				stride /= strideFactor
+				continue
+			}
+			if share, between := s.sharpest(here, next); between.Converged && !yield(t+share*stride, between) {
+				return
+			}
+			if here, t, stride = next, min(t+stride, 1), strideFactor*stride; !yield(t, here) {
+				return
+			}
+		}
+	}
+}
+
+// Predict moves the held coordinates of p with their bounds, and the free ones along the tangent.
+func (s *Solver) Predict(p Point, box Box) []float64 {
+	n, x, pull := len(p.X), slices.Clone(p.X), make([]float64, len(p.X))
+	for i := range x {
+		if slices.Contains(p.Free, i) {
+			continue
+		}
+		if x[i] = box.Upper[i]; p.X[i] == p.Box.Lower[i] {
+			x[i] = box.Lower[i]
+		}
+		floats.AddScaled(pull, x[i]-p.X[i], p.Hessian[i*n:][:n])
+	}
+	s.rescale(p.Point)
+	s.damped.MaxStep = 0
+	s.damped.Reset(tangentDamping * s.unit)
+	s.solve(p.Hessian, pull, p.Free)
+	for k, i := range p.Free {
+		x[i] += s.damped.Step[k]
+	}
+	return x
+}
+
+// sharpest looks for what a stride has stepped over, such as a narrow dam or well. The chord between the stops leaves
+// the floor of a curved valley, but smoothly, so a narrow feature stands out in the fourth differences of the energies
+// along it. sharpest corrects the point where they are largest, and returns it with its share of the stride.
+func (s *Solver) sharpest(from, to Point) (float64, Point) {
+	count := s.Scale.Samples
+	if count == 0 {
+		return 0, Point{}
+	}
+	samples := make([]*sumnet.Point, count+5)
+	share := func(k int) float64 { return float64(k-2) / float64(count) }
+	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
+	for k := range samples {
+		samples[k] = &sumnet.Point{X: floats.AddScaledTo(make([]float64, len(chord)), from.X, share(k), chord)}
+	}
+	s.evaluate(sumnet.Value, samples...)
+	best, largest := count/2+2, 0.0
+	for k := 3; k < count+2; k++ {
+		e := func(offset int) float64 { return samples[k+offset].Energy }
+		if difference := math.Abs(e(-2) - 4*e(-1) + 6*e(0) - 4*e(1) + e(2)); difference > largest {
+			best, largest = k, difference
+		}
+	}
+	box, x := from.Box.towards(to.Box, share(best)), samples[best].X
+	return share(best), s.Correct(x, Holding(box.clip(x), to.Held()))
+}
+
+// Held returns the coordinates that the box holds at the point, ascending.
+func (p Point) Held() []int {
+	var held []int
+	for i := range p.X {
+		if !slices.Contains(p.Free, i) {
+			held = append(held, i)
+		}
+	}
+	return held
+}

@@ -1,0 +1,54 @@
+package continuation
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A Scale is what is known of the size of a surface's features. The zero value knows nothing.
+type Scale struct {
+	// Energy is a typical difference of energy, which a change of order 1 in a parameter may bring.
+	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point.
+	Energy float64
+
+	// Relative lists the parameters whose size grows with them once they pass Large.
+	// Along a valley to infinity the energy depends on the ratios of such parameters.
+	Relative []int
+	Large    float64
+
+	// Resolution is a difference of energy that does not matter, however little rounding there is.
+	Resolution float64
+
+	// MaxStep, unless it is 0, is the most that a step of the corrector may change a parameter, in sizes.
+	MaxStep float64
+
+	// Samples is at how many places a stride is searched for features narrower than itself.
+	Samples int
+}
+
+// At fills in the size of each parameter at p, and returns the energy that goes with changes of those sizes.
+// An estimate makes both follow the units of the energy, and of every parameter that is below 1.
+func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
+	n := len(p.X)
+	if s.Energy > 0 {
+		for i := range sizes {
+			sizes[i] = 1
+		}
+		for _, i := range s.Relative {
+			sizes[i] = max(1, math.Abs(p.X[i])/s.Large)
+		}
+		return s.Energy
+	}
+	energy = math.Abs(p.Energy)
+	for i, x := range p.X {
+		energy = max(energy, math.Abs(p.Hessian[i*n+i])*x*x, math.Abs(p.Gradient[i]*x))
+	}
+	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)
+	for i, x := range p.X {
+		sizes[i] = min(max(math.Abs(x), 1), math.Sqrt(energy/math.Abs(p.Hessian[i*n+i])))
+	}
+	return energy
+}
