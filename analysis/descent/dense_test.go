@@ -123,7 +123,8 @@ func TestTrainingAndTestErrorsAreOneQuantityInNaturalUnits(t *testing.T) {
 		"standardised by itself": energy(must(unseen.Standardised())), "unscaled": energy(unseen, sumnet.Unscaled()),
 	} {
 		h := train(t, e, descent.Training{Test: test, Budget: 100}, descent.Starts{Seed: 1}.At(1, 9)...)
-		got, want := []float64{h.Final.Error, h.Final.TestError}, []float64{meanSquare(h.Final.X, seen), meanSquare(h.Final.X, unseen)}
+		got := []float64{h.Final.Error, h.Final.TestError}
+		want := []float64{meanSquare(h.Final.X, seen), meanSquare(h.Final.X, unseen)}
 		if !floats.EqualApprox(got, want, 1e-9) || h.Labelled || h.Measure != "mean squared error of yield" {
 			t.Errorf("with the test set %s, the %s is %v, want %v; labelled: %v", name, h.Measure, got, want, h.Labelled)
 		}

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -33,7 +35,8 @@ var atDefaultRates = []descent.Training{
 }
 
 func TestDefaultRatesTrainAtAnyNumberOfRows(t *testing.T) {
-	for _, c := range []struct{ rows, hidden, starts int }{{20, 0, 5}, {20, 3, 5}, {20, 25, 5}, {500, 3, 5}, {50_000, 3, 1}} {
+	type size struct{ rows, hidden, starts int }
+	for _, c := range []size{{20, 0, 5}, {20, 3, 5}, {20, 25, 5}, {500, 3, 5}, {50_000, 3, 1}} {
 		e := table(c.rows, c.hidden)
 		starts := must(descent.Starts{N: c.starts, Seed: 1}.All(len(e.Params())))
 		for _, training := range atDefaultRates {
@@ -42,6 +45,36 @@ func TestDefaultRatesTrainAtAnyNumberOfRows(t *testing.T) {
 				if h.Status != descent.Succeeded {
 					t.Errorf("%+v: %s with batches of %d is %s from start %d, at %g a row",
 						c, h.Optimiser, training.Batch, h.Status, i, h.Final.Energy/float64(c.rows))
+				}
+			}
+		}
+	}
+}
+
+func TestDefaultRatesTrainOtherKindsOfNetwork(t *testing.T) {
+	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{}
+	for range 2000 {
+		a, b := rng.NormFloat64(), rng.NormFloat64()
+		data.Inputs = append(data.Inputs, []float64{300 + 20*a, 5 + b})
+		data.Targets = append(data.Targets, []float64{0.5 + math.Copysign(0.5, a+b)})
+	}
+	energy := func(hidden, output sumnet.Transfer, options ...sumnet.Option) *sumnet.Energy {
+		layers := []sumnet.Layer{{Units: 4, Transfer: hidden}, {Units: 1, Transfer: output}}
+		return must(sumnet.NewEnergy(must(sumnet.Dense([]string{"a", "b"}, layers...)), append(options, data)...))
+	}
+	relu := sumnet.Activation(func(x *graph.Node) *graph.Node { return graph.MaxScalar(x, 0) })
+	for name, e := range map[string]*sumnet.Energy{
+		"sigmoids":     energy(sumnet.Logistic, sumnet.Logistic),
+		"tanh units":   energy(sumnet.Tanh, sumnet.Tanh),
+		"linear units": energy(sumnet.Linear, sumnet.Linear),
+		"ReLUs":        energy(sumnet.Logistic, sumnet.Linear, relu),
+	} {
+		starts := must(descent.Starts{N: 4, Seed: 1, Scales: []float64{0.1, 0.5, 1, 2}}.All(len(e.Params())))
+		for _, training := range atDefaultRates {
+			training.Target, training.Every = 0.125*2000, math.MaxInt // half the energy of answering ½
+			for i, h := range must(descent.Train(t.Context(), e, training, starts...)) {
+				if h.Status != descent.Succeeded {
+					t.Errorf("on %s, %s with batches of %d is %s from start %d", name, h.Optimiser, training.Batch, h.Status, i)
 				}
 			}
 		}

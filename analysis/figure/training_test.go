@@ -2,10 +2,12 @@ package figure
 
 import (
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // ramp is a run whose energy falls from the height to 0, in a straight line, by the given cost.
@@ -44,6 +46,35 @@ func TestTrainingHasALogarithmicAxisOnlyIfTheEnergiesSuitOne(t *testing.T) {
 	for height, want := range map[float64]bool{1: true, 0: false, -1: false} {
 		if f := Training(ramp(height, 10), ramp(height, 20)); f.Err() != nil || f.y.log != want {
 			t.Errorf("from the height %v, logarithmic is %v and the error is %v", height, f.y.log, f.Err())
+		}
+	}
+}
+
+func TestTrainingDrawsRunsThatDiverge(t *testing.T) {
+	net, err := sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})
+	if err != nil {
+		t.Fatal(err)
+	}
+	line, err := sumnet.NewEnergy(net, sumnet.Dataset{Inputs: [][]float64{{0}, {1}, {2}}, Targets: [][]float64{{0.3}, {1.1}, {2.5}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	far, err := sumnet.NewEnergy(net, sumnet.Dataset{Inputs: [][]float64{{1e9}, {0}}, Targets: [][]float64{{0.2}, {1.3}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The first rate overflows after many steps, the test error before the energy. The second does so at once.
+	for _, rate := range []float64{5, 1e300} {
+		training := descent.Training{Optimiser: descent.GradientDescent{Rate: rate}, Test: far}
+		runs, err := descent.Train(t.Context(), line, training, []float64{0, 0}, []float64{3, 1}, []float64{math.NaN(), 0})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for n := range runs {
+			f := Training(runs[:n+1]...)
+			if err := f.Save(filepath.Join(t.TempDir(), "runs.png")); err != nil || !strings.Contains(f.title, "diverged") {
+				t.Errorf("%d runs at the rate %g have the title %q and the error %v", n+1, rate, f.title, err)
+			}
 		}
 	}
 }
