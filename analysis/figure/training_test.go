@@ -55,7 +55,8 @@ func TestTrainingDrawsRunsThatDiverge(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	line, err := sumnet.NewEnergy(net, sumnet.Dataset{Inputs: [][]float64{{0}, {1}, {2}}, Targets: [][]float64{{0.3}, {1.1}, {2.5}}})
+	data := sumnet.Dataset{Inputs: [][]float64{{0}, {1}, {2}}, Targets: [][]float64{{0.3}, {1.1}, {2.5}}}
+	line, err := sumnet.NewEnergy(net, data)
 	if err != nil {
 		t.Fatal(err)
 	}
