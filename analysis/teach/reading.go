@@ -124,42 +124,69 @@ func (r Reading) Target(e sumnet.Example) int {
 	return e.Sum() & (2<<last - 1<<first)
 }
 
-// Network returns the part of the tied adder that feeds the observed outputs.
-func (r Reading) Network(bits int) (*sumnet.Network, error) {
+// Problem returns the problem of teaching an architecture to add under the reading. Its network is the part that
+// feeds the observed outputs.
+func (r Reading) Problem(a sumnet.Architecture, bits int) (Problem, error) {
 	if err := r.check(bits); err != nil {
-		return nil, err
+		return Problem{}, err
 	}
-	adder, err := sumnet.Adder(bits, sumnet.Tied)
-	if err != nil || r.Outputs == All {
-		return adder, err
+	whole, err := a.Network(bits)
+	if err != nil {
+		return Problem{}, err
 	}
-	if r.Outputs == Single {
-		return adder.Cut(bits - 1)
+	p := Problem{Network: whole}
+	switch r.Outputs {
+	case Single:
+		p.Network, err = whole.Cut(bits - 1)
+	case Low:
+		// The ripple adder's last hidden unit feeds only the top output, and goes with it.
+		top := func(u sumnet.Unit) bool { return u.Output && u.Bit == bits || u.Name == fmt.Sprint("H", bits) }
+		p.Network, err = sumnet.NewNetwork(bits, slices.DeleteFunc(whole.Units(), top)...)
 	}
-	top := func(u sumnet.Unit) bool { return u.Output && u.Bit == bits }
-	return sumnet.NewNetwork(bits, slices.DeleteFunc(adder.Units(), top)...)
+	if err != nil || r.Readout == Free {
+		return p, err
+	}
+	designed, inputs := designedWeights(whole), whole.Inputs()
+	if r.Readout == Fixed {
+		p.Fixed = map[string]int{}
+	}
+	for _, u := range p.Network.Units() {
+		if !u.Output {
+			continue
+		}
+		for _, s := range u.Synapses {
+			if r.Readout == Fixed {
+				p.Fixed[s.Weight], p.Fixed[u.Threshold] = designed[s.Weight], designed[u.Threshold]
+			} else if slices.Contains(inputs, s.From[0]) && !slices.Contains(p.Positive, s.Weight) {
+				p.Positive = append(p.Positive, s.Weight)
+			}
+		}
+	}
+	return p, nil
 }
 
-// Mistakes returns the classes on which the reading's network, with binary neurons and the
-// given weights, misses its target. It lists all 3^N, so N is at most 13.
+// designedWeights returns a network's designed weights by name, doubled to make them whole. It may have none.
+func designedWeights(n *sumnet.Network) map[string]int {
+	named := map[string]int{}
+	if weights, err := n.Designed(); err == nil {
+		for i, name := range n.Params() {
+			named[name] = int(2 * weights[i])
+		}
+	}
+	return named
+}
+
+// Network returns the part of the tied adder that feeds the observed outputs.
+func (r Reading) Network(bits int) (*sumnet.Network, error) {
+	p, err := r.Problem(sumnet.TiedAdder, bits)
+	return p.Network, err
+}
+
+// Mistakes is [Problem.Mistakes] for the tied adder. It lists all 3^N classes, so N is at most 13.
 func (r Reading) Mistakes(bits int, weights []float64) ([]sumnet.Example, error) {
-	net, err := r.Network(bits)
+	p, err := r.Problem(sumnet.TiedAdder, bits)
 	if err != nil {
 		return nil, err
 	}
-	all, err := sumnet.AllClasses(bits)
-	if err != nil {
-		return nil, err
-	}
-	var mistakes []sumnet.Example
-	for _, e := range all {
-		got, err := net.Binary(weights, e)
-		if err != nil {
-			return nil, err
-		}
-		if got != r.Target(e) {
-			mistakes = append(mistakes, e)
-		}
-	}
-	return mistakes, nil
+	return p.Mistakes(weights)
 }
