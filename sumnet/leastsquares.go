@@ -3,6 +3,8 @@ package sumnet
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sort"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
@@ -35,7 +37,7 @@ func NewLeastSquares(names []string, residuals func(params []*graph.Node) []*gra
 	if err != nil {
 		return nil, err
 	}
-	return squares{s}, nil
+	return squares{s, firstRows(len(names), residuals)}, nil
 }
 
 func checkResiduals(rows []*graph.Node, param *graph.Node) error {
@@ -54,7 +56,40 @@ func checkResiduals(rows []*graph.Node, param *graph.Node) error {
 }
 
 // squares is the surface of [NewLeastSquares].
-type squares struct{ *function }
+type squares struct {
+	*function
+	firstRows *autodiff.Function
+}
+
+// firstRows returns the sum of the squares of the first few residuals. Its last parameter says how many.
+// A row that is left out adds nothing to the derivatives, even if its own are NaN.
+func firstRows(dim int, residuals func([]*graph.Node) []*graph.Node) *autodiff.Function {
+	build := func(p []*graph.Node) (*graph.Node, []*graph.Node) {
+		sum, first := graph.ZerosLike(p[0]), 0
+		for _, r := range residuals(p[:dim:dim]) {
+			r = graph.Reshape(r, r.Shape().Size())
+			counts := graph.LessThan(graph.AddScalar(graph.IotaFull(r.Graph(), r.Shape()), first), p[dim])
+			sum = graph.Add(sum, graph.ReduceAllSum(graph.Where(counts, graph.Square(r), graph.ZerosLike(r))))
+			first += r.Shape().Size()
+		}
+		return sum, nil
+	}
+	return autodiff.New(dim+1, autodiff.Part{Params: autodiff.All(dim + 1), Build: build})
+}
+
+// firstBadRow finds, by bisection, the first residual with which the energy or a derivative stops being finite at x.
+func (s squares) firstBadRow(x []float64) (row int, found bool) {
+	all := autodiff.Result{X: x}
+	err := s.f.Evaluate(autodiff.Rows, 1, func(int) *autodiff.Result { return &all })
+	row = sort.Search(len(all.Residuals), func(last int) bool {
+		p := &Point{X: append(slices.Clone(x), float64(last+1))}
+		if err == nil {
+			err = s.firstRows.Evaluate(autodiff.Hessian, 1, func(int) *autodiff.Result { return (*autodiff.Result)(p) })
+		}
+		return !p.Finite()
+	})
+	return row, err == nil && row < len(all.Residuals)
+}
 
 func (squares) HasResiduals() bool { return true }
 

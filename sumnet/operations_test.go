@@ -51,6 +51,8 @@ func alongAxes(f func(x *Node, axes ...int) *Node) formula {
 	return onMatrix(func(x *Node) *Node { return Concatenate([]*Node{f(x, 0), f(x, 1), Reshape(f(x), 1)}, 0) })
 }
 
+func whole(x *Node) *Node { return ConvertDType(x, dtypes.Int32) }
+
 // operations holds a use of each operation that docs/surfaces.md lists.
 var operations = map[string]formula{
 	"Neg": onMatrix(Neg), "Abs": onMatrix(Abs), "Sign": onMatrix(Sign), "Square": onMatrix(Square),
@@ -111,6 +113,8 @@ var operations = map[string]formula{
 	"TakeLowerTriangular":   onMatrix(func(x *Node) *Node { return TakeLowerTriangular(x, 0) }),
 	"ShiftWithScalar":       onMatrix(func(x *Node) *Node { return ShiftWithScalar(x, 0, ShiftDirLeft, 1, 2) }),
 	"ConsecutiveDifference": onMatrix(func(x *Node) *Node { return ConsecutiveDifference(x, 0, false) }),
+	"ArgMin":                onMatrix(func(x *Node) *Node { return Mul(OneHot(ArgMin(x, 1), 2, x.DType()), x) }),
+	"ConvertDType":          onMatrix(func(x *Node) *Node { return Mul(x, ConvertDType(DivScalar(whole(MulScalar(x, 9)), 2), x.DType())) }),
 	"ArgMax":                onVector(func(x *Node) *Node { return Gather(x, Reshape(ArgMax(x, 0), 1, 1)) }),
 }
 
@@ -134,7 +138,7 @@ func TestTheManualListsTheOperations(t *testing.T) {
 
 func TestEveryListedOperationHasTwoDerivatives(t *testing.T) {
 	for name, f := range operations {
-		t.Run(name, func(t *testing.T) { checkOperation(t, f, name != "ArgMax") })
+		t.Run(name, func(t *testing.T) { checkOperation(t, f) })
 	}
 }
 
@@ -143,16 +147,22 @@ func TestEveryListedOperationHasTwoDerivatives(t *testing.T) {
 func TestOperationsThatMixTheRowsOfALongAxis(t *testing.T) {
 	const rows = 36
 	for name, f := range map[string]func(x *Node) *Node{
-		"ReduceMax":       func(x *Node) *Node { return ReduceMax(x, 0) },
-		"ReduceMultiply":  func(x *Node) *Node { return ReduceMultiply(OnePlus(DivScalar(x, 9)), 0) },
-		"ReduceVariance":  func(x *Node) *Node { return ReduceVariance(x, 0) },
-		"Softmax":         func(x *Node) *Node { return Softmax(x, 0) },
-		"CumSum":          func(x *Node) *Node { return CumSum(DivScalar(x, 9), 0) },
-		"Reverse":         func(x *Node) *Node { return Reverse(x, 0) },
-		"Slice":           func(x *Node) *Node { return Slice(x, AxisRange(2), AxisRange()) },
-		"Shift":           func(x *Node) *Node { return ShiftWithScalar(x, 0, ShiftDirLeft, 1, 2) },
-		"Concatenate":     func(x *Node) *Node { return Concatenate([]*Node{x, Sin(x)}, 0) },
-		"Gather":          func(x *Node) *Node { return Gather(x, Const(x.Graph(), [][]int{{35}, {4}})) },
+		"ReduceMax":      func(x *Node) *Node { return ReduceMax(x, 0) },
+		"ReduceMultiply": func(x *Node) *Node { return ReduceMultiply(OnePlus(DivScalar(x, 9)), 0) },
+		"ReduceVariance": func(x *Node) *Node { return ReduceVariance(x, 0) },
+		"Softmax":        func(x *Node) *Node { return Softmax(x, 0) },
+		"CumSum":         func(x *Node) *Node { return CumSum(DivScalar(x, 9), 0) },
+		"Reverse":        func(x *Node) *Node { return Reverse(x, 0) },
+		"Slice":          func(x *Node) *Node { return Slice(x, AxisRange(2), AxisRange()) },
+		"Shift":          func(x *Node) *Node { return ShiftWithScalar(x, 0, ShiftDirLeft, 1, 2) },
+		"Concatenate":    func(x *Node) *Node { return Concatenate([]*Node{x, Sin(x)}, 0) },
+		"Gather":         func(x *Node) *Node { return Gather(x, Const(x.Graph(), [][]int{{35}, {4}})) },
+		"Gather by a parameter": func(x *Node) *Node {
+			return Gather(Slice(x, AxisRange(0, 5), AxisRange()), whole(MulScalar(Abs(Slice(x, AxisRange(), AxisElem(0))), 4.3)))
+		},
+		"GatherSlices by a parameter": func(x *Node) *Node {
+			return GatherSlices(x, []int{0}, whole(MulScalar(Abs(Slice(x, AxisRange(3, 6), AxisElem(0))), 20)), []int{3}, false)
+		},
 		"Transpose":       func(x *Node) *Node { return Transpose(x, 0, 1) },
 		"Reshape, flat":   func(x *Node) *Node { return Reshape(x, 2*rows) },
 		"Reshape, across": func(x *Node) *Node { return Reshape(x, 2, rows) },
@@ -162,14 +172,14 @@ func TestOperationsThatMixTheRowsOfALongAxis(t *testing.T) {
 			checkOperation(t, func(p []*Node) *Node {
 				times := DivScalar(Iota(p[0].Graph(), shapes.Make(dtypes.Float64, rows), 0), rows)
 				return f(Stack([]*Node{Sin(Mul(p[0], MulScalar(times, 7))), Mul(p[1], Exp(Neg(Mul(p[2], times))))}, 1))
-			}, true)
+			})
 		})
 	}
 }
 
 // checkOperation compares the value with GoMLX's own, and the derivatives with finite differences, which know none
 // of the rules.
-func checkOperation(t *testing.T, f formula, runsOnTape bool) {
+func checkOperation(t *testing.T, f formula) {
 	x := []float64{0.35, 0.83, 1.27}
 	s, err := sumnet.NewSurface([]string{"a", "b", "c"}, blend(f))
 	if err != nil {
@@ -178,11 +188,7 @@ func checkOperation(t *testing.T, f formula, runsOnTape bool) {
 	p := must(sumnet.At(s, x))
 	want := MustExecOnce(must(simplego.New("")), blend(f), x[0], x[1], x[2]).Value().(float64)
 	agree(t, "energy", []float64{p.Energy}, []float64{want})
-	if program, err := sumnet.Program(s); err == nil {
-		agree(t, "the program for proofs", program.Run(x), []float64{want})
-	} else if runsOnTape {
-		t.Errorf("it does not run on the tape: %v", err)
-	}
+	agree(t, "the program for proofs", must(sumnet.Program(s)).Run(x), []float64{want})
 
 	differences := mat.NewDense(4, 3, nil)
 	fd.Jacobian(differences, func(y, x []float64) {
@@ -201,6 +207,9 @@ func TestAnOperationWithoutDerivativesIsRefusedAtOnceByName(t *testing.T) {
 		"ReduceWindow":   onVector(func(x *Node) *Node { return MaxPool(x).FullShape().Window(2).Done() }),
 		"operation DynamicSlice": onVector(func(x *Node) *Node {
 			return DynamicSlice(x, []*Node{Const(x.Graph(), 1)}, []int{1})
+		}),
+		"type Float32": onVector(func(x *Node) *Node {
+			return ConvertDType(Square(ConvertDType(x, dtypes.Float32)), dtypes.Float64)
 		}),
 		"operation FFT":          onVector(func(x *Node) *Node { return Abs(RealFFT(x)) }),
 		"Gather has the index 3": onVector(func(x *Node) *Node { return Gather(x, Const(x.Graph(), [][]int{{3}})) }),

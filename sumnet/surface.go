@@ -55,6 +55,7 @@ type Surface interface {
 var ErrNoResiduals = errors.New("the surface has no residuals: it is not known to be a sum of squares")
 
 // At returns the energy, gradient and Hessian at one point. It is an error if they are not finite.
+// On a surface of [NewLeastSquares], the error names the first row that is to blame.
 func At(s Surface, x []float64) (*Point, error) {
 	if s == nil {
 		return nil, errors.New("there is no surface")
@@ -67,7 +68,13 @@ func At(s Surface, x []float64) (*Point, error) {
 		return nil, err
 	}
 	if !p.Finite() {
-		return nil, fmt.Errorf("the energy or its derivatives are not finite at %v", x)
+		err := fmt.Errorf("the energy or its derivatives are not finite at %v", x)
+		if fit, ok := As[squares](s); ok {
+			if row, found := fit.firstBadRow(x); found {
+				err = fmt.Errorf("%w, first in row %d of the residuals, counting from 0", err, row)
+			}
+		}
+		return nil, err
 	}
 	return p, nil
 }

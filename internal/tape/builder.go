@@ -15,13 +15,15 @@ type Builder struct {
 	Exact bool
 
 	// AssumeFinite allows 0·x and x − x to become 0. That would hide a NaN in a function's value. In its derivatives
-	// it is right, since there a zero says that one quantity does not depend on another.
+	// it is right, since there a zero says that one quantity does not depend on another. The same goes
+	// for a zero that a Select chooses; see mask.go.
 	AssumeFinite bool
 
 	Code    []Instruction
 	Columns [][]float64
 
 	written map[key]Ref
+	masks   map[Ref]mask
 }
 
 // A key identifies an instruction. It holds a constant as bits, so that a NaN equals itself.
@@ -80,28 +82,40 @@ func (t *Builder) Sum(x Ref, rows int) Ref {
 	if t.is(x, 0) {
 		return x
 	}
-	x, negative := t.unsigned(x)
-	return t.signed(t.write(Instruction{Op: Sum, A: x, B: Ref(rows)}), negative)
+	over := func(x Ref) Ref { return t.write(Instruction{Op: Sum, A: x, B: Ref(rows)}) }
+	magnitude, negative := t.unsigned(x)
+	sum := t.signed(over(magnitude), negative)
+	if m, masked := t.maskOf(x); masked && t.AssumeFinite {
+		t.setMask(sum, mask{over(m.live), sum}) // The sum is live if any row is.
+	}
+	return sum
 }
 
 // Apply returns the result of an operation from Neg to Select.
 func (t *Builder) Apply(op Op, operands ...Ref) Ref {
 	var x [3]Ref
 	copy(x[:], operands)
+	a, b, c := x[0], x[1], x[2]
+	if t.AssumeFinite && (op == Mul && (t.is(a, 0) || t.is(b, 0)) || op == Div && t.is(a, 0)) {
+		return t.Const(0)
+	}
 	if v, ok := t.fold(op, operands); ok {
 		return t.Const(v)
 	}
-	a, b, c := x[0], x[1], x[2]
 	switch op {
 	case Neg:
 		if t.Code[a].Op == Neg {
 			return t.Code[a].A
 		}
-	case Add:
-		return t.add(a, b, false)
-	case Sub:
-		return t.add(a, b, true)
+	case Add, Sub:
+		if t.AssumeFinite {
+			return t.maskedSum(a, b, op == Sub)
+		}
+		return t.add(a, b, op == Sub)
 	case Mul, Div:
+		if t.AssumeFinite {
+			return t.maskedProduct(op, a, b)
+		}
 		return t.multiply(op, a, b)
 	case Pow:
 		if n, ok := t.Constant(b); ok && n == math.Trunc(n) && math.Abs(n) <= maxPower {
@@ -195,9 +209,6 @@ func (t *Builder) add(a, b Ref, subtract bool) Ref {
 
 // multiply returns a·b or a/b.
 func (t *Builder) multiply(op Op, a, b Ref) Ref {
-	if t.AssumeFinite && (t.is(a, 0) || op == Mul && t.is(b, 0)) {
-		return t.Const(0)
-	}
 	a, minusA := t.unsigned(a)
 	b, minusB := t.unsigned(b)
 	var r Ref

@@ -24,14 +24,8 @@ func Check(part Part) (err error) {
 	}
 	graph.Gradient(sum, t.params...)
 
-	f := New(slices.Max(part.Params)+1, part)
-	e, err := f.evaluators[Value]()
-	if _, onBackend := e.(*fallback); !onBackend {
-		return err
-	}
-	// The backend accepts some operations that it cannot run, and only a run finds those.
-	r := &Result{X: make([]float64, f.dim)}
-	return f.Evaluate(Hessian, 1, func(int) *Result { return r })
+	_, err = New(slices.Max(part.Params)+1, part).compile(Value)
+	return err
 }
 
 // withFixedConstants returns a part that fails if its constants differ from one graph to the next. That happens when
@@ -41,7 +35,7 @@ func withFixedConstants(part Part) Part {
 	build := part.Build
 	part.Build = func(params []*graph.Node) (*graph.Node, []*graph.Node) {
 		value, rows := build(params)
-		digest := recorderOf(params[0]).digest()
+		digest, _ := recorderOf(params[0]).digests()
 		if !first.CompareAndSwap(nil, &digest) && *first.Load() != digest {
 			panic(Mistake{errors.New("the function's constants have changed since the surface was first used; " +
 				"make a new surface for new data, and draw random numbers outside the function")})

@@ -17,8 +17,8 @@ const shortAxis = 32
 //
 // A long axis is best run as a loop over its rows, since the tape then does not grow with it. That is impossible where
 // the rows read each other, as in a vector of the parameters. An attempt that meets such an axis fails and reports its
-// size, and the next attempt unrolls all axes of that size. If no attempt works, the mode runs on GoMLX's backend.
-func (f *Function) compile(mode Mode) (evaluator, error) {
+// size, and the next attempt unrolls all axes of that size.
+func (f *Function) compile(mode Mode) (*compiled, error) {
 	const maxAttempts = 6 // After so many attempts, every axis is unrolled.
 	var unrolled []int
 	isLong := func(size int) bool {
@@ -27,16 +27,10 @@ func (f *Function) compile(mode Mode) (evaluator, error) {
 	for {
 		c, err := f.lower(mode, isLong)
 		var axis coupledAxis
-		switch {
-		case err == nil:
-			return c, nil
-		case errors.As(err, &axis):
-			unrolled = append(unrolled, int(axis))
-		case errors.Is(err, errUnlowerable):
-			return newFallback(f, mode)
-		default:
-			return nil, err
+		if !errors.As(err, &axis) {
+			return c, err
 		}
+		unrolled = append(unrolled, int(axis))
 	}
 }
 

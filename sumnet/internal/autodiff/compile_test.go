@@ -1,7 +1,6 @@
 package autodiff
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -100,15 +99,13 @@ func flatten(r *Result) []float64 {
 	return slices.Concat([]float64{r.Energy}, r.Gradient, r.Hessian, r.Residuals, r.Jacobian)
 }
 
-func evaluateAt(t *testing.T, e evaluator, points ...[]float64) []Result {
+func evaluateAt(t *testing.T, e interface{ evaluate(int, func(int) *Result) }, points ...[]float64) []Result {
 	t.Helper()
 	results := make([]Result, len(points))
 	for i, x := range points {
 		results[i].X = x
 	}
-	if err := e.evaluate(len(points), func(i int) *Result { return &results[i] }); err != nil {
-		t.Fatal(err)
-	}
+	e.evaluate(len(points), func(i int) *Result { return &results[i] })
 	return results
 }
 
@@ -119,14 +116,14 @@ func TestTheTapeAgreesWithTheBackendOnRandomExpressions(t *testing.T) {
 		f := New(4, randomPart(seed, []int{0, 1, 3}, length), randomPart(seed+999, []int{1, 2}, 40))
 		for mode := range modes {
 			fast, err := f.compile(mode)
-			if _, lowered := fast.(*compiled); !lowered {
+			if err != nil {
 				t.Fatalf("seed %d, mode %d was not lowered: %v", seed, mode, err)
 			}
-			reference, err := newFallback(f, mode)
+			backend, err := newReference(f, mode)
 			if err != nil {
 				t.Fatal(err)
 			}
-			batch, want := evaluateAt(t, fast, points...), evaluateAt(t, reference, points...)
+			batch, want := evaluateAt(t, fast, points...), evaluateAt(t, backend, points...)
 			for i, x := range points {
 				got, want := flatten(&batch[i]), flatten(&want[i])
 				if !floats.EqualApprox(got, want, 1e-12*max(1, floats.Norm(want, math.Inf(1)))) {
@@ -150,27 +147,8 @@ func TestDataAreNotSpeltOut(t *testing.T) {
 	}})
 	for _, mode := range []Mode{Hessian, GaussNewton} {
 		// Spelt out, it would be far past the limit of a tape.
-		e, err := f.compile(mode)
-		if _, lowered := e.(*compiled); !lowered {
+		if _, err := f.compile(mode); err != nil {
 			t.Errorf("mode %d was not lowered: %v", mode, err)
 		}
-	}
-}
-
-func TestWhatCannotBeLoweredRunsOnTheBackend(t *testing.T) {
-	f := New(1, Part{Params: All(1), Build: func(p []*node) (*node, []*node) {
-		return graph.ConvertDType(graph.Square(graph.ConvertDType(p[0], dtypes.Float32)), dtypes.Float64), nil
-	}})
-	if err := Check(f.parts[0]); err != nil {
-		t.Fatal(err)
-	}
-	e, _ := f.compile(Hessian)
-	x := float32(0.1)
-	got := flatten(&evaluateAt(t, e, []float64{0.1})[0])
-	if !slices.Equal(got, []float64{float64(x * x), float64(2 * x), 2}) {
-		t.Errorf("x² in single precision has the value and derivatives %v", got)
-	}
-	if _, err := f.Exact(); !errors.Is(err, errUnlowerable) {
-		t.Errorf("asking for its program gives the error %v", err)
 	}
 }

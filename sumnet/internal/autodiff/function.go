@@ -46,12 +46,7 @@ type Result struct {
 type Function struct {
 	dim        int
 	parts      []Part
-	evaluators [modes]func() (evaluator, error)
-}
-
-// An evaluator computes one mode of a function.
-type evaluator interface {
-	evaluate(n int, result func(i int) *Result) error
+	evaluators [modes]func() (*compiled, error)
 }
 
 // New returns the sum of the parts, a function of dim parameters.
@@ -61,7 +56,7 @@ func New(dim int, parts ...Part) *Function {
 		f.parts = append(f.parts, withFixedConstants(part))
 	}
 	for mode := range modes {
-		f.evaluators[mode] = sync.OnceValues(func() (evaluator, error) { return f.compile(mode) })
+		f.evaluators[mode] = sync.OnceValues(func() (*compiled, error) { return f.compile(mode) })
 	}
 	return f
 }
@@ -72,7 +67,8 @@ func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error 
 	if err != nil {
 		return err
 	}
-	return e.evaluate(n, result)
+	e.evaluate(n, result)
+	return nil
 }
 
 // All returns the indices of dim parameters.

@@ -2,6 +2,7 @@ package autodiff
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/backends"
@@ -10,7 +11,8 @@ import (
 	"github.com/sumlab-go/sumlab/internal/tape"
 )
 
-// This file lowers the operations that move entries about. They only rename results, and so cost nothing on a tape.
+// This file lowers the operations that move entries about. They only rename results, and so cost nothing on a tape,
+// unless an index depends on a parameter.
 
 // requireShort is for a node that moves entries along the given axes. They must be unrolled, in the node and in its
 // inputs, since the rows of a long axis all run the same instructions and no row can read another.
@@ -108,44 +110,86 @@ func (l *lowering) concatenate(n *graph.Node, in []tensor) entry {
 	}
 }
 
+// A candidate is an entry that a [lookup] may mean, with the condition under which it does.
+type candidate struct {
+	at   []int
+	when tape.Ref
+}
+
 // locator returns the function that finds, for an entry of the second tensor of a [lookup], the matching entry of the
-// operand x. The indices at which the windows start must be constants.
-func (l *lowering) locator(n *graph.Node, x, starts, second tensor) func(index []int) []int {
-	for _, node := range append([]*graph.Node{n}, n.Inputs()...) {
-		if axis, rows := l.longAxis(node); axis >= 0 {
-			unroll(rows)
-		}
-	}
+// operand x. A tape cannot jump, so an index that depends on a parameter is compared with every value that it may have.
+func (l *lowering) locator(n *graph.Node, x, starts tensor, second *graph.Node) func(index []int) []candidate {
 	k := settingsOf[lookup](n)
-	batchAxes, spanned := otherAxes(len(second.dims), k.windowAxes), otherAxes(len(x.dims), k.collapsed)
-	return func(index []int) []int {
-		at := make([]int, len(x.dims))
-		place(at, spanned, pick(index, k.windowAxes))
+	if axis, rows := l.longAxis(n.Inputs()[0]); axis >= 0 {
+		unroll(rows)
+	}
+	if axis, rows := l.longAxis(second); axis >= 0 && (!starts.variable || slices.Contains(k.windowAxes, axis)) {
+		unroll(rows)
+	}
+	batchAxes, spanned := otherAxes(second.Rank(), k.windowAxes), otherAxes(len(x.dims), k.collapsed)
+	return func(index []int) []candidate {
+		found := []candidate{{make([]int, len(x.dims)), l.Const(1)}}
+		place(found[0].at, spanned, pick(index, k.windowAxes))
 		for component, axis := range k.indexed {
-			start, known := l.Constant(starts.at(slices.Insert(pick(index, batchAxes), k.vectorAxis, component)))
-			if !known {
-				refuse("it uses %s with indices that are not constants", n.Type())
+			start := starts.at(slices.Insert(pick(index, batchAxes), k.vectorAxis, component))
+			offset := found[0].at[axis]
+			first, last := 0, x.dims[axis]-1-offset
+			if known, ok := l.Constant(start); ok {
+				// GoMLX would move an index that is out of range to the nearest entry, and so hide a mistake.
+				if !(known >= 0 && known <= float64(last)) {
+					panic(Mistake{fmt.Errorf("%s has the index %v on an axis of %d entries",
+						n.Type(), known+float64(offset), x.dims[axis])})
+				}
+				first, last = int(known), int(known)
 			}
-			// The backend would move an index that is out of range to the nearest entry, and so hide a mistake.
-			if at[axis] += int(start); at[axis] < 0 || at[axis] >= x.dims[axis] {
-				panic(Mistake{fmt.Errorf("%s has the index %d on an axis of %d entries", n.Type(), at[axis], x.dims[axis])})
+			var longer []candidate
+			for _, c := range found {
+				for i := first; i <= last; i++ {
+					at := slices.Clone(c.at)
+					at[axis] += i
+					longer = append(longer, candidate{at, l.And(c.when, l.Apply(tape.Equal, start, l.Const(float64(i))))})
+				}
 			}
+			found = longer
+			l.spend(len(found))
 		}
-		return at
+		return found
 	}
 }
 
+// gather gives NaN for an index that is out of range.
 func (l *lowering) gather(n *graph.Node, x, starts tensor) entry {
-	locate := l.locator(n, x, starts, tensor{dims: n.Shape().Dimensions})
-	return func(index []int) tape.Ref { return x.at(locate(index)) }
+	locate := l.locator(n, x, starts, n)
+	return func(index []int) tape.Ref {
+		value := l.Const(math.NaN())
+		for _, c := range locate(index) {
+			value = l.Apply(tape.Select, c.when, x.at(c.at), value)
+		}
+		return value
+	}
 }
 
-func (l *lowering) scatter(n *graph.Node, x, starts, updates tensor) entry {
-	locate := l.locator(n, x, starts, updates)
-	x.refs = slices.Clone(x.refs)
-	for index := range indices(updates.dims) {
-		sum := &x.refs[x.offset(locate(index))]
-		*sum = l.Apply(tape.Add, *sum, updates.at(index))
+// scatter gives NaN in every entry if an index is out of range. In a derivative it drops such an update instead, since
+// the Gather that it comes from is either NaN itself or in a branch that was not taken.
+func (l *lowering) scatter(n *graph.Node, x, starts, updates tensor, out *tensor) entry {
+	second := n.Inputs()[2]
+	locate, complete := l.locator(n, x, starts, second), func(r tape.Ref) tape.Ref { return r }
+	if axis, _ := l.longAxis(second); axis >= 0 {
+		complete = l.overRows(second, []int{axis}, out)
 	}
-	return x.at
+	x.refs = slices.Clone(x.refs)
+	zero := l.Const(0)
+	lost := zero
+	for index := range indices(updates.dims) {
+		placed := zero
+		for _, c := range locate(index) {
+			sum := &x.refs[x.offset(c.at)]
+			*sum = l.Apply(tape.Add, *sum, complete(l.Apply(tape.Select, c.when, updates.at(index), zero)))
+			placed = l.Or(placed, c.when)
+		}
+		if !l.AssumeFinite {
+			lost = l.Apply(tape.Add, lost, complete(l.Apply(tape.Select, placed, zero, l.Const(math.NaN()))))
+		}
+	}
+	return func(index []int) tape.Ref { return l.Apply(tape.Add, x.at(index), lost) }
 }

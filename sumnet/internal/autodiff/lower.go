@@ -1,7 +1,6 @@
 package autodiff
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,11 +16,9 @@ const (
 	maxEntries      = 1 << 26 // of all tensors together, most of which only repeat results
 )
 
-var errUnlowerable = errors.New("the function cannot be written as a program over scalars")
-
 // refuse gives up a lowering.
 func refuse(format string, args ...any) {
-	panic(Mistake{fmt.Errorf("%w: %s", errUnlowerable, fmt.Sprintf(format, args...))})
+	panic(Mistake{fmt.Errorf("the function cannot be compiled: %s", fmt.Sprintf(format, args...))})
 }
 
 // A coupledAxis is the size of a long axis that cannot be run as a loop, because its rows are not all treated alike.
@@ -40,6 +37,8 @@ type lowering struct {
 	trace   *trace
 	isLong  func(size int) bool // whether an axis of this size is run as a loop
 	done    map[*graph.Node]tensor
+	pins    map[tape.Ref]pin
+	stopped map[tape.Ref]bool // the results that pass through a StopGradient
 	entries int
 
 	// byRow leaves out the sums over a long axis, so that each row keeps its own term.
@@ -47,7 +46,10 @@ type lowering struct {
 }
 
 func newLowering(b *tape.Builder, part Part, isLong func(size int) bool) *lowering {
-	return &lowering{Builder: b, trace: newTrace(part), isLong: isLong, done: map[*graph.Node]tensor{}}
+	return &lowering{
+		Builder: b, trace: newTrace(part), isLong: isLong,
+		done: map[*graph.Node]tensor{}, pins: map[tape.Ref]pin{}, stopped: map[tape.Ref]bool{},
+	}
 }
 
 // scalars lowers nodes that have one entry each.
@@ -63,20 +65,36 @@ func (l *lowering) lower(n *graph.Node) tensor {
 	if t, ok := l.done[n]; ok {
 		return t
 	}
-	l.checkType(n)
-	out := tensor{dims: l.stored(n), variable: n.Type() == graph.NodeTypeParameter}
-	in := make([]tensor, len(n.Inputs()))
-	for i, input := range n.Inputs() {
-		in[i] = l.lower(input)
-		out.variable, out.summed = out.variable || in[i].variable, out.summed || in[i].summed
+	// A proof gets the operations as GoMLX wrote them, since its arithmetic does not suffer from rounding.
+	if better, ok := l.trace.accurate[n]; ok && !l.Exact {
+		return l.lower(better)
 	}
+	out := tensor{dims: l.stored(n), variable: n.Type() == graph.NodeTypeParameter}
 	l.spend(size(out.dims))
-	l.AssumeFinite = n.Id() >= l.trace.derived
-	entry := l.entryOf(n, in, &out)
+	var entry entry
+	if obstacle := l.obstacle(n); obstacle != "" {
+		if l.Exact || l.trace.dependsOnParams(n) {
+			refuse("it uses %s; docs/surfaces.md lists what a surface and a proof may use", obstacle)
+		}
+		entry = l.data(n, l.trace.prepare(n))
+	} else {
+		in := make([]tensor, len(n.Inputs()))
+		for i, input := range n.Inputs() {
+			in[i] = l.lower(input)
+			out.variable, out.summed = out.variable || in[i].variable, out.summed || in[i].summed
+		}
+		l.AssumeFinite = n.Id() >= l.trace.derived
+		entry = l.entryOf(n, in, &out)
+	}
 	out.refs = make([]tape.Ref, 0, size(out.dims))
 	for index := range indices(out.dims) {
 		out.refs = append(out.refs, entry(index))
 		l.spend(0)
+	}
+	if n.StopGradient() {
+		for _, r := range out.refs {
+			l.stopped[r] = true
+		}
 	}
 	l.done[n] = out
 	return out
@@ -85,22 +103,36 @@ func (l *lowering) lower(n *graph.Node) tensor {
 // spend counts some entries against the limits.
 func (l *lowering) spend(entries int) {
 	if l.entries += entries; l.entries > maxEntries || len(l.Code) > maxInstructions {
-		refuse("it would be longer than %d instructions", maxInstructions)
+		refuse("it would be longer than %d instructions; keep data in vectors whose rows do not read each other, "+
+			"and shift or select them in Go", maxInstructions)
 	}
 }
 
-// checkType refuses a node whose arithmetic is not that of float64. Truth values and whole numbers fit into a float64,
-// but nothing on a tape rounds to them or to a float32.
-func (l *lowering) checkType(n *graph.Node) {
-	switch dtype, operation := n.DType(), n.Type(); {
-	case n.NumOutputs() != 1:
-		refuse("it uses %s", operation)
-	case dtype == dtypes.Float64 || dtype == dtypes.Bool:
-	case dtype == dtypes.Float32 && operation == graph.NodeTypeConstant:
-	case dtype != dtypes.Int32 && dtype != dtypes.Int64, operation == graph.NodeTypeDiv, operation == graph.NodeTypePow,
-		operation == graph.NodeTypeConvertDType && n.Inputs()[0].DType().IsFloat():
-		refuse("it uses %s to make numbers of type %s", operation, dtype)
+// obstacle names what keeps a node off the tape, and is empty if nothing does. The arithmetic of a tape is that of
+// float64, into which truth values and whole numbers fit, but nothing on it rounds to a float32.
+func (l *lowering) obstacle(n *graph.Node) string {
+	operation := n.Type()
+	if n.NumOutputs() != 1 || l.formula(n) == nil && !slices.Contains(structural, operation) {
+		return "the operation " + operation.String()
 	}
+	switch dtype := n.DType(); {
+	case operation == graph.NodeTypeReduceWindow && !settingsOf[window](n).slidingSum():
+		return "ReduceWindow for other than a sum with stride 1"
+	case dtype == dtypes.Float64, dtype == dtypes.Bool:
+	case dtype == dtypes.Float32 && operation == graph.NodeTypeConstant:
+	case dtype != dtypes.Int32 && dtype != dtypes.Int64, operation == graph.NodeTypePow:
+		return fmt.Sprintf("%s to make numbers of type %s, and not Float64", operation, dtype)
+	}
+	return ""
+}
+
+// structural lists the operations that [lowering.entryOf] knows besides the element-wise ones.
+var structural = []graph.NodeType{
+	graph.NodeTypeParameter, graph.NodeTypeConstant, graph.NodeTypeIota, graph.NodeTypeReduceSum,
+	graph.NodeTypeReduceProduct, graph.NodeTypeReduceMax, graph.NodeTypeReduceMin, graph.NodeTypeArgMinMax,
+	graph.NodeTypeReduceWindow, graph.NodeTypeDotGeneral, graph.NodeTypeReshape, graph.NodeTypeBroadcastInDim,
+	graph.NodeTypeTranspose, graph.NodeTypeReverse, graph.NodeTypeSlice, graph.NodeTypePad,
+	graph.NodeTypeConcatenate, graph.NodeTypeGather, graph.NodeTypeScatterSum,
 }
 
 // longAxis returns the position and the size of a node's long axis, or −1 and 1 if it has none.
@@ -130,6 +162,9 @@ type entry func(index []int) tape.Ref
 
 // entryOf returns the function that computes each entry of a node from the node's inputs.
 func (l *lowering) entryOf(n *graph.Node, in []tensor, out *tensor) entry {
+	if g, ok := recorderOf(n).notes[n.Id()].(gate); ok {
+		return l.gate(g, in[0])
+	}
 	if formula := l.formula(n); formula != nil {
 		operands := make([]tape.Ref, len(in))
 		return func(index []int) tape.Ref {
@@ -143,8 +178,7 @@ func (l *lowering) entryOf(n *graph.Node, in []tensor, out *tensor) entry {
 	case graph.NodeTypeParameter:
 		return func([]int) tape.Ref { return l.Input(l.trace.Params[slices.Index(l.trace.params, n)]) }
 	case graph.NodeTypeConstant:
-		values, whole := settingsOf[[]float64](n), tensor{dims: n.Shape().Dimensions}
-		return l.constant(n, func(index []int) float64 { return values[whole.offset(index)] })
+		return l.data(n, settingsOf[[]float64](n))
 	case graph.NodeTypeIota:
 		axis := settingsOf[int](n)
 		return l.constant(n, func(index []int) float64 { return float64(index[axis]) })
@@ -157,6 +191,8 @@ func (l *lowering) entryOf(n *graph.Node, in []tensor, out *tensor) entry {
 		return l.reduce(n, in[0], out, tape.Max)
 	case graph.NodeTypeReduceMin:
 		return l.reduce(n, in[0], out, tape.Min)
+	case graph.NodeTypeArgMinMax:
+		return l.argExtreme(n, in[0])
 	case graph.NodeTypeReduceWindow:
 		return l.slidingSum(n, in[0])
 	case graph.NodeTypeDotGeneral:
@@ -178,60 +214,15 @@ func (l *lowering) entryOf(n *graph.Node, in []tensor, out *tensor) entry {
 		return l.concatenate(n, in)
 	case graph.NodeTypeGather:
 		return l.gather(n, in[0], in[1])
-	case graph.NodeTypeScatterSum:
-		return l.scatter(n, in[0], in[1], in[2])
+	default:
+		return l.scatter(n, in[0], in[1], in[2], out)
 	}
-	refuse("it uses %s", n.Type())
-	return nil
 }
 
-// sameOnTape lists the element-wise operations that a tape has too. On truth values, "and" is the smaller.
-var sameOnTape = map[graph.NodeType]tape.Op{
-	graph.NodeTypeNeg: tape.Neg, graph.NodeTypeAbs: tape.Abs, graph.NodeTypeSign: tape.Sign,
-	graph.NodeTypeFloor: tape.Floor, graph.NodeTypeRound: tape.Round, graph.NodeTypeSqrt: tape.Sqrt,
-	graph.NodeTypeExp: tape.Exp, graph.NodeTypeExpm1: tape.Expm1, graph.NodeTypeLog: tape.Log,
-	graph.NodeTypeLog1p: tape.Log1p, graph.NodeTypeSin: tape.Sin, graph.NodeTypeCos: tape.Cos,
-	graph.NodeTypeTanh: tape.Tanh, graph.NodeTypeErf: tape.Erf, graph.NodeTypeLogistic: tape.Logistic,
-	graph.NodeTypeIsFinite: tape.Finite, graph.NodeTypeAdd: tape.Add, graph.NodeTypeSub: tape.Sub,
-	graph.NodeTypeMul: tape.Mul, graph.NodeTypeDiv: tape.Div, graph.NodeTypePow: tape.Pow,
-	graph.NodeTypeAtan2: tape.Atan2, graph.NodeTypeRem: tape.Mod, graph.NodeTypeMin: tape.Min,
-	graph.NodeTypeMax: tape.Max, graph.NodeTypeLessThan: tape.Less, graph.NodeTypeLessOrEqual: tape.LessEqual,
-	graph.NodeTypeEqual: tape.Equal, graph.NodeTypeWhere: tape.Select,
-	graph.NodeTypeLogicalAnd: tape.Min, graph.NodeTypeLogicalOr: tape.Max,
-}
-
-// formula returns how an element-wise node computes an entry from those of its inputs, and nil for any other node.
-func (l *lowering) formula(n *graph.Node) func(x []tape.Ref) tape.Ref {
-	if op, ok := sameOnTape[n.Type()]; ok {
-		return func(x []tape.Ref) tape.Ref { return l.Apply(op, x...) }
-	}
-	differ := func(a, b tape.Ref) tape.Ref { return l.Apply(tape.Sub, l.Const(1), l.Apply(tape.Equal, a, b)) }
-	switch n.Type() {
-	case graph.NodeTypeConvertDType:
-		if n.DType() == dtypes.Bool {
-			return func(x []tape.Ref) tape.Ref { return differ(x[0], l.Const(0)) }
-		}
-		fallthrough
-	case graph.NodeTypeIdentity:
-		return func(x []tape.Ref) tape.Ref { return x[0] }
-	case graph.NodeTypeCeil:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.Neg, l.Apply(tape.Floor, l.Apply(tape.Neg, x[0]))) }
-	case graph.NodeTypeRsqrt:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.Div, l.Const(1), l.Apply(tape.Sqrt, x[0])) }
-	case graph.NodeTypeClamp:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.Min, l.Apply(tape.Max, x[0], x[1]), x[2]) }
-	case graph.NodeTypeGreaterThan:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.Less, x[1], x[0]) }
-	case graph.NodeTypeGreaterOrEqual:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.LessEqual, x[1], x[0]) }
-	case graph.NodeTypeNotEqual, graph.NodeTypeLogicalXor:
-		return func(x []tape.Ref) tape.Ref { return differ(x[0], x[1]) }
-	case graph.NodeTypeIsNaN:
-		return func(x []tape.Ref) tape.Ref { return differ(x[0], x[0]) }
-	case graph.NodeTypeLogicalNot:
-		return func(x []tape.Ref) tape.Ref { return l.Apply(tape.Sub, l.Const(1), x[0]) }
-	}
-	return nil
+// data lowers a node whose values are known, in row-major order.
+func (l *lowering) data(n *graph.Node, values []float64) entry {
+	whole := tensor{dims: n.Shape().Dimensions}
+	return l.constant(n, func(index []int) float64 { return values[whole.offset(index)] })
 }
 
 // constant lowers a node whose values are known. Along a long axis they become a column.

@@ -25,7 +25,9 @@ var pureGo = sync.OnceValue(func() backends.Backend {
 
 // newGraph starts a recorded graph with dim parameters, which have the given dimensions.
 func newGraph(dim int, dimensions ...int) (*graph.Graph, []*graph.Node) {
-	r := &recorder{notes: map[graph.NodeId]any{}, slopes: map[*graph.Node]*graph.Node{}}
+	r := &recorder{
+		notes: map[graph.NodeId]any{}, rules: map[*graph.Node]rule{}, slopes: map[*graph.Node]*graph.Node{},
+	}
 	r.graph = graph.NewGraph(recordingBackend{pureGo(), r}, "")
 	params := make([]*graph.Node, dim)
 	for i := range params {
@@ -64,7 +66,8 @@ type recorder struct {
 	backends.Function
 	graph  *graph.Graph
 	notes  map[graph.NodeId]any
-	slopes map[*graph.Node]*graph.Node // of each Logistic node that has been differentiated
+	rules  map[*graph.Node]rule        // for single nodes, in place of the rule for their operation
+	slopes map[*graph.Node]*graph.Node // of each Logistic or Tanh node that has been differentiated
 }
 
 func recorderOf(n *graph.Node) *recorder { return n.Graph().Backend().(recordingBackend).recorder }
@@ -77,23 +80,29 @@ func settingsOf[T any](n *graph.Node) T { return recorderOf(n).notes[n.Id()].(T)
 
 var digestSeed = maphash.MakeSeed()
 
-// digest returns a hash of the constants so far. It ignores their order, which may follow that of a Go map.
-func (r *recorder) digest() (sum uint64) {
-	for _, settings := range r.notes {
-		if values, ok := settings.([]float64); ok {
-			for _, v := range values {
-				sum += maphash.Comparable(digestSeed, math.Float64bits(v))
-			}
+// digests returns two hashes of the graph so far. The first is of its constants in any order, since that may follow
+// the order of a Go map. The second is of every node's operation and constants, in their place.
+func (r *recorder) digests() (constants, layout uint64) {
+	for id, n := range r.graph.Nodes() {
+		layout += maphash.Comparable(digestSeed, [2]int{id, int(n.Type())})
+		values, _ := r.notes[n.Id()].([]float64)
+		for _, v := range values {
+			hash := maphash.Comparable(digestSeed, math.Float64bits(v))
+			constants, layout = constants+hash, layout+hash*uint64(2*id+1)
 		}
 	}
-	return sum
+	return constants, layout
 }
 
 // The settings of the operations that have several.
 type (
 	slicing     struct{ starts, strides []int }
 	contraction struct{ contracting, batch [2][]int } // axes of the left and of the right operand
-	window      struct {
+	extremum    struct {
+		axis  int
+		isMin bool
+	}
+	window struct {
 		reduction      backends.ReduceOpType
 		sizes, strides []int
 		paddings       [][2]int
@@ -193,6 +202,11 @@ func (r *recorder) ReduceMax(x backends.Value, axes ...int) (backends.Value, err
 func (r *recorder) ReduceMin(x backends.Value, axes ...int) (backends.Value, error) {
 	r.note(axes)
 	return r.Function.ReduceMin(x, axes...)
+}
+
+func (r *recorder) ArgMinMax(x backends.Value, axis int, dtype dtypes.DType, isMin bool) (backends.Value, error) {
+	r.note(extremum{axis, isMin})
+	return r.Function.ArgMinMax(x, axis, dtype, isMin)
 }
 
 func (r *recorder) ReduceWindow(x backends.Value, reduction backends.ReduceOpType,

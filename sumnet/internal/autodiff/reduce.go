@@ -1,6 +1,7 @@
 package autodiff
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -53,6 +54,24 @@ func (l *lowering) reduce(n *graph.Node, x tensor, out *tensor, op tape.Op) entr
 	}
 }
 
+// argExtreme lowers ArgMax and ArgMin, which give the first of several equal entries, and NaN if any entry is NaN.
+func (l *lowering) argExtreme(n *graph.Node, x tensor) entry {
+	e, op := settingsOf[extremum](n), tape.Max
+	if e.isMin {
+		op = tape.Min
+	}
+	l.requireShort(n, e.axis)
+	return func(index []int) tape.Ref {
+		at := func(i int) tape.Ref { return x.at(slices.Insert(slices.Clone(index), e.axis, i)) }
+		best := l.combine(op, x.dims[e.axis:e.axis+1], func(i []int) tape.Ref { return at(i[0]) })
+		position := l.Const(math.NaN())
+		for i := x.dims[e.axis] - 1; i >= 0; i-- {
+			position = l.Apply(tape.Select, l.Apply(tape.Equal, at(i), best), l.Const(float64(i)), position)
+		}
+		return position
+	}
+}
+
 // dot lowers a product of tensors. The axes of the result are the batch axes, which both operands share,
 // then the left operand's own axes, and then the right one's.
 func (l *lowering) dot(n *graph.Node, in []tensor, out *tensor) entry {
@@ -79,9 +98,6 @@ func (l *lowering) dot(n *graph.Node, in []tensor, out *tensor) entry {
 
 func (l *lowering) slidingSum(n *graph.Node, x tensor) entry {
 	w := settingsOf[window](n)
-	if !w.slidingSum() {
-		refuse("it uses %s for other than a sum with stride 1", n.Type())
-	}
 	for axis, size := range w.sizes {
 		if size > 1 || w.padding(axis) != [2]int{} {
 			l.requireShort(n, axis)

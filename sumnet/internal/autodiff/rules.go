@@ -3,11 +3,9 @@ package autodiff
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 )
@@ -24,6 +22,11 @@ func init() {
 		graph.NodeTypeDiv:          quotientRule,
 		graph.NodeTypePow:          powerRule,
 		graph.NodeTypeLogistic:     logisticRule,
+		graph.NodeTypeTanh:         tanhRule,
+		graph.NodeTypeMax:          choiceRule,
+		graph.NodeTypeMin:          choiceRule,
+		graph.NodeTypeWhere:        whereRule,
+		graph.NodeTypeConvertDType: conversionRule,
 		graph.NodeTypeReduceWindow: windowRule,
 		graph.NodeTypeScatterSum:   scatterRule,
 		graph.NodeTypeReduceMax:    extremeRule,
@@ -47,13 +50,26 @@ func init() {
 	} {
 		rules[steps] = stepRule
 	}
+	for _, operation := range slices.Concat(gatedOperations, idiomOperations) {
+		if _, listed := rules[operation]; !listed {
+			rules[operation] = nil // GoMLX's rule serves, where no gate or idiom comes first.
+		}
+	}
 	for operation, ours := range rules {
 		theirs := graph.VJPRegistration[operation]
 		graph.VJPRegistration[operation] = func(n *graph.Node, v []*graph.Node, shape shapes.Shape) []*graph.Node {
-			switch {
-			case Owns(n.Graph()):
-				return ours(n, v[0], n.Inputs())
-			case theirs == nil:
+			if Owns(n.Graph()) {
+				if slices.Contains(gatedOperations, operation) {
+					v = []*graph.Node{gate{pinned, n}.on(v[0])}
+				}
+				if special := idiomRule(n); special != nil {
+					return special(n, v[0], n.Inputs())
+				}
+				if ours != nil {
+					return ours(n, v[0], n.Inputs())
+				}
+			}
+			if theirs == nil {
 				panic(fmt.Errorf("GoMLX defines no gradient for %s", operation))
 			}
 			return theirs(n, v, shape)
@@ -85,55 +101,78 @@ func quotientRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 	return unbroadcast(in, byA, graph.Neg(graph.Mul(byA, n)))
 }
 
-// powerRule takes the derivative of aᵇ by a as b·aᵇ/a, since GoMLX's b·aᵇ⁻¹ underflows too early, like its quotient.
-// The base 0, as in a power law fitted to data that start at 0, needs care: nothing may be divided by it,
-// and aᵇ·log a tends to 0 there.
+// powerRule takes the derivative of aᵇ by a in one of two forms. The usual b·aᵇ⁻¹ underflows too early if b is small,
+// like GoMLX's quotient. And b·aᵇ/a fails at a = 0, and its own derivative cancels if b is near 1.
+// The derivative by b is aᵇ·log a, which tends to 0 with a.
 func powerRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
-	a, b := graph.BroadcastToShape(in[0], n.Shape()), in[1]
-	atZero, one := graph.IsZero(a), graph.OnesLike(n)
-	nonzero := graph.Where(atZero, one, a)
-	lowered := func(a *graph.Node) *graph.Node {
-		less := graph.AddScalar(b, -1)
-		if exponent, known := scalarConstant(b); known {
-			less = graph.Scalar(b.Graph(), b.DType(), exponent-1) // so that the next derivative knows it too
-		}
-		return graph.Mul(v, graph.Mul(b, graph.Pow(a, less)))
-	}
-	divided := func(a *graph.Node) *graph.Node { return graph.Mul(graph.Mul(graph.Mul(v, n), b), graph.Reciprocal(a)) }
-
-	var byA *graph.Node
-	switch exponent, known := scalarConstant(b); {
-	case known && exponent < 0: // 0 is a pole anyway
-		byA = divided(a)
-	case known && exponent == math.Trunc(exponent): // a polynomial
-		byA = lowered(a)
-	default:
-		byA = graph.Where(atZero, lowered(graph.Where(atZero, a, one)), divided(nonzero))
-	}
+	a, b := graph.BroadcastToShape(in[0], n.Shape()), graph.BroadcastToShape(in[1], n.Shape())
+	lowered := graph.Mul(v, graph.Mul(b, graph.Pow(a, graph.AddScalar(b, -1))))
+	divided := graph.Mul(graph.Mul(graph.Mul(v, n), b), graph.Reciprocal(a))
+	byA := graph.Where(graph.LessThan(b, graph.Scalar(n.Graph(), n.DType(), 0.5)), divided, lowered)
+	nonzero := graph.Where(graph.IsPositive(graph.Abs(a)), a, graph.OnesLike(a))
 	return unbroadcast(in, byA, graph.Mul(graph.Mul(v, n), graph.Log(nonzero)))
-}
-
-// scalarConstant returns the value of a node, and whether that is a constant number.
-func scalarConstant(n *graph.Node) (float64, bool) {
-	if n.Type() != graph.NodeTypeConstant || !n.IsScalar() || n.DType() != dtypes.Float64 {
-		return 0, false
-	}
-	return settingsOf[[]float64](n)[0], true
 }
 
 // logisticRule takes σ′ as σ(x)·σ(−x). GoMLX takes σ·(1 − σ), which is 0.1% off at x = 30 and zero at x = 40.
 func logisticRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	return bySlope(n, v, func() (slope, logSlope *graph.Node) {
+		on, off := n, graph.Logistic(graph.Neg(in[0]))
+		return graph.Mul(on, off), graph.Sub(off, on)
+	})
+}
+
+// tanhRule takes tanh′ as 4·σ(2x)·σ(−2x). GoMLX takes 1 − tanh², which is zero at x = 20.
+func tanhRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	return bySlope(n, v, func() (slope, logSlope *graph.Node) {
+		twice := graph.MulScalar(in[0], 2)
+		return graph.MulScalar(graph.Mul(graph.Logistic(twice), graph.Logistic(graph.Neg(twice))), 4), graph.MulScalar(n, -2)
+	})
+}
+
+// bySlope applies the chain rule to a function f of one input, given f′ and the derivative of log f′. The slope is
+// built once, and is given the derivative f′·(log f′)′, which all columns of a Hessian can share.
+func bySlope(n, v *graph.Node, build func() (slope, logSlope *graph.Node)) []*graph.Node {
 	slopes := recorderOf(n).slopes
 	if slopes[n] == nil {
-		// The slope in turn is given the derivative σ′·(σ(−x) − σ(x)), which all columns of a Hessian can share.
+		slope, logSlope := build()
 		// A node takes a rule of its own only by way of an identity, so one is added and taken away again.
-		on, off := n, graph.Logistic(graph.Neg(in[0]))
-		carrier := graph.IdentityWithCustomGradient(in[0], func(_, v *graph.Node) *graph.Node {
-			return graph.Mul(v, graph.Mul(slopes[n], graph.Sub(off, on)))
+		carrier := graph.IdentityWithCustomGradient(n.Inputs()[0], func(_, v *graph.Node) *graph.Node {
+			return graph.Mul(v, graph.Mul(slopes[n], logSlope))
 		})
-		slopes[n] = graph.Add(graph.StopGradient(graph.Mul(on, off)), graph.Sub(carrier, graph.StopGradient(carrier)))
+		slopes[n] = graph.Add(graph.StopGradient(slope), graph.Sub(carrier, graph.StopGradient(carrier)))
 	}
 	return []*graph.Node{graph.Mul(v, slopes[n])}
+}
+
+// split gives the derivative to one side where the condition holds, and to the other elsewhere. The side that does
+// not get it is cut off by a choice and not by a factor of 0, so it may be undefined.
+func split(condition, v *graph.Node) (yes, no *graph.Node) {
+	zero := graph.ZerosLike(v)
+	return graph.Where(condition, v, zero), graph.Where(condition, zero, v)
+}
+
+func whereRule(_, v *graph.Node, in []*graph.Node) []*graph.Node {
+	yes, no := split(in[0], v)
+	g := gate{isolated, in[0]}
+	return append([]*graph.Node{nil}, unbroadcast(in[1:], g.on(yes), g.on(no))...)
+}
+
+// choiceRule serves Max and Min. In a tie it takes the side on which the first input is the larger.
+func choiceRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	first, second := split(graph.GreaterOrEqual(in[0], in[1]), v)
+	if n.Type() == graph.NodeTypeMin {
+		first, second = second, first
+	}
+	return unbroadcast(in, first, second)
+}
+
+// conversionRule knows that a whole number is constant between its jumps. GoMLX converts the derivative too,
+// and so gives x − float(int(x)) the slope 0.
+func conversionRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
+	if !n.DType().IsFloat() || !in[0].DType().IsFloat() {
+		return stepRule(n, v, in)
+	}
+	return []*graph.Node{graph.ConvertDType(v, in[0].DType())}
 }
 
 func identityRule(_, v *graph.Node, _ []*graph.Node) []*graph.Node { return []*graph.Node{v} }
@@ -164,12 +203,10 @@ func remainderRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 }
 
 // clampRule gives the whole derivative to the input that comes out. At a bound, that is the clamped value.
-func clampRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
-	zero := graph.ZerosLike(v)
-	inside, atTop := graph.Equal(n, in[1]), graph.Equal(n, in[2])
-	outside := graph.Where(inside, zero, v)
-	return unbroadcast(in, graph.Where(atTop, zero, outside), graph.Where(inside, v, zero),
-		graph.Where(atTop, outside, zero))
+func clampRule(_, v *graph.Node, in []*graph.Node) []*graph.Node {
+	top, rest := split(graph.GreaterThan(graph.Max(in[0], in[1]), in[2]), v)
+	bottom, inside := split(graph.BroadcastToDims(graph.LessThan(in[1], in[0]), v.Shape().Dimensions...), rest)
+	return unbroadcast(in, bottom, inside, top)
 }
 
 // productRule spells out the product as multiplications of halves, and has GoMLX differentiate those.
@@ -201,8 +238,12 @@ func extremeRule(n, v *graph.Node, in []*graph.Node) []*graph.Node {
 	spread := func(x *graph.Node) *graph.Node {
 		return graph.BroadcastToShape(graph.ReshapeWithShape(x, kept), in[0].Shape())
 	}
-	attains := graph.StopGradient(graph.ConvertDType(graph.Equal(in[0], spread(n)), n.DType()))
-	return []*graph.Node{graph.Mul(attains, spread(graph.Div(v, graph.ReduceSum(attains, axes...))))}
+	attains := graph.GreaterOrEqual(in[0], spread(n))
+	if n.Type() == graph.NodeTypeReduceMin {
+		attains = graph.LessOrEqual(in[0], spread(n))
+	}
+	share, _ := split(attains, spread(graph.Div(v, graph.ReduceSum(graph.ConvertDType(attains, n.DType()), axes...))))
+	return []*graph.Node{share}
 }
 
 // padRule cuts the padding off again. Padding is the derivative of Slice, and so of every use of one entry of a vector.

@@ -39,7 +39,7 @@ func newCompiled(mode Mode, c *compiler) *compiled {
 	return e
 }
 
-func (e *compiled) evaluate(n int, result func(i int) *Result) error {
+func (e *compiled) evaluate(n int, result func(i int) *Result) {
 	frame := e.machine.Frame()
 	defer frame.Release()
 	var results [machine.Lanes]*Result
@@ -53,7 +53,6 @@ func (e *compiled) evaluate(n int, result func(i int) *Result) error {
 		frame.Run(points[:count])
 		e.read(frame, results[:count])
 	}
-	return nil
 }
 
 // read copies what a frame has computed into the results.

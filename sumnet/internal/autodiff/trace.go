@@ -17,6 +17,9 @@ type trace struct {
 
 	// derived is the number of the first node that belongs to a derivative, and not to the part itself.
 	derived graph.NodeId
+
+	accurate map[*graph.Node]*graph.Node // a more accurate way to the value of some nodes; see idioms.go
+	layout   uint64                      // equal for traces whose nodes have the same numbers
 }
 
 func newTrace(part Part) *trace {
@@ -30,6 +33,8 @@ func newTrace(part Part) *trace {
 	case !t.value.Shape().Equal(t.params[0].Shape()):
 		panic(Mistake{fmt.Errorf("the function must return a float64 scalar, not %s", t.value.Shape())})
 	}
+	t.accurate = accurateForms(t.graph)
+	_, t.layout = recorderOf(t.value).digests()
 	t.derived = graph.NodeId(len(t.graph.Nodes()))
 	return t
 }

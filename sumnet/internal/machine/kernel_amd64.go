@@ -16,9 +16,10 @@ var hasAVX2 = cpu.X86.HasAVX2
 //
 //nolint:unused // the linter does not read assembly
 const (
-	opDiv  = tape.Div
-	opSqrt = tape.Sqrt
-	opExp  = tape.Exp
+	opDiv    = tape.Div
+	opSqrt   = tape.Sqrt
+	opExp    = tape.Exp
+	opSelect = tape.Select
 )
 
 // expConstants lists the constants of exp, in the order in which the assembly expects them.

@@ -29,6 +29,13 @@
 	VSQRTPD at(AX), Y0 \
 	VMOVUPD Y0, at(DX)
 
+// Y15 holds 0, and the comparison 0 is "equal".
+#define SELECT(at) \
+	VCMPPD    $0, at(AX), Y15, Y0 \
+	VMOVUPD   at(BX), Y1          \
+	VBLENDVPD Y0, at(CX), Y1, Y1  \
+	VMOVUPD   Y1, at(DX)
+
 // The exponential follows exp in exp.go. Its steps depend on each other, so each step is taken for all four quarters
 // before the next. A quarter has three AVX2 registers, here called p, q and r, and the stack holds its k.
 #define QUARTERS(step) \
@@ -136,6 +143,8 @@ other:
 	JEQ  divide
 	CMPB instruction_op(SI), $const_opExp
 	JEQ  exponential
+	CMPB instruction_op(SI), $const_opSelect
+	JEQ  choose
 	CMPB instruction_op(SI), $const_opSqrt
 	JNE  done
 	SQRT(0)
@@ -143,6 +152,15 @@ other:
 	SQRT(64)
 	SQRT(96)
 	JMP  next
+
+choose:
+	ADDRESS(instruction_c, CX)
+	VXORPD Y15, Y15, Y15
+	SELECT(0)
+	SELECT(32)
+	SELECT(64)
+	SELECT(96)
+	JMP    next
 
 divide:
 	DIVIDE(0)

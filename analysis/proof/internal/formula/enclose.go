@@ -51,6 +51,9 @@ func (f *Formula) run(results []jet.Jet, arena *jet.Arena, box interval.Box, ord
 
 // apply runs one step on jets, and ignores the operands that it does not take.
 func (s *step) apply(a, b, c *jet.Jet) jet.Jet {
+	if s.logAddExp {
+		return a.LogAddExp(*b)
+	}
 	// Intervals widen even an exact result. A truth value or a whole exponent must stay exact to be of any use.
 	if (s.Op == tape.Add || s.Op == tape.Sub || s.Op == tape.Mul) && isSmallWhole(a) && isSmallWhole(b) {
 		return jet.Constant(interval.Point(s.Op.Apply(a.Value.Lo, b.Value.Lo, 0)))

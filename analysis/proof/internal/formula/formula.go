@@ -30,6 +30,11 @@ type step struct {
 	constant extended.Number // of a Const that is finite; it need not be a float
 	varies   bool            // the result depends on an input
 	lastUse  int             // the last step that reads the result
+
+	// written is the instruction as the formula spells it. It differs from the one that is run only if logAddExp is
+	// set. The step then computes log(eᴬ + eᴮ); see [Builder.asLogAddExp].
+	written   tape.Instruction
+	logAddExp bool
 }
 
 // A Builder writes a formula down one operation at a time, and simplifies nothing.
@@ -45,8 +50,11 @@ func NewBuilder(n int) (*Builder, []tape.Ref) {
 }
 
 func (b *Builder) add(in tape.Instruction) tape.Ref {
-	s := step{Instruction: in, varies: in.Op == tape.Input}
-	for _, r := range in.Operands() {
+	s := step{Instruction: in, written: in, varies: in.Op == tape.Input}
+	if x, y, ok := b.asLogAddExp(in); ok {
+		s.A, s.B, s.logAddExp = x, y, true
+	}
+	for _, r := range s.Operands() {
 		s.varies = s.varies || b.steps[r].varies
 		b.steps[r].lastUse = len(b.steps)
 	}

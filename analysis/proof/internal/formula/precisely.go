@@ -47,6 +47,13 @@ func (f *Formula) Precisely(x []float64) (value interval.Interval, gradient []in
 func (f *Formula) linearise(s *step, results []extended.Number) (y extended.Number, slopes [3]extended.Number) {
 	type by = [3]extended.Number
 	a, b, one := results[s.A], results[s.B], extended.Float(1)
+	if s.logAddExp {
+		byA, byB := a.Sub(b).Sigmoid()
+		if byA.Interval().Lo < 0.5 {
+			return b.Sub(byB.Log()), by{byA, byB}
+		}
+		return a.Sub(byA.Log()), by{byA, byB}
+	}
 	switch s.Op {
 	case tape.Const:
 		return s.constant, slopes

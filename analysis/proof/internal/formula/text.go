@@ -20,7 +20,7 @@ func (f *Formula) Lines() []string {
 		if s.Op == tape.Const {
 			lines[i] += " " + strconv.FormatFloat(s.Value, 'g', -1, 64)
 		}
-		for _, r := range s.Operands() {
+		for _, r := range s.written.Operands() {
 			lines[i] += fmt.Sprintf(" v%d", r)
 		}
 	}
@@ -104,6 +104,8 @@ func (f *Formula) Expression(names []string, limit int) (text string, ok bool) {
 	for i, s := range f.steps {
 		a, b, e := written[s.A], written[s.B], &written[i]
 		switch {
+		case s.logAddExp:
+			*e = expression{fmt.Sprintf("log(exp(%s) + exp(%s))", a.text, b.text), atom}
 		case s.Op == tape.Input:
 			*e = expression{names[i], atom}
 		case s.Op == tape.Const && s.Value < 0:

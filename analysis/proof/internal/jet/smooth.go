@@ -112,6 +112,22 @@ func power(x interval.Interval, n int) interval.Interval {
 // Sigmoid returns σ(a) = 1/(1 + e⁻ᵃ).
 func (a Jet) Sigmoid() Jet { return a.chain(sigmoid(a.Value)) }
 
+// LogAddExp returns ln(eᵃ + eᵇ), which is b + softplus(a − b). The slope of softplus is σ.
+func (a Jet) LogAddExp(b Jet) Jet {
+	if a.Value.Hi > b.Value.Hi && !b.IsConstant() { // the larger one stays outside, where it is enclosed most narrowly
+		a, b = b, a
+	}
+	d := a.Sub(b)
+	if !d.Value.Bounded() {
+		return Constant(line).atBest(max(Doubtful, d.Regularity))
+	}
+	softplus := func(x float64) interval.Interval {
+		return interval.Point(max(x, 0)).Add(interval.Point(-math.Abs(x)).Exp().Log1p())
+	}
+	slope, curvature, _ := sigmoid(d.Value)
+	return b.Add(d.chain(softplus(d.Value.Lo).Hull(softplus(d.Value.Hi)), slope, curvature))
+}
+
 // Tanh returns the hyperbolic tangent, which is 2σ(2a) − 1.
 func (a Jet) Tanh() Jet {
 	_, slope, curvature := sigmoid(two.Mul(a.Value))

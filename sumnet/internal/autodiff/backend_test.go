@@ -8,17 +8,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// A fallback computes a mode on GoMLX's own backend, one point at a time. It serves the functions that cannot be
-// lowered to a tape, and the tests compare the tape with it.
-type fallback struct {
+// A reference computes a mode on GoMLX's own backend, one point at a time, for the tests to compare the tape with.
+type reference struct {
 	mode   Mode
 	dim    int
 	traces []*trace // compiled, each with one output that lists its value and then what the mode needs
 }
 
-func newFallback(f *Function, mode Mode) (e evaluator, err error) {
+func newReference(f *Function, mode Mode) (e *reference, err error) {
 	defer catch(&err)
-	b := &fallback{mode: mode, dim: f.dim}
+	b := &reference{mode: mode, dim: f.dim}
 	for _, part := range f.parts {
 		t := newTrace(part)
 		nodes := []*graph.Node{t.value}
@@ -47,15 +46,13 @@ func newFallback(f *Function, mode Mode) (e evaluator, err error) {
 	return b, nil
 }
 
-func (b *fallback) evaluate(n int, result func(i int) *Result) (err error) {
-	defer catch(&err)
+func (b *reference) evaluate(n int, result func(i int) *Result) {
 	for i := range n {
 		b.evaluateAt(result(i))
 	}
-	return nil
 }
 
-func (b *fallback) evaluateAt(r *Result) {
+func (b *reference) evaluateAt(r *Result) {
 	sum := Result{X: r.X, Gradient: make([]float64, b.dim), Hessian: make([]float64, b.dim*b.dim)}
 	for _, t := range b.traces {
 		b.addPart(&sum, t)
@@ -82,7 +79,7 @@ func (b *fallback) evaluateAt(r *Result) {
 }
 
 // addPart runs one graph, and adds what it lists to the sum.
-func (b *fallback) addPart(sum *Result, t *trace) {
+func (b *reference) addPart(sum *Result, t *trace) {
 	var inputs []any
 	for _, index := range t.Params {
 		inputs = append(inputs, sum.X[index])
