@@ -23,8 +23,9 @@ type Dataset struct {
 	Inputs      [][]float64 `json:"inputs"` // one row for each example
 	Targets     [][]float64 `json:"targets"`
 
-	// Categories lists the labels of each column of text, by its heading. Such a column stands
-	// in the table as columns of 0 and 1, with names like "species=Gentoo"; see [ReadData].
+	// Categories lists the labels of each column of text, by its heading. Such a column stands in the table as
+	// one column of 0 and 1 for each label, named like "species=Gentoo". The first label is all zeros and has no
+	// column, which would be redundant, unless it is the only one or is one of three or more labels of a target.
 	Categories map[string][]string `json:"categories,omitempty"`
 
 	standardised map[string]standardisation // by the name of the column
@@ -168,31 +169,4 @@ func (d Dataset) pick(
 		}
 	}
 	return picked, nil
-}
-
-// categoryOf returns the heading and the label that a column such as "species=Gentoo" stands for.
-func categoryOf(name string, categories map[string][]string) (heading, label string, ok bool) {
-	for i, r := range name {
-		if r == '=' && slices.Contains(categories[name[:i]], name[i+1:]) {
-			return name[:i], name[i+1:], true
-		}
-	}
-	return "", "", false
-}
-
-// labelIn returns the label that a row has under a heading. The first label may have no column of its own.
-func (d Dataset) labelIn(heading string, names []string, row []float64) string {
-	for k, name := range names {
-		if h, label, ok := categoryOf(name, d.Categories); ok && h == heading && row[k] == 1 {
-			return label
-		}
-	}
-	return d.Categories[heading][0]
-}
-
-func indicator(on bool) float64 {
-	if on {
-		return 1
-	}
-	return 0
 }

@@ -61,7 +61,7 @@ type definition struct {
 // Graphs are compiled when first used.
 //
 // Random starts and the steps of a descent suit numbers of order 1. So an input, or the target of a [Linear] output
-// under the squared error, is standardised if it goes beyond ±5 or spans less than ½, unless [Unscaled] says otherwise.
+// under the squared error, is standardised if it goes beyond ±5 or spans less than ½, unless [Unscaled] forbids it.
 // The scale stays with [Energy.Network]. To measure a fit on other rows, use [Energy.Test].
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {
 	return definition{weighting: Patterns}.build(network, options)

@@ -30,13 +30,15 @@ func reactor(rows int) sumnet.Dataset {
 	d := sumnet.Dataset{InputNames: []string{"temperature", "pressure"}, TargetNames: []string{"yield"}}
 	for range rows {
 		t, p := 300+100*rng.Float64(), 1e5+2e5*rng.Float64()
-		d.Inputs, d.Targets = append(d.Inputs, []float64{t, p}), append(d.Targets, []float64{yieldAt(t, p) + 2*rng.NormFloat64()})
+		d.Inputs = append(d.Inputs, []float64{t, p})
+		d.Targets = append(d.Targets, []float64{yieldAt(t, p) + 2*rng.NormFloat64()})
 	}
 	return d
 }
 
 func regression(inputs []string, hidden sumnet.Transfer) *sumnet.Network {
-	return must(sumnet.Dense(inputs, sumnet.Layer{Units: 2, Transfer: hidden}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	return must(sumnet.Dense(inputs,
+		sumnet.Layer{Units: 2, Transfer: hidden}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
 }
 
 func someWeights(e *sumnet.Energy) []float64 {
@@ -79,7 +81,8 @@ func ExampleModel() {
 }
 
 func TestARawTableIsFittedInItsOwnUnits(t *testing.T) {
-	for name, data := range map[string]sumnet.Dataset{"raw": reactor(120), "standardised": must(reactor(120).Standardised())} {
+	raw := reactor(120)
+	for name, data := range map[string]sumnet.Dataset{"raw": raw, "standardised": must(raw.Standardised())} {
 		train, test, err := data.Split(0.25, 1)
 		if err != nil {
 			t.Fatal(err)
@@ -161,7 +164,8 @@ func TestSplitLeaksNothing(t *testing.T) {
 	}
 	all := slices.Concat(column(rawTrain.Targets, 0), column(test.Targets, 0))
 	sorted := func(x []float64) []float64 { return slices.Sorted(slices.Values(x)) }
-	if len(test.Inputs) != 6 || !slices.Equal(sorted(all), sorted(column(data.Targets, 0))) || reflect.DeepEqual(test, another) {
+	if len(test.Inputs) != 6 || !slices.Equal(sorted(all), sorted(column(data.Targets, 0))) ||
+		reflect.DeepEqual(test, another) {
 		t.Errorf("the parts are %v and %v", rawTrain, test)
 	}
 	for _, share := range []float64{0, 1, 25, math.NaN()} {
@@ -266,7 +270,8 @@ func TestAModelComesBackFromItsFile(t *testing.T) {
 	wantError(t, errorOf(sumnet.LoadModel(path)), "own activation")
 	text := string(must(os.ReadFile(path)))
 	for want, damaged := range map[string]string{
-		"newer sumlab": strings.Replace(text, `format": 1`, `format": 2`, 1), "damaged": text[:99], "not a saved model": "{}",
+		"newer sumlab": strings.Replace(text, `format": 1`, `format": 2`, 1),
+		"damaged":      text[:99], "not a saved model": "{}",
 		"none of those": strings.Replace(text, `"0": {`, `"1": {`, 1),
 	} {
 		if err := os.WriteFile(path, []byte(damaged), 0o600); err != nil {
