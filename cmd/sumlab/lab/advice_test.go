@@ -19,6 +19,8 @@ func TestMistakesGetACure(t *testing.T) {
 	}{
 		{"below a line that holds only %%", []string{"for range 3 {\n}"}},
 		{"declared above the %% line", []string{"%%\nfunc f() {}"}},
+		{"holds no comma", []string{"const n = 20,000"}},
+		{"holds no comma", []string{"var a, b = 1, 2", "var (\n\tc, d = 1, 2\n\tdelta float64 = 0,1 // a tenth\n)"}},
 		{"An import goes above", []string{"%%\nimport \"os\""}},
 		{"var y = ", []string{"%%\ny, z := 1, 2\n_, _ = y, z", "%%\nprintln(y)"}},
 		{"Check its spelling", []string{"%%\nprintln(y)"}},
@@ -32,7 +34,7 @@ func TestMistakesGetACure(t *testing.T) {
 	for i, c := range cases {
 		paths = append(paths, notebook(t, l, fmt.Sprint(i, ".ipynb"), c.cells...))
 	}
-	innocent := notebook(t, l, "innocent.ipynb", "func f() { panic(1) }", "%%\nf()")
+	innocent := notebook(t, l, "innocent.ipynb", "const a, b = 1,2\nfunc f() { panic(b) }", "%%\nf()")
 	lookalike := notebook(t, l, "lookalike.ipynb", "func initWeights() { panic(1) }", "%%\ninitWeights()")
 	failures := run(t, l, "", append(paths, innocent, lookalike)...)
 	for i, c := range cases {
@@ -41,6 +43,7 @@ func TestMistakesGetACure(t *testing.T) {
 		}
 		wantParts(t, failures[paths[i]], c.cure)
 	}
+	wantParts(t, failures[innocent], "panic: 2")
 	for _, failure := range []string{failures[innocent], failures[lookalike]} {
 		if strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != 1 {
 			t.Errorf("a plain panic should get no advice, and one exit status:\n%s", failure)

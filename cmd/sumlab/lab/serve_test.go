@@ -72,6 +72,10 @@ func TestReadersPaths(t *testing.T) {
 	try("stop", stopWhileCompiling, slowToCompile, marker)
 	try("restart", restartWhileBusy,
 		"%%\nfmt.Println(\"asleep\")\ntime.Sleep(time.Hour)", "var leftOver = 1", "%ls\n"+marker)
+	try("comma", func(_ *testing.T, r labtest.Reader) {
+		r.Run(0)
+		r.Output(0, "holds no comma")
+	}, "const n = 20,000")
 	try("help", shiftTab, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
 	try("command", func(t *testing.T, r labtest.Reader) {
 		r.Run(0)

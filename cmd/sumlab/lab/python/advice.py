@@ -22,6 +22,17 @@ MAIN_MARK = re.compile(r"^(?:%%|%main)(?:\s|$)", re.MULTILINE)
 DECLARATION = re.compile(r"(?:func|var|const|type)\s+(?:\((?:\w+\s+)?\*?(?P<receiver>\w+)[^)]*\)\s*)?(?P<name>\w+)")
 GROUP = re.compile(r"(?:var|const|type)\s*\(")
 
+# A declaration at the top level of a cell, whether alone or a group; and in it, one name with two or more numbers.
+VALUES = re.compile(r"^(?:const|var)(?: *\((?s:.*?)^\)| .*)", re.MULTILINE)
+COMMA_IN_NUMBER = re.compile(r"^((?:const|var)?[ \t]+\w+(?: +\w+)? *= *)(-?[\d._]+(?:, *\d[\w.]*)+)", re.MULTILINE)
+
+
+def expose(source: str) -> str:
+    """Returns a cell in which "const n = 20,000" does not parse. Go refuses that line, but GoNB reads it as 20."""
+    if re.match(r"%%\w", source):
+        return source  # It is a script or a file, and not Go.
+    return VALUES.sub(lambda found: COMMA_IN_NUMBER.sub(r"\1(\2)", found[0]), source)
+
 
 def advise(said: str, cells: Mapping[int, str]) -> str:
     """Says how to mend the newest of the cells, which failed saying `said`, or returns "" if it cannot tell.
@@ -31,6 +42,8 @@ def advise(said: str, cells: Mapping[int, str]) -> str:
     if not cells:
         return ""
     newest = max(cells)
+    if "expected ')', found ','" in said and re.search(r"\d, *\d", cells[newest]):
+        return "A number holds no comma: write 20_000 or 0.5."
     if re.search(r"expected declaration, found (?!'[})]'|'package')", said):
         return "Statements go below a line that holds only %%. Above it, write only import, func, type, const and var."
     if re.search(r"expected '\(', found \w", said) and re.search(r"^func \w", statements(cells[newest]), re.MULTILINE):

@@ -5,6 +5,7 @@ Every message between the two passes through the server, so these can be mended 
 - GoNB runs every cell that it was sent, even after an error or an interrupt. Cells therefore wait here, and go
   to the kernel one at a time.
 - GoNB ignores an interrupt that comes while a cell compiles.
+- GoNB drops what follows the comma in `const n = 20,000`.
 - A failed cell reports its exit status twice, and gives no advice.
 - A request for help (Shift+Tab) can answer with an internal error, or never answer.
 
@@ -22,7 +23,7 @@ from typing import Any, ClassVar
 
 import psutil
 import zmq
-from advice import advise
+from advice import advise, expose
 from jupyter_client.jsonutil import json_default
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
@@ -88,6 +89,7 @@ class Connection(ZMQChannelsWebsocketConnection):
         message = json.loads(incoming_msg) if isinstance(incoming_msg, str) else {"header": {}}
         match message["header"].get("msg_type"):
             case "execute_request":
+                message["content"]["code"] = expose(message["content"]["code"])
                 self.waiting.append(Cell(message))
                 self.run_next()
             case "inspect_request":

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import nbformat
-from advice import advise
+from advice import advise, expose
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -58,6 +58,7 @@ def execute(path: str, scratch: str) -> dict[str, object]:
     seconds: list[float] = []
 
     def before(cell: NotebookNode, **_: object) -> None:
+        cell.source = expose(cell.source)  # If this changes it, it fails, and the notebook is not saved.
         running.append((cell, time.monotonic()))
 
     def after(**_: object) -> None:
