@@ -34,8 +34,8 @@ type Band struct {
 	// If there is none so near, it is that image, and has stalled.
 	Top Stop
 
-	// Status is Converged if no force is left across the band. Otherwise the band is
-	// the lowest seen on the way: still a real path, whose peak bounds the pass from above.
+	// Status is Converged if no force is left across the band, and none of its peaks is a hilltop. Otherwise
+	// the band is the lowest seen on the way: still a real path, whose peak bounds the pass from above.
 	Status descent.Status
 	Steps  int
 }
@@ -47,6 +47,7 @@ type Band struct {
 // The method is the nudged elastic band with a climbing image (Henkelman, Uberuaga and Jónsson, 2000).
 // Images move across the band by damped Newton steps, and along it to where springs between them would
 // balance. The highest image ignores the springs, and climbs along the band to the saddle.
+// A band that comes to rest over a hilltop is pushed off it, and relaxes further.
 func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, settings BandSettings) (Band, error) {
 	n, limit := cmp.Or(settings.Images, 48), cmp.Or(settings.Steps, 500)
 	if n < 3 || n > maxImages || limit < 0 {
@@ -109,8 +110,15 @@ func (b *Band) settle(ctx context.Context, s sumnet.Surface, places [][]float64,
 		}
 		next, residual := c.relax()
 		if c.climbing && residual < bandTolerance {
-			b.Status = descent.Converged
-			return places, nil
+			next = slices.Clone(places)
+			moved, err := c.leaveHilltops(s, next)
+			if err != nil {
+				return nil, err
+			}
+			if !moved {
+				b.Status = descent.Converged
+				return places, nil
+			}
 		}
 		c.climbing = c.climbing || residual < 100*bandTolerance || b.Steps >= limit/4
 		if b.Steps%10 == 0 || b.Steps == limit-1 {
@@ -184,7 +192,8 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 		c.modes.decompose(across)
 
 		// Moving an image turns its tangent, and that acts as a spring of stiffness slope/spacing.
-		turning := (math.Abs(slope) + floats.Norm(force, 2) + bandTolerance*steepest) / spacing
+		// On level ground there is neither force nor stiffness, and the step must be 0 and not 0/0.
+		turning := max((math.Abs(slope)+floats.Norm(force, 2)+bandTolerance*steepest)/spacing, math.SmallestNonzeroFloat64)
 		step := c.modes.filter(force, func(k int, f float64) float64 {
 			return -f / (math.Abs(c.modes.values[k]) + turning)
 		})
@@ -192,7 +201,9 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 			floats.AddScaled(step, slope/(math.Abs(curvature)+turning), tangent)
 			force = p.Gradient
 		}
-		residual = max(residual, floats.Norm(force, 2)/steepest)
+		if !atRest(p, c.modes) { // Along a level valley even the steepest slope is rounding error.
+			residual = max(residual, floats.Norm(force, 2)/steepest)
+		}
 		if c.last[i] != nil && floats.Dot(step, c.last[i]) < 0 {
 			c.stepShare[i] = max(c.stepShare[i]/2, 0.02)
 		} else {
@@ -204,6 +215,44 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 	copy(places, evenlySpaced(places[:top+1], top+1))
 	copy(places[top:], evenlySpaced(places[top:], n-top))
 	return places, residual
+}
+
+// leaveHilltops moves each image that is a peak of the band and can go down sideways, and reports whether there was one.
+// A band that starts on a line of symmetry feels no force across it, even where that line runs over a hilltop.
+func (c *chain) leaveHilltops(s sumnet.Surface, places [][]float64) (moved bool, err error) {
+	for i := 1; i < len(c.images)-1; i++ {
+		before, p, after := c.images[i-1], c.images[i], c.images[i+1]
+		if p.Energy <= before.Energy || p.Energy < after.Energy {
+			continue
+		}
+		tangent, spacing := c.tangent(i), floats.Distance(before.X, after.X, 2)/2
+		across, _ := acrossTangent(p.Hessian, tangent)
+		c.modes.decompose(across)
+
+		// Curvature alone cannot tell a hilltop as flat as −y⁴ from a symmetry. So the energy is tried along every
+		// mode that does not curve up, and must fall by more than the slope and rounding explain.
+		var trials [][]float64
+		negative, flat := c.modes.index()
+		for k := range negative + flat {
+			mode := c.modes.vector(k)
+			sideways := displaced(mode, -floats.Dot(mode, tangent), tangent)
+			for _, share := range []float64{0.5, -0.5, 0.05, -0.05} {
+				trials = append(trials, displaced(p.X, share*spacing, sideways))
+			}
+		}
+		points := pointsAt(trials)
+		if err := s.Evaluate(points, sumnet.Value); err != nil {
+			return false, err
+		}
+		lowest := -energyNoise(p, c.modes)
+		for _, q := range points {
+			if change := q.Energy - p.Energy - floats.Dot(p.Gradient, displaced(q.X, -1, p.X)); change < lowest &&
+				q.Energy < p.Energy {
+				places[i], lowest, moved = q.X, change, true
+			}
+		}
+	}
+	return moved, nil
 }
 
 // tangent points along the band at image i, as seen from its higher neighbour, which is called the upwind tangent.

@@ -1,0 +1,80 @@
+package landscape_test
+
+import (
+	"math"
+	"testing"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // GoMLX is meant to be read without its prefix
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// bandOn relaxes a band from (−1, 0, 0) to (1, 0, 0).
+func bandOn(t *testing.T, f func(x, y, z *Node) *Node, settings landscape.BandSettings) landscape.Band {
+	t.Helper()
+	s, err := sumnet.NewSurface([]string{"x", "y", "z"}, func(p []*Node) *Node { return f(p[0], p[1], p[2]) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	band, err := landscape.ElasticBand(t.Context(), s, []float64{-1, 0, 0}, []float64{1, 0, 0}, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return band
+}
+
+// hat is (x² + u − 1)² + u/5. Over x = 0 it has a hilltop of height 1 at u = 0, and a pass of height 0.19 at u = 0.9.
+func hat(x, u *Node) *Node { return Add(Square(AddScalar(Add(Square(x), u), -1)), DivScalar(u, 5)) }
+
+func TestABandLeavesAHilltop(t *testing.T) {
+	for name, c := range map[string]struct {
+		f    func(x, y, z *Node) *Node
+		pass float64
+	}{
+		"index 2":           {func(x, y, z *Node) *Node { return Add(hat(x, Square(y)), Square(z)) }, 0.19},
+		"with a zero mode":  {func(x, y, _ *Node) *Node { return hat(x, Square(y)) }, 0.19},
+		"index 3":           {func(x, y, z *Node) *Node { return hat(x, Add(Square(y), Square(z))) }, 0.19},
+		"without curvature": {func(x, y, z *Node) *Node { return Add(hat(x, PowScalar(y, 4)), Square(z)) }, 0.19},
+		"in small units":    {func(x, y, _ *Node) *Node { return MulScalar(hat(x, Square(y)), 1e-20) }, 0.19e-20},
+	} {
+		for _, images := range []int{0, 9, 25} {
+			band := bandOn(t, c.f, landscape.BandSettings{Images: images})
+			if band.Status != descent.Converged || band.Top.Index != 1 || math.Abs(band.Top.Energy/c.pass-1) > 1e-9 {
+				t.Errorf("%s, %d images: %s after %d steps, at %+v", name, images, band.Status, band.Steps, band.Top)
+			}
+		}
+	}
+}
+
+// The straight line between the ends crosses a hilltop, and the way round it is level.
+func TestABandFindsARoundValley(t *testing.T) {
+	band := bandOn(t, func(x, y, _ *Node) *Node { return Square(AddScalar(Add(Square(x), Square(y)), -1)) },
+		landscape.BandSettings{})
+	if band.Status == descent.Diverged || !(band.Relaxed.Peak() < 1e-5) {
+		t.Errorf("%s, with a peak of %g", band.Status, band.Relaxed.Peak())
+	}
+}
+
+func TestABandRestsOnLevelGround(t *testing.T) {
+	bent := [][]float64{{0.1, 0.7, 0}}
+	for name, c := range map[string]struct {
+		f   func(x, y, z *Node) *Node
+		via [][]float64
+	}{
+		"a plain":            {func(x, _, _ *Node) *Node { return ZerosLike(x) }, nil},
+		"a bend on a plain":  {func(x, _, _ *Node) *Node { return ZerosLike(x) }, bent},
+		"a U-turn":           {func(x, _, _ *Node) *Node { return ZerosLike(x) }, [][]float64{{3, 0, 0}}},
+		"a straight valley":  {func(_, y, _ *Node) *Node { return Square(y) }, nil},
+		"a bend in a valley": {func(_, y, _ *Node) *Node { return Square(y) }, bent},
+		"a dead rectifier":   {func(x, _, _ *Node) *Node { return Square(MaxScalar(AddScalar(x, -5), 0)) }, nil},
+	} {
+		for _, images := range []int{0, 25} {
+			band := bandOn(t, c.f, landscape.BandSettings{Via: c.via, Images: images})
+			if band.Status != descent.Converged || !(band.Top.Energy < 1e-20) {
+				t.Errorf("%s, %d images: %s after %d steps, at %+v", name, images, band.Status, band.Steps, band.Top)
+			}
+		}
+	}
+}
