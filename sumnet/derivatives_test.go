@@ -9,7 +9,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // GoMLX is meant to be read without its prefix
-	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/num/hyperdual"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
@@ -59,7 +59,8 @@ func TestTailsKeepTheirDigits(t *testing.T) {
 			"log(0 + eˣ)": {func(x *Node) *Node { return LogAddExp(like(x, math.Inf(-1)), x) }, []float64{x, 1, 0}},
 			"max(x, −∞)":  {func(x *Node) *Node { return MaxScalar(x, math.Inf(-1)) }, []float64{x, 1, 0}},
 			"expm1":       {Expm1, []float64{math.Expm1(x), math.Exp(x), math.Exp(x)}},
-			"erf":         {Erf, []float64{math.Erf(x), 2 * math.Exp(-x*x) / math.SqrtPi, -4 * x * math.Exp(-x*x) / math.SqrtPi}},
+			"erf": {Erf, []float64{math.Erf(x),
+				2 * math.Exp(-x*x) / math.SqrtPi, -4 * x * math.Exp(-x*x) / math.SqrtPi}},
 			"atan2": {func(x *Node) *Node { return Atan2(x, OnesLike(x)) },
 				[]float64{math.Atan(x), 1 / (1 + x*x), -2 * x / ((1 + x*x) * (1 + x*x))}},
 		} {
@@ -93,9 +94,10 @@ func TestABranchThatIsNotTakenMayBeUndefined(t *testing.T) {
 		x    float64
 		want []float64
 	}{
-		"a root, taken": {func(x *Node) *Node { return Where(IsPositive(x), Sqrt(x), zero(x)) }, 4, []float64{2, 0.25, -1.0 / 32}},
-		"a root":        {func(x *Node) *Node { return Where(IsPositive(x), Sqrt(x), Square(x)) }, -3, []float64{9, -6, 2}},
-		"x log x":       {func(x *Node) *Node { return Where(IsPositive(x), Mul(x, Log(x)), x) }, -3, []float64{-3, 1, 0}},
+		"a root, taken": {func(x *Node) *Node { return Where(IsPositive(x), Sqrt(x), zero(x)) },
+			4, []float64{2, 0.25, -1.0 / 32}},
+		"a root":  {func(x *Node) *Node { return Where(IsPositive(x), Sqrt(x), Square(x)) }, -3, []float64{9, -6, 2}},
+		"x log x": {func(x *Node) *Node { return Where(IsPositive(x), Mul(x, Log(x)), x) }, -3, []float64{-3, 1, 0}},
 		"an overflow": {func(x *Node) *Node { return Square(Where(LessThan(x, like(x, 40.0)), Log1p(Exp(x)), x)) },
 			800, []float64{640000, 1600, 2}},
 		"a sum over rows": {func(x *Node) *Node {
@@ -215,7 +217,7 @@ func TestAHillCurveFitsDosesThatInclude0(t *testing.T) {
 				wantDigits(t, fmt.Sprint(name, rows, x), slices.Concat([]float64{p.Energy}, p.Gradient, p.Hessian), want)
 			}
 			end := must(descent.Descend(t.Context(), fit, []float64{1, 1, 1}))[0]
-			if !slices.EqualFunc(end.X, []float64{3, 1.2, 0.8}, func(a, b float64) bool { return scalar.EqualWithinRel(a, b, 1e-8) }) {
+			if !floats.EqualApprox(end.X, []float64{3, 1.2, 0.8}, 1e-8) {
 				t.Errorf("%s, %d rows: the fit ends at %+v", name, rows, end)
 			}
 		}

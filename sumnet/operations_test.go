@@ -114,8 +114,16 @@ var operations = map[string]formula{
 	"ShiftWithScalar":       onMatrix(func(x *Node) *Node { return ShiftWithScalar(x, 0, ShiftDirLeft, 1, 2) }),
 	"ConsecutiveDifference": onMatrix(func(x *Node) *Node { return ConsecutiveDifference(x, 0, false) }),
 	"ArgMin":                onMatrix(func(x *Node) *Node { return Mul(OneHot(ArgMin(x, 1), 2, x.DType()), x) }),
-	"ConvertDType":          onMatrix(func(x *Node) *Node { return Mul(x, ConvertDType(DivScalar(whole(MulScalar(x, 9)), 2), x.DType())) }),
-	"ArgMax":                onVector(func(x *Node) *Node { return Gather(x, Reshape(ArgMax(x, 0), 1, 1)) }),
+	"ConvertDType": onMatrix(func(x *Node) *Node {
+		return Mul(x, ConvertDType(DivScalar(whole(MulScalar(x, 9)), 2), x.DType()))
+	}),
+	"ScatterSum, by a parameter": onMatrix(func(x *Node) *Node {
+		return ScatterSum(Exp(x), Reshape(ArgMax(x, 1), 3, 1), x, false, false)
+	}),
+	"Gather, by two indices": onMatrix(func(x *Node) *Node {
+		return Gather(x, Stack([]*Node{ArgMax(x, 0), ArgMin(Slice(x, AxisRange(0, 2)), 1)}, 1))
+	}),
+	"ArgMax": onVector(func(x *Node) *Node { return Gather(x, Reshape(ArgMax(x, 0), 1, 1)) }),
 }
 
 // blend turns any tensor into a scalar in which every entry has its own weight and curvature.
@@ -130,7 +138,7 @@ func blend(f formula) formula {
 func TestTheManualListsTheOperations(t *testing.T) {
 	page := string(must(os.ReadFile("../docs/surfaces.md")))
 	for name := range operations {
-		if !strings.Contains(page, "`"+name+"`") {
+		if name, _, _ = strings.Cut(name, ","); !strings.Contains(page, "`"+name+"`") {
 			t.Errorf("%s is missing", name)
 		}
 	}

@@ -20,9 +20,6 @@ func TestTheProgramOfASurfaceGivesItsEnergy(t *testing.T) {
 		})),
 	} {
 		program, x := must(sumnet.Program(s)), randomPoints(1, len(s.Params()), 1)[0].X
-		if err := program.Check(); err != nil {
-			t.Fatal(err)
-		}
 		agree(t, name, program.Run(x), []float64{must(sumnet.At(s, x)).Energy})
 	}
 }

@@ -217,7 +217,7 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 	return places, residual
 }
 
-// leaveHilltops moves each image that is a peak of the band and can go down sideways, and reports whether there was one.
+// leaveHilltops moves each peak of the band that can go down sideways, and reports whether there was one.
 // A band that starts on a line of symmetry feels no force across it, even where that line runs over a hilltop.
 func (c *chain) leaveHilltops(s sumnet.Surface, places [][]float64) (moved bool, err error) {
 	for i := 1; i < len(c.images)-1; i++ {

@@ -78,3 +78,16 @@ func TestALookalikeOfLogAddExpIsNotSmooth(t *testing.T) {
 		}
 	}
 }
+
+// The file was written when proofs still took Softplus step by step.
+func TestAStoredCertificateIsStillAboutItsSoftplus(t *testing.T) {
+	s := must(sumnet.NewSurface([]string{"x", "y"}, func(p []*g.Node) *g.Node {
+		v := g.Gather(g.Stack(p, 0), g.Const(p[0].Graph(), [][]int{{0}, {0}}))
+		return g.Add(g.ReduceAllSum(g.Sub(g.Softplus(v), g.MulScalar(v, 0.75))), g.Sqrt(g.OnePlus(g.Square(p[1]))))
+	}))
+	c := must(proof.Load("testdata/format2-softplus.json"))
+	must(c.Verify())
+	if !must(c.About(s)) {
+		t.Error("the certificate is not about its surface")
+	}
+}

@@ -34,9 +34,6 @@ func TestAnExactTapeComputesTheSameRationalNumber(t *testing.T) {
 			}
 		}
 		p := b.Program(1, refs)
-		if err := p.Check(); err != nil {
-			t.Fatal(err)
-		}
 		results := make([]*big.Rat, len(p.Code))
 		for i, in := range p.Code {
 			switch in.Op {
@@ -71,20 +68,6 @@ func TestEqualFormulasShareOneInstruction(t *testing.T) {
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("%s is not simplified", name)
-		}
-	}
-}
-
-func TestCheckRefusesAMalformedProgram(t *testing.T) {
-	for name, p := range map[string]Program{
-		"an unknown input":   {Inputs: 1, Code: []Instruction{{Op: Input, A: 1}}},
-		"a cycle":            {Code: []Instruction{{Op: Neg}}},
-		"a negative operand": {Code: []Instruction{{Op: Const}, {Op: Select, C: -1}}},
-		"a column":           {Code: []Instruction{{Op: Column}}},
-		"an unknown output":  {Code: []Instruction{{Op: Const}}, Outputs: []Ref{1}},
-	} {
-		if p.Check() == nil {
-			t.Errorf("%s passes", name)
 		}
 	}
 }

@@ -1,7 +1,5 @@
 package tape
 
-import "fmt"
-
 // A Ref stands for the result of an instruction. It is that instruction's index on the tape.
 type Ref int32
 
@@ -22,30 +20,6 @@ type Program struct {
 	Inputs  int
 	Code    []Instruction
 	Outputs []Ref
-}
-
-// Check returns an error unless every instruction is known and reads only what comes before it.
-// A program that was read from a file must pass before it is run.
-func (p *Program) Check() error {
-	for i, in := range p.Code {
-		if in.Op > Select {
-			return fmt.Errorf("instruction %d is %v, which a program cannot hold", i, in.Op)
-		}
-		if in.Op == Input && (in.A < 0 || int(in.A) >= p.Inputs) {
-			return fmt.Errorf("instruction %d reads input %d, but there are %d inputs", i, in.A, p.Inputs)
-		}
-		for _, r := range in.Operands() {
-			if r < 0 || int(r) >= i {
-				return fmt.Errorf("instruction %d reads result %d, which does not come before it", i, r)
-			}
-		}
-	}
-	for i, r := range p.Outputs {
-		if r < 0 || int(r) >= len(p.Code) {
-			return fmt.Errorf("output %d is result %d, but there are %d instructions", i, r, len(p.Code))
-		}
-	}
-	return nil
 }
 
 // Run computes the outputs in floating point, in the plainest way. It defines what a program means, and

@@ -44,7 +44,7 @@ func (e expression) build(depth int, vector bool) *node {
 	a := e.build(depth-1, vector)
 	other := func() *node { return e.build(e.IntN(depth), vector && e.IntN(3) > 0) }
 	positive := func(x *node) *node { return graph.OnePlus(graph.Square(x)) }
-	switch e.IntN(14) {
+	switch e.IntN(18) {
 	case 0:
 		return graph.Add(other(), a)
 	case 1:
@@ -76,6 +76,14 @@ func (e expression) build(depth int, vector bool) *node {
 		}
 		return graph.Add(a, product)
 	case 12:
+		return graph.Mul(graph.Max(a, graph.Const(g, 0.123)), graph.Min(other(), graph.Const(g, -0.05)))
+	case 13:
+		return graph.Mul(graph.Where(graph.LessThan(a, graph.Const(g, 0.123)), a, graph.ZerosLike(a)), other())
+	case 14:
+		return graph.Softplus(graph.Div(a, graph.Sqrt(positive(other()))))
+	case 15:
+		return graph.Pow(positive(a), graph.Sin(other()))
+	case 16:
 		if vector && e.shifts {
 			return graph.Sub(a, graph.Reverse(a, 0))
 		}

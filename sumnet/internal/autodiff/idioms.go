@@ -45,7 +45,8 @@ func asLogAddExp(n *graph.Node) (larger, excess *graph.Node, ok bool) {
 	ofBoth := func(n *graph.Node, operation graph.NodeType) bool {
 		return n.Type() == operation && slices.Equal(n.Inputs(), larger.Inputs())
 	}
-	return larger, excess, safe.Inputs()[1] == d && ofBoth(d, graph.NodeTypeSub) && ofBoth(n.Inputs()[2], graph.NodeTypeAdd)
+	return larger, excess, safe.Inputs()[1] == d &&
+		ofBoth(d, graph.NodeTypeSub) && ofBoth(n.Inputs()[2], graph.NodeTypeAdd)
 }
 
 // summedAxes returns the axes along which total sums x, if it does so and keeps the rank, and otherwise nil.

@@ -116,6 +116,17 @@ type candidate struct {
 	when tape.Ref
 }
 
+// always is the condition of a constant index. It takes no place on the tape, whose order is part of a certificate.
+const always tape.Ref = -1
+
+// choose returns yes where the candidate is meant, and no elsewhere.
+func (l *lowering) choose(c candidate, yes, no tape.Ref) tape.Ref {
+	if c.when == always {
+		return yes
+	}
+	return l.Apply(tape.Select, c.when, yes, no)
+}
+
 // locator returns the function that finds, for an entry of the second tensor of a [lookup], the matching entry of the
 // operand x. A tape cannot jump, so an index that depends on a parameter is compared with every value that it may have.
 func (l *lowering) locator(n *graph.Node, x, starts tensor, second *graph.Node) func(index []int) []candidate {
@@ -128,26 +139,30 @@ func (l *lowering) locator(n *graph.Node, x, starts tensor, second *graph.Node) 
 	}
 	batchAxes, spanned := otherAxes(second.Rank(), k.windowAxes), otherAxes(len(x.dims), k.collapsed)
 	return func(index []int) []candidate {
-		found := []candidate{{make([]int, len(x.dims)), l.Const(1)}}
+		found := []candidate{{make([]int, len(x.dims)), always}}
 		place(found[0].at, spanned, pick(index, k.windowAxes))
 		for component, axis := range k.indexed {
 			start := starts.at(slices.Insert(pick(index, batchAxes), k.vectorAxis, component))
 			offset := found[0].at[axis]
-			first, last := 0, x.dims[axis]-1-offset
+			last := x.dims[axis] - 1 - offset
 			if known, ok := l.Constant(start); ok {
 				// GoMLX would move an index that is out of range to the nearest entry, and so hide a mistake.
 				if !(known >= 0 && known <= float64(last)) {
 					panic(Mistake{fmt.Errorf("%s has the index %v on an axis of %d entries",
 						n.Type(), known+float64(offset), x.dims[axis])})
 				}
-				first, last = int(known), int(known)
+				for _, c := range found {
+					c.at[axis] += int(known)
+				}
+				continue
 			}
 			var longer []candidate
 			for _, c := range found {
-				for i := first; i <= last; i++ {
+				for i := range last + 1 {
 					at := slices.Clone(c.at)
 					at[axis] += i
-					longer = append(longer, candidate{at, l.And(c.when, l.Apply(tape.Equal, start, l.Const(float64(i))))})
+					matches := l.Apply(tape.Equal, start, l.Const(float64(i)))
+					longer = append(longer, candidate{at, l.choose(c, matches, l.Const(0))})
 				}
 			}
 			found = longer
@@ -163,7 +178,7 @@ func (l *lowering) gather(n *graph.Node, x, starts tensor) entry {
 	return func(index []int) tape.Ref {
 		value := l.Const(math.NaN())
 		for _, c := range locate(index) {
-			value = l.Apply(tape.Select, c.when, x.at(c.at), value)
+			value = l.choose(c, x.at(c.at), value)
 		}
 		return value
 	}
@@ -181,14 +196,14 @@ func (l *lowering) scatter(n *graph.Node, x, starts, updates tensor, out *tensor
 	zero := l.Const(0)
 	lost := zero
 	for index := range indices(updates.dims) {
-		placed := zero
+		missed := l.Const(math.NaN())
 		for _, c := range locate(index) {
 			sum := &x.refs[x.offset(c.at)]
-			*sum = l.Apply(tape.Add, *sum, complete(l.Apply(tape.Select, c.when, updates.at(index), zero)))
-			placed = l.Or(placed, c.when)
+			*sum = l.Apply(tape.Add, *sum, complete(l.choose(c, updates.at(index), zero)))
+			missed = l.choose(c, zero, missed)
 		}
 		if !l.AssumeFinite {
-			lost = l.Apply(tape.Add, lost, complete(l.Apply(tape.Select, placed, zero, l.Const(math.NaN()))))
+			lost = l.Apply(tape.Add, lost, complete(missed))
 		}
 	}
 	return func(index []int) tape.Ref { return l.Apply(tape.Add, x.at(index), lost) }
