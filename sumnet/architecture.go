@@ -17,8 +17,8 @@ const (
 	// SpareAdder is the tied adder with one more hidden unit, X, which sees every column and feeds every output.
 	SpareAdder
 	// RippleAdder is one cell, with seven parameters, that all columns share. Hidden unit Hi sees column i and the
-	// hidden unit before it, and output Si sees those and Hi. The top output is the same cell with no column.
-	// The parameters are the same for every N, so weights that were learnt on short numbers can be run on long ones.
+	// hidden unit before it, and output Si sees those and Hi. The top output has no column, and no hidden unit of its own.
+	// The parameters are the same for every N ≥ 2, so weights that were learnt on short numbers can be run on long ones.
 	RippleAdder
 )
 
@@ -110,8 +110,11 @@ func rippleAdder(bits int) (*Network, error) {
 		}
 		carry, out := unit("H"), unit("S")
 		out.Output, out.Bit = true, i
-		out.Synapses = append(out.Synapses, Synapse{Weight: "S.H", From: []string{carry.Name}})
-		hidden, outputs = append(hidden, carry), append(outputs, out)
+		if i < bits {
+			hidden = append(hidden, carry)
+			out.Synapses = append(out.Synapses, Synapse{Weight: "S.H", From: []string{carry.Name}})
+		}
+		outputs = append(outputs, out)
 	}
 	n, err := NewNetwork(bits, append(hidden, outputs...)...)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 func TestEveryArchitectureAddsAndHasItsSize(t *testing.T) {
 	for n := 1; n <= 4; n++ {
 		tied := (n*n+7*n)/2 + 2*n + 1
-		sizes := []int{tied, tied + n*(n+1)/2 + n, tied + 2*n + 2, 7}
+		sizes := []int{tied, tied + n*(n+1)/2 + n, tied + 2*n + 2, min(5+n, 7)}
 		patterns, _ := sumnet.AllPatterns(n)
 		for i, a := range sumnet.Architectures() {
 			network, err := a.Network(n)
@@ -28,7 +28,7 @@ func TestEveryArchitectureAddsAndHasItsSize(t *testing.T) {
 }
 
 func TestRippleWeightsServeEveryLength(t *testing.T) {
-	short, _ := sumnet.RippleAdder.Network(1)
+	short, _ := sumnet.RippleAdder.Network(2)
 	long, _ := sumnet.RippleAdder.Network(sumnet.MaxBits)
 	if !slices.Equal(short.Params(), long.Params()) {
 		t.Errorf("%v and %v", short.Params(), long.Params())

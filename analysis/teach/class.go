@@ -1,16 +1,19 @@
 package teach
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A class is a list of column sums. It is stored as two addends, in the one way that gives a every bit that b has,
-// so two classes are the same exactly when they compare equal. It has no length: leading columns are 0.
+// A class is a set of patterns that a network cannot tell apart, stored as the addends of one of them. For a tied
+// network it is a list of column sums, and a has every bit that b has. It has no length: leading columns are 0.
 type class struct{ a, b uint16 }
 
+// word returns the bits of a, and those of b above them.
+func (c class) word() uint32 { return uint32(c.a) | uint32(c.b)<<sumnet.MaxBits }
+
+// classOf returns the class of an example for a tied network.
 func classOf(e sumnet.Example) class { return class{uint16(e.A | e.B), uint16(e.A & e.B)} }
 
 func (c class) example(bits int) sumnet.Example {
@@ -34,24 +37,6 @@ func (c class) with(j, s int) class {
 
 // sumBit returns bit i of the sum.
 func (c class) sumBit(i int) bool { return (int(c.a)+int(c.b))>>i&1 == 1 }
-
-// classesOf checks a question, and returns the distinct classes of its examples in the order given.
-func classesOf(r Reading, bits int, examples []sumnet.Example) ([]class, error) {
-	if err := r.check(bits); err != nil {
-		return nil, err
-	}
-	var classes []class
-	seen := map[class]bool{}
-	for _, e := range examples {
-		if e.Bits != bits || e.A>>bits != 0 || e.B>>bits != 0 {
-			return nil, fmt.Errorf("%v, given with %d bits, is not an addition of two %d-bit numbers", e, e.Bits, bits)
-		}
-		if c := classOf(e); !seen[c] {
-			seen[c], classes = true, append(classes, c)
-		}
-	}
-	return classes, nil
-}
 
 func examplesOf(bits int, classes []class) []sumnet.Example {
 	examples := make([]sumnet.Example, len(classes))

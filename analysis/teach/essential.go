@@ -17,37 +17,67 @@ type Need struct {
 }
 
 // Essential returns the examples of a teaching set without which it no longer teaches, each
-// with a wrong network that it alone rules out. Given all 3^N classes, it returns the examples
+// with a wrong network that it alone rules out. Given all the [Problem.Inputs], it returns the examples
 // that every teaching set must hold. A set that does not teach is an error.
-func Essential(ctx context.Context, r Reading, bits int, examples []sumnet.Example) ([]Need, error) {
-	shown, err := classesOf(r, bits, examples)
+func (p Problem) Essential(ctx context.Context, examples []sumnet.Example) ([]Need, error) {
+	c, err := p.solved(ctx)
 	if err != nil {
 		return nil, err
 	}
-	v, enough, err := decide(ctx, r, bits, shown)
+	shown, err := c.classesOf(examples)
+	if err != nil {
+		return nil, err
+	}
+	v, enough, err := c.decide(ctx, shown)
 	if err != nil {
 		return nil, err
 	}
 	if !v.Teaches {
-		return nil, fmt.Errorf("the examples do not teach (%v): a network that fits them gets %s wrong", r,
-			v.Counterexample.Input.Class())
+		return nil, fmt.Errorf("the examples do not teach: a network that fits them gets %s wrong",
+			p.Names([]sumnet.Example{v.Counterexample.Input})[0])
 	}
 	enough = union(enough)
 	var needs []Need
 	tried := 0
-	for i, c := range shown {
-		if !slices.Contains(enough, c) {
+	for i, input := range shown {
+		if !slices.Contains(enough, input) {
 			continue
 		}
-		v, _, err := decide(ctx, r, bits, slices.Concat(shown[:i], shown[i+1:]))
+		wrong, err := c.wrongOnlyOn(ctx, input, slices.Concat(shown[:i], shown[i+1:]))
 		if err != nil {
 			return nil, err
 		}
-		if !v.Teaches {
-			needs = append(needs, Need{c.example(bits), v.Counterexample})
+		if wrong != nil {
+			needs = append(needs, Need{input.example(c.bits), wrong})
 		}
 		tried++
 		progress.Report(ctx, tried, len(enough))
 	}
 	return needs, nil
+}
+
+// Essential is [Problem.Essential] for a reading of the tied adder.
+func Essential(ctx context.Context, r Reading, bits int, examples []sumnet.Example) ([]Need, error) {
+	p, err := r.Problem(sumnet.TiedAdder, bits)
+	if err != nil {
+		return nil, err
+	}
+	return p.Essential(ctx, examples)
+}
+
+// wrongOnlyOn returns a network that is wrong on one example of a teaching set and right on the others, or nil.
+func (c *circuit) wrongOnlyOn(ctx context.Context, input class, others []class) (*Counterexample, error) {
+	if c.known != nil { // The core and the probes settle it sooner.
+		v, _, err := c.decide(ctx, others)
+		return v.Counterexample, err
+	}
+	s := c.newSearch(ctx.Err, others)
+	for _, i := range c.outputs {
+		if found, err := s.find(s.right(i, input).Not()); err != nil {
+			return nil, err
+		} else if found {
+			return c.confirm(ctx, s.found, others, input)
+		}
+	}
+	return nil, nil
 }

@@ -5,7 +5,8 @@ import "testing"
 // The search knows nothing of the theorem's lower bound.
 func TestTheSearchAgreesWithTheTheorem(t *testing.T) {
 	for n := theoremBits; n <= 5; n++ {
-		if got, err := leastBySearch(t.Context(), Reading{}, n); err != nil || got.LowerBound != n+5 || !got.Exact {
+		c, _ := Reading{}.circuit(n)
+		if got, err := c.leastBySearch(t.Context(), effort); err != nil || got.LowerBound != n+5 || !got.Exact {
 			t.Errorf("N = %d: %+v, %v", n, got, err)
 		}
 	}

@@ -35,12 +35,12 @@ func (b bitset) members() iter.Seq[int] {
 }
 
 // hittingSet looks for at most size of the allowed elements that meet every set, by branch and bound.
-// It calls stop at every branch, and finds nothing once that returns true.
-func hittingSet(sets []bitset, allowed bitset, size int, stop func() bool) (chosen []int, ok bool) {
+// It calls stop at every branch with the number of sets left, and finds nothing once that returns true.
+func hittingSet(sets []bitset, allowed bitset, size int, stop func(sets int) bool) (chosen []int, ok bool) {
 	if len(sets) == 0 {
 		return nil, true
 	}
-	if size == 0 || stop() {
+	if size == 0 || stop(len(sets)) {
 		return nil, false
 	}
 	candidates := slices.Clone(allowed)

@@ -61,27 +61,27 @@ func (p Problem) observed() (mask int) {
 // Inputs returns one pattern for each input that the network can tell from the others: the 3^N classes if it sees only
 // column sums, and the 4^N patterns if it sees every bit. It is an error if the task gives two answers to one input.
 func (p Problem) Inputs() ([]sumnet.Example, error) {
-	if err := p.check(); err != nil {
+	c, err := p.compile()
+	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(p.Network.Units(), func(u sumnet.Unit) bool {
-		return slices.ContainsFunc(u.Synapses, func(s sumnet.Synapse) bool { return len(s.From) > 1 })
-	}) {
-		return sumnet.AllClasses(p.Network.Bits())
+	if c.known != nil {
+		return sumnet.AllClasses(c.bits)
 	}
-	return sumnet.AllPatterns(p.Network.Bits())
+	return examplesOf(c.bits, c.inputs), nil
 }
 
 // Tests returns examples that stand for all: a network that the problem allows, and that is right on these, is right
 // on every input. They are the [Construction] under a reading of the tied adder, and otherwise all the [Problem.Inputs].
 func (p Problem) Tests() ([]sumnet.Example, error) {
-	if err := p.check(); err != nil {
+	c, err := p.compile()
+	if err != nil {
 		return nil, err
 	}
-	if r, ok := p.reading(); ok {
-		return Construction(r, p.Network.Bits())
+	if c.known != nil {
+		return Construction(*c.known, c.bits)
 	}
-	return p.Inputs()
+	return examplesOf(c.bits, c.inputs), nil
 }
 
 // Mistakes returns the [Problem.Inputs] on which the network, with binary neurons and the given weights, misses its target.

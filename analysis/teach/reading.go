@@ -127,20 +127,24 @@ func (r Reading) Target(e sumnet.Example) int {
 // Problem returns the problem of teaching an architecture to add under the reading. Its network is the part that
 // feeds the observed outputs.
 func (r Reading) Problem(a sumnet.Architecture, bits int) (Problem, error) {
-	if err := r.check(bits); err != nil {
-		return Problem{}, err
-	}
 	whole, err := a.Network(bits)
 	if err != nil {
 		return Problem{}, err
 	}
-	p := Problem{Network: whole}
+	return r.partOf(whole)
+}
+
+func (r Reading) partOf(whole *sumnet.Network) (p Problem, err error) {
+	bits := whole.Bits()
+	if err := r.check(bits); err != nil {
+		return Problem{}, err
+	}
+	p.Network = whole
 	switch r.Outputs {
 	case Single:
 		p.Network, err = whole.Cut(bits - 1)
 	case Low:
-		// The ripple adder's last hidden unit feeds only the top output, and goes with it.
-		top := func(u sumnet.Unit) bool { return u.Output && u.Bit == bits || u.Name == fmt.Sprint("H", bits) }
+		top := func(u sumnet.Unit) bool { return u.Output && u.Bit == bits }
 		p.Network, err = sumnet.NewNetwork(bits, slices.DeleteFunc(whole.Units(), top)...)
 	}
 	if err != nil || r.Readout == Free {

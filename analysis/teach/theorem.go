@@ -39,7 +39,11 @@ func windows(bits int) []class {
 // column below; a 2 that receives no carry, with a 1 below; and a 1 with a 0 below. In the top column, a 0 that
 // receives no carry takes the place of the last. A set that fails the condition may teach all the same.
 func MissingCases(bits int, examples []sumnet.Example) ([]string, error) {
-	shown, err := classesOf(Reading{}, bits, examples)
+	whole, err := Reading{}.circuit(bits)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := whole.classesOf(examples)
 	if err != nil {
 		return nil, err
 	}
@@ -83,44 +87,38 @@ func MissingCases(bits int, examples []sumnet.Example) ([]string, error) {
 // A fault is a change to the lowest units of the designed adder, which makes it wrong on one family of classes.
 // The four families are disjoint, and none meets the core.
 type fault struct {
-	family         string
-	holds          func(s2, s1, s0 int) bool
-	hidden, output map[int][]int64 // by unit, laid out as in a network
+	family  string
+	holds   func(s2, s1, s0 int) bool
+	changes map[string]int // to the designed weights, doubled
 }
 
 var faults = []fault{
 	{ // Output 1 gives so much weight to its own column that a carry alone cannot turn it on.
 		family: "s1 s0 = 02", holds: func(_, s1, s0 int) bool { return s1 == 0 && s0 == 2 },
-		output: map[int][]int64{1: {4, -6, 2, -1}},
+		changes: map[string]int{"S1.s1": 4, "S1.H1": -6, "S1.h": 3},
 	},
 	{ // Output 1 is always off when its column carries out.
 		family: "s1 s0 = 22", holds: func(_, s1, s0 int) bool { return s1 == 2 && s0 == 2 },
-		output: map[int][]int64{1: {2, -6, 2, -1}},
+		changes: map[string]int{"S1.H1": -6},
 	},
 	{ // Hidden unit 0 is the mirrored carry: it treats a 0 in its column as a 2. Outputs 0 and 1 make up for it.
 		family: "s0 = 1 ≠ s1", holds: func(_, s1, s0 int) bool { return s0 == 1 && s1 != 1 },
-		hidden: map[int][]int64{0: {-2, 1}},
-		output: map[int][]int64{0: {-2, -4, 0, -1}, 1: {2, -4, -2, -3}},
+		changes: map[string]int{"H0.s0": -2, "H0.h": -1, "S0.s0": -2, "S0.h": -3, "S1.H0": -2, "S1.h": -1},
 	},
 	{ // The same, one column higher.
 		family: "s1 = 1 ≠ s2", holds: func(s2, s1, _ int) bool { return s1 == 1 && s2 != 1 },
-		hidden: map[int][]int64{1: {2, -4, 1}},
-		output: map[int][]int64{1: {-2, -4, 2, -1}, 2: {2, -4, -2, -3}},
+		changes: map[string]int{"H1.s1": -4, "H1.h": -1, "S1.s1": -2, "S1.h": -3, "S2.H1": -2, "S2.h": -1},
 	},
 }
 
 // leastByTheorem answers [Fewest] for the whole network without a search, and checks both halves of the answer.
-func leastByTheorem(ctx context.Context, bits int) (Least, error) {
-	set := construction(Reading{}, bits)
-	v, _, err := decide(ctx, Reading{}, bits, set)
+func (c *circuit) leastByTheorem(ctx context.Context) (Least, error) {
+	set, err := c.checkedConstruction(ctx)
 	if err != nil {
 		return Least{}, err
 	}
-	if !v.Teaches {
-		return Least{}, errors.New("internal error: the theorem's set does not teach")
-	}
-	least := Least{Examples: examplesOf(bits, set)}
-	if least.Witnesses, err = witnesses(ctx, bits); err != nil {
+	least := Least{Examples: examplesOf(c.bits, set)}
+	if least.Witnesses, err = c.witnesses(ctx); err != nil {
 		return Least{}, err
 	}
 	least.LowerBound, least.Networks = len(least.Witnesses), len(least.Witnesses)
@@ -129,43 +127,38 @@ func leastByTheorem(ctx context.Context, bits int) (Least, error) {
 }
 
 // witnesses returns a wrong network for each member of the core, and one for each fault.
-func witnesses(ctx context.Context, bits int) ([]Witness, error) {
+func (c *circuit) witnesses(ctx context.Context) ([]Witness, error) {
+	bits := c.bits
 	var all []Witness
-	add := func(family string, n network, wrong class, right []class) error {
-		c, err := confirm(ctx, Reading{}, n, right, wrong)
+	add := func(family string, weights []int64, wrong class, right []class) error {
+		confirmed, err := c.confirm(ctx, weights, right, wrong)
 		if err == nil {
-			all = append(all, Witness{family, *c})
+			all = append(all, Witness{family, *confirmed})
 		}
 		return err
 	}
 	for i, member := range core(bits) {
-		err := add(member.example(bits).Class(), missCore(Reading{}, bits, i), member, carryEdgeWithout(bits, member))
+		err := add(member.example(bits).Class(), c.missCore(i), member, carryEdgeWithout(bits, member))
 		if err != nil {
 			return nil, err
 		}
 	}
 	// A fault can only show in the three lowest outputs, which see only the three lowest columns.
 	for _, f := range faults {
-		n := designedNetwork(Reading{}, bits)
-		for i, weights := range f.hidden {
-			n.hidden[i] = weights
-		}
-		for i, weights := range f.output {
-			n.output[i] = weights
-		}
+		weights := c.edited(f.changes)
 		var outside, wrong []class
 		for k := range 27 {
-			c := class{}.with(0, k%3).with(1, k/3%3).with(2, k/9)
+			input := class{}.with(0, k%3).with(1, k/3%3).with(2, k/9)
 			if !f.holds(k/9, k/3%3, k%3) {
-				outside = append(outside, c)
-			} else if n.firstWrong(c) >= 0 {
-				wrong = append(wrong, c)
+				outside = append(outside, input)
+			} else if c.firstWrong(weights, input) >= 0 {
+				wrong = append(wrong, input)
 			}
 		}
 		if len(wrong) == 0 {
 			return nil, fmt.Errorf("internal error: the network for %s makes no mistake", f.family)
 		}
-		if err := add(f.family, n, wrong[0], outside); err != nil {
+		if err := add(f.family, weights, wrong[0], outside); err != nil {
 			return nil, err
 		}
 	}

@@ -1,7 +1,7 @@
 // Package threshold decides, exactly, whether threshold units can fire as a set of clauses asks.
 //
 // A [Unit] has unknown real weights w. Each point x given to it becomes a Boolean
-// variable that means w·x > 0 when true and w·x < 0 when false; a threshold is one more
+// variable that means w·x > 0 when true and w·x ≤ 0 when false; a threshold is one more
 // weight, on a constant coordinate. A [Solver] searches the variables by conflict-driven
 // clause learning, and asks an integer simplex method whether each unit can realise its
 // labels, which are the values of its variables.

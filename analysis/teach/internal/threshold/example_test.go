@@ -15,8 +15,8 @@ func ExampleSolver() {
 	s.Add(unit.Fires(0, 1, -1))
 	s.Add(unit.Fires(1, 0, -1))
 	both := unit.Fires(1, 1, -1)
-	or, _ := s.Solve(context.Background(), both)
-	xor, _ := s.Solve(context.Background(), both.Not())
+	or, _ := s.Solve(context.Background().Err, both)
+	xor, _ := s.Solve(context.Background().Err, both.Not())
 	fmt.Println(or, xor)
 	// Output: true false
 }

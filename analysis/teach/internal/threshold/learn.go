@@ -38,6 +38,9 @@ func (s *Solver) learn(conflict []Lit) {
 		s.variables[i].seen = false
 	}
 	s.order.promote(met)
+	if s.Log != nil {
+		s.Log(clause, nil)
+	}
 
 	back := 0
 	for i := 1; i < len(clause); i++ {

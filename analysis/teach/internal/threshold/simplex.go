@@ -6,20 +6,22 @@ import (
 )
 
 // maxEntry bounds every integer in the simplex, so that a·b − c·d fits in 64 bits.
-// Entries are minors of a matrix of 0 and ±1, so by Hadamard's inequality points
-// with up to 14 coordinates cannot reach it.
+// Entries are minors of the matrix of points, and stay far below it while the coordinates are few and small.
 const maxEntry = 1 << 30
 
 var errOverflow = errors.New("the exact simplex needs integers beyond 64 bits")
 
-// A row is the inequality a·w > 0. Its literal is the label that asks for it.
+// A row is the inequality a·w > 0 that a true label asks for, or the inequality a·w ≥ 0 of a false one.
 type row struct {
 	a   []int64
 	lit Lit
 }
 
-// A simplex decides a system of rows. By Gordan's theorem either some w has a·w > 0
-// for every row, or there are y ≥ 0 with Σ y·a = 0 and Σ y = 1. Phase one of the revised
+// strict is 1 if the inequality is strict, and otherwise 0.
+func (r row) strict() int64 { return int64(1 - r.lit&1) }
+
+// A simplex decides a system of rows. By Motzkin's transposition theorem either some w satisfies
+// every row, or there are y ≥ 0 with Σ y·a = 0 whose sum over the strict rows is 1. Phase one of the revised
 // simplex method looks for y, and if there is none its prices are w. Pivots are
 // fraction-free (Edmonds, 1967), and the lexicographic rule prevents cycling.
 type simplex struct {
@@ -55,9 +57,9 @@ func (s *simplex) prices() []int64 { return s.inverse[len(s.basis)] }
 func (s *simplex) solve(rows []row) (feasible bool, err error) {
 	prices, dim := s.prices(), len(s.basis)-1
 	for prices[dim] > 0 {
-		worst, most := -1, -prices[dim]
+		worst, most := -1, int64(0)
 		for i := range rows {
-			if v := dot(rows[i].a, prices); v > most {
+			if v := dot(rows[i].a, prices) + rows[i].strict()*prices[dim]; v > most {
 				worst, most = i, v
 			}
 		}
@@ -75,7 +77,7 @@ func (s *simplex) solve(rows []row) (feasible bool, err error) {
 func (s *simplex) enter(r row) error {
 	leaving, dim := -1, len(r.a)
 	for i, line := range s.inverse {
-		s.column[i] = dot(r.a, line) + line[dim]
+		s.column[i] = dot(r.a, line) + r.strict()*line[dim]
 		if !small(s.column[i]) {
 			return errOverflow
 		}
@@ -138,9 +140,9 @@ func (s *simplex) farkas() (rows []row, y []int64) {
 }
 
 // refutes checks a Farkas vector, trusting nothing of how it was found: positive
-// multiples of the rows add up to zero, so they cannot all have a·w > 0.
+// multiples of the rows add up to zero, and one row is strict, so together they say that 0 > 0.
 func refutes(rows []row, y []int64) bool {
-	if len(rows) == 0 {
+	if !slices.ContainsFunc(rows, func(r row) bool { return r.strict() == 1 }) {
 		return false
 	}
 	sum := make([]int64, len(rows[0].a))

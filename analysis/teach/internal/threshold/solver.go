@@ -1,7 +1,6 @@
 package threshold
 
 import (
-	"context"
 	"slices"
 )
 
@@ -47,6 +46,11 @@ type watch struct {
 type Solver struct {
 	// Refutations counts the Farkas vectors found and checked so far.
 	Refutations int
+	// Steps measures the work done so far, in a way that is the same on every machine.
+	Steps int
+	// Log, if set, is given the steps of the proof, and must not keep the slices. A clause either comes with the
+	// multipliers that refute its negated literals, or follows from earlier clauses by unit propagation.
+	Log func(clause []Lit, multipliers []int64)
 
 	units     []*Unit
 	variables []variable
@@ -73,7 +77,7 @@ func (s *Solver) NewVariable() Lit {
 
 func (s *Solver) variable(l Lit) *variable { return &s.variables[l/2] }
 
-// Add requires that at least one of the literals, which are distinct, is true.
+// Add requires that at least one of the literals is true.
 func (s *Solver) Add(lits ...Lit) {
 	s.backtrack(0)
 	clause := make([]Lit, 0, len(lits))
@@ -85,6 +89,8 @@ func (s *Solver) Add(lits ...Lit) {
 			clause = append(clause, l)
 		}
 	}
+	slices.Sort(clause)
+	clause = slices.Compact(clause)
 	switch len(clause) {
 	case 0:
 		s.contradiction = true
@@ -96,8 +102,9 @@ func (s *Solver) Add(lits ...Lit) {
 }
 
 // Solve reports whether some weights satisfy every clause with the assumed literal true.
-// If so, the units hold them. After an error the solver is of no further use.
-func (s *Solver) Solve(ctx context.Context, assumed Lit) (bool, error) {
+// If so, the units hold them. It calls stop at every conflict, and gives up if that returns an error.
+// After an error the solver is of no further use.
+func (s *Solver) Solve(stop func() error, assumed Lit) (bool, error) {
 	s.backtrack(0)
 	for !s.contradiction {
 		conflict, err := s.deduce()
@@ -105,7 +112,7 @@ func (s *Solver) Solve(ctx context.Context, assumed Lit) (bool, error) {
 		case err != nil:
 			return false, err
 		case conflict != nil:
-			if err := ctx.Err(); err != nil {
+			if err := stop(); err != nil {
 				return false, err
 			}
 			s.learn(conflict)
@@ -198,6 +205,7 @@ func (s *Solver) watch(clause []Lit) {
 
 // propagate visits the clauses that watch a literal that has become false.
 func (s *Solver) propagate(l Lit) (conflict []Lit) {
+	s.Steps += 1 + len(s.watches[l])
 	kept := s.watches[l][:0]
 	for _, w := range s.watches[l] {
 		if conflict != nil || s.value[w.blocker] == isTrue {

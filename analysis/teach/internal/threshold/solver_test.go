@@ -39,7 +39,7 @@ func TestSeparabilityCountsThresholdFunctions(t *testing.T) {
 			for k, l := range corners {
 				s.Add(l.Is(table>>k&1 == 1))
 			}
-			separable, err := s.Solve(t.Context(), truth(&s))
+			separable, err := s.Solve(t.Context().Err, truth(&s))
 			if err != nil || !separable && s.Refutations != 1 {
 				t.Fatalf("table %b: %v after %d refutations", table, err, s.Refutations)
 			}
@@ -52,7 +52,7 @@ func TestSeparabilityCountsThresholdFunctions(t *testing.T) {
 				for j, w := range u.Weights()[1:] {
 					net += w * int64(k>>j&1)
 				}
-				if net == 0 || (net > 0) != (table>>k&1 == 1) {
+				if (net > 0) != (table>>k&1 == 1) {
 					t.Fatalf("the weights %v do not give the table %b", u.Weights(), table)
 				}
 			}
@@ -69,7 +69,7 @@ func TestSearchEnumeratesThresholdFunctions(t *testing.T) {
 	_, corners := cube(&s, 4)
 	count := 0
 	for yes := truth(&s); ; count++ {
-		found, err := s.Solve(t.Context(), yes)
+		found, err := s.Solve(t.Context().Err, yes)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -107,7 +107,7 @@ func TestClausesAgreeWithBruteForce(t *testing.T) {
 				return !slices.ContainsFunc(clause, func(l Lit) bool { return holds(m, l) })
 			})
 			assumed := literal.Draw(t, "assumed")
-			got, err := s.Solve(context.Background(), assumed)
+			got, err := s.Solve(context.Background().Err, assumed)
 			if want := slices.ContainsFunc(models, func(m int) bool { return holds(m, assumed) }); got != want || err != nil {
 				t.Fatalf("got %v, %v", got, err)
 			}
@@ -125,6 +125,9 @@ func TestFalseFarkasVectorsAreRefused(t *testing.T) {
 			t.Errorf("%v was accepted", y)
 		}
 	}
+	if refutes([]row{{[]int64{1}, 1}, {[]int64{-1}, 3}}, []int64{1, 1}) {
+		t.Error("w ≥ 0 and −w ≥ 0 were taken for a contradiction")
+	}
 	if refutes(nil, nil) {
 		t.Error("no rows were accepted")
 	}
@@ -140,7 +143,7 @@ func TestOverflowIsAnError(t *testing.T) {
 			x[j] = 1
 			s.Add(u.Fires(x...))
 		}
-		if found, err := s.Solve(t.Context(), truth(&s)); !errors.Is(err, want) || found != (want == nil) {
+		if found, err := s.Solve(t.Context().Err, truth(&s)); !errors.Is(err, want) || found != (want == nil) {
 			t.Errorf("%d weights: %v, %v", n, found, err)
 		}
 	}

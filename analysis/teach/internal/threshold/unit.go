@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Unit is a linear threshold unit whose weights the solver chooses.
+// A Unit is a linear threshold unit whose weights the solver chooses. Neurons that share weights are one Unit.
 type Unit struct {
 	solver  *Solver
 	labels  []Lit
@@ -21,8 +21,8 @@ func (s *Solver) NewUnit(weights ...int64) *Unit {
 	return u
 }
 
-// Fires returns a new variable that is true if w·x > 0 and false if w·x < 0.
-// The coordinates of x are −1, 0 or 1, one for each weight.
+// Fires returns a new variable that is true if w·x > 0 and false if w·x ≤ 0.
+// The point x has one coordinate for each weight.
 func (u *Unit) Fires(x ...int64) Lit {
 	both := slices.Concat(x, x)
 	for j, v := range x {
@@ -40,7 +40,7 @@ func (u *Unit) Fires(x ...int64) Lit {
 func (u *Unit) Weights() []int64 { return u.weights }
 
 // agrees reports whether the weights of a label's unit make it true.
-func (v *variable) agrees(l Lit) bool { return dot(v.rows[l&1], v.unit.weights) > 0 }
+func (v *variable) agrees(l Lit) bool { return (dot(v.rows[0], v.unit.weights) > 0) == (l&1 == 0) }
 
 // refit finds weights for the labels assigned so far, or a clause that these labels break.
 func (u *Unit) refit() (conflict []Lit, err error) {
@@ -57,6 +57,7 @@ func (u *Unit) refit() (conflict []Lit, err error) {
 			s.rows = append(s.rows, row{s.variable(l).rows[l&1], l})
 		}
 	}
+	s.Steps += len(s.rows)
 	feasible, err := u.simplex.solve(s.rows)
 	if err != nil {
 		return nil, err
@@ -72,6 +73,9 @@ func (u *Unit) refit() (conflict []Lit, err error) {
 	s.Refutations++
 	for _, r := range rows {
 		conflict = append(conflict, r.lit.Not())
+	}
+	if s.Log != nil {
+		s.Log(conflict, y)
 	}
 	return conflict, nil
 }
