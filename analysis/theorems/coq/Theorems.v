@@ -1,10 +1,16 @@
 (** The theorems of Statements.v, each with the proof that Coq checks against its statement. *)
 
 From Sumlab Require Import Statements.
-From Sumlab Require Adds NoFewer Enough Untied Probes.
+From Sumlab Require Adds LocalMinimum BadBasin NoFewer Enough Untied Probes.
 
 Theorem theorem_1 : designed_adds.
 Proof. exact Adds.designed_adds_proof. Qed.
+
+Theorem theorem_2 : local_minimum_at_every_bit.
+Proof. exact LocalMinimum.local_minimum_at_every_bit_proof. Qed.
+
+Theorem theorem_3 : bad_basin.
+Proof. exact BadBasin.bad_basin_proof. Qed.
 
 Theorem theorem_4 : least_teaching_set.
 Proof.
