@@ -12,14 +12,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Limits on an exploration.
+// The usual size of an exploration, and its limits.
 const (
-	maxMinima   = 2000
-	maxSearches = 1000
+	defaultMinima, maxMinima     = 200, 2000
+	defaultSearches, maxSearches = 40, 1000
 )
 
 // ExploreSettings say how hard to look. The zero value works.
@@ -41,7 +42,7 @@ type ExploreSettings struct {
 // It holds what a search found: there may be more of both, and so lower routes.
 type Terrain struct {
 	Params []string
-	Minima []Stop // every eigenvalue is positive, but for the zero modes of a symmetry, which Flat counts
+	Minima []Stop // each has its Kind; on a network without decay they include the solution and any channels
 	Passes []Pass
 
 	FailedStarts int // starts whose descent reached no such minimum
@@ -49,9 +50,13 @@ type Terrain struct {
 	Failed       int // of those, how many found no saddle of index 1, or one with a zero mode that does not stay zero
 	Unjoined     int // saddles left out because a path down from them reached no such minimum
 	Unexplored   int // minima around which no search was made
+
+	// On a network without decay, Branches counts the passes that were found under a decay and followed as it vanished.
+	// Lost counts those of them that did not arrive with index 1. Searches and Unexplored are counts under that decay.
+	Branches, Lost int
 }
 
-// A Pass is a saddle of index 1, with the minima that its two steepest-descent paths reach.
+// A Pass is a saddle of index 1, or a limit of such saddles, with the minima below it on either side.
 // From and To are equal if the pass joins two copies of one minimum.
 type Pass struct {
 	Stop
@@ -70,44 +75,80 @@ type Pass struct {
 //     with the same energy and the same distances between atoms are one.
 //
 // [ExploreSettings.Same] replaces the last two rules. A point whose zero modes do not stay zero is left out.
-// So are minima at infinity, which is why most networks need weight decay.
+//
+// Without a decay, most of a network's minima and passes lie at infinite weights. Explore then takes the minima from a
+// census, finds passes under a small decay, and follows each as the decay vanishes. It goes down both sides again
+// at the end, since what a pass joins may have changed on the way. The terrain holds the limiting energies.
 func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (Terrain, error) {
-	starts, err := settings.Starts.Filled()
+	if err := settings.check(s); err != nil {
+		return Terrain{}, err
+	}
+	if classify.New(s).Saturates() {
+		census, err := TakeCensus(percent(ctx, 0, 10), s, settings.Starts)
+		if err != nil {
+			return Terrain{}, err
+		}
+		if census.Share(Solution, MinimumAtInfinity, Channel).Value > 0 {
+			t, err := exploreLimit(percent(ctx, 10, 100), s, census, settings)
+			progress.Report(ctx, 100, 100)
+			return t, err
+		}
+		ctx = progress.Stage(ctx, 1, 2)
+	}
+	e, err := explore(ctx, s, settings, (*explorer).byEnergy)
 	if err != nil {
 		return Terrain{}, err
 	}
-	searches, most := cmp.Or(settings.Searches, 40), cmp.Or(settings.Minima, 200)
+	e.sort()
+	return e.Terrain, nil
+}
+
+// check fills in the defaults of the starts, or says what is wrong with the arguments of an exploration.
+func (settings *ExploreSettings) check(s sumnet.Surface) (err error) {
+	if settings.Starts, err = settings.Starts.Filled(); err != nil {
+		return err
+	}
+	searches, most := cmp.Or(settings.Searches, defaultSearches), cmp.Or(settings.Minima, defaultMinima)
 	if searches < 1 || searches > maxSearches || most < 1 || most > maxMinima {
-		return Terrain{}, fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, "+
+		return fmt.Errorf("an exploration takes from 1 to %d searches around each of 1 to %d minima, "+
 			"not %d and %d", maxSearches, maxMinima, searches, most)
 	}
 	if s == nil {
-		return Terrain{}, errors.New("there is no surface")
+		return errors.New("there is no surface")
 	}
-	e := explorer{Terrain: Terrain{Params: s.Params()}, surface: s, starts: starts}
+	return nil
+}
+
+// explore maps the minima at finite places. In each round, wanted lists those to search around, most urgent first.
+func explore(
+	ctx context.Context, s sumnet.Surface, settings ExploreSettings, wanted func(*explorer) []int,
+) (*explorer, error) {
+	searches, most := cmp.Or(settings.Searches, defaultSearches), cmp.Or(settings.Minima, defaultMinima)
+	e := &explorer{Terrain: Terrain{Params: s.Params()}, surface: s, starts: settings.Starts}
 	if err := e.firstMinima(progress.Stage(ctx, 0, 4), settings.Same); err != nil {
-		return Terrain{}, err
+		return nil, err
 	}
 	if settings.Searches == 0 && e.lowest.Flat > 0 {
 		searches = min(20*len(e.Params), maxSearches)
 	}
 	explored := map[int]bool{}
-	for round := 1; len(explored) < min(most, len(e.Minima)); round++ {
-		waiting := slices.DeleteFunc(e.byEnergy(), func(i int) bool { return explored[i] })
-		waiting = waiting[:min(len(waiting), most-len(explored))]
+	for round := 1; ; round++ {
+		waiting := slices.DeleteFunc(wanted(e), func(i int) bool { return explored[i] })
+		if waiting = waiting[:min(len(waiting), most-len(explored))]; len(waiting) == 0 {
+			break
+		}
 		for _, i := range waiting {
 			explored[i] = true
 		}
 		// The number of rounds is not known ahead, so each fills half of what is left of the bar.
 		parts := 1 << min(round, 16)
 		if err := e.searchAround(progress.Stage(ctx, parts-1, parts+1), waiting, searches); err != nil {
-			return Terrain{}, err
+			return nil, err
 		}
 	}
 	progress.Report(ctx, 1, 1)
 	e.Unexplored = len(e.Minima) - len(explored)
-	e.sort()
-	return e.Terrain, nil
+	return e, nil
 }
 
 // An explorer is a terrain while it grows.
@@ -115,7 +156,8 @@ type explorer struct {
 	Terrain
 	surface         sumnet.Surface
 	starts          descent.Starts
-	lowest          Stop // of the first minima
+	lowest          Stop  // of the first minima
+	below           []int // for each start, the minimum that it reached, or leftOut
 	minima, saddles catalogue
 }
 
@@ -146,10 +188,9 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 			reached = min(reached, end.Energy)
 		}
 	}
-	ends = slices.DeleteFunc(ends, func(end Stop) bool { return !end.hasIndex(0) })
 	e.FailedStarts = e.starts.N
-	if len(ends) > 0 {
-		e.lowest = slices.MinFunc(ends, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
+	if minima := slices.DeleteFunc(slices.Clone(ends), func(end Stop) bool { return !end.hasIndex(0) }); len(minima) > 0 {
+		e.lowest = slices.MinFunc(minima, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
 			bottom := newValleyWalker(p, e.lowest)
 			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
@@ -162,7 +203,7 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 				if err != nil {
 					return err
 				}
-				if i != leftOut {
+				if e.below = append(e.below, i); i != leftOut {
 					e.FailedStarts--
 				}
 			}
@@ -201,6 +242,9 @@ func (e *explorer) addMinimum(p *descent.Probe, m Stop) (int, error) {
 		return leftOut, err
 	}
 	if isNew {
+		if m.Kind = StrictMinimum; m.Flat > 0 {
+			m.Kind = FlatMinimum
+		}
 		if entry.number = leftOut; staysFlat(p, m, e.lowest.X) {
 			entry.number, e.Minima = len(e.Minima), append(e.Minima, m)
 		}
@@ -264,6 +308,7 @@ func (e *explorer) newSaddles(ctx context.Context, stops []Stop) (saddles []Stop
 			case err != nil:
 				return err
 			case isNew && staysFlat(p, stop, e.lowest.X):
+				stop.Kind = Saddle
 				saddles = append(saddles, stop)
 			case isNew || entry.number == leftOut:
 				entry.number = leftOut
@@ -299,23 +344,23 @@ func (e *explorer) searchStart(p *descent.Probe, minimum, k int) (start []float6
 	return displaced(x, reach, direction), reach / 4
 }
 
-func (e *explorer) byEnergy() []int {
-	order := make([]int, len(e.Minima))
+func (t *Terrain) byEnergy() []int {
+	order := make([]int, len(t.Minima))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(e.Minima[i].Energy, e.Minima[j].Energy) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(t.Minima[i].Energy, t.Minima[j].Energy) })
 	return order
 }
 
-func (e *explorer) sort() {
-	rank, sorted := make([]int, len(e.Minima)), make([]Stop, len(e.Minima))
-	for r, i := range e.byEnergy() {
-		rank[i], sorted[r] = r, e.Minima[i]
+func (t *Terrain) sort() {
+	rank, sorted := make([]int, len(t.Minima)), make([]Stop, len(t.Minima))
+	for r, i := range t.byEnergy() {
+		rank[i], sorted[r] = r, t.Minima[i]
 	}
-	e.Minima = sorted
-	for i, p := range e.Passes {
-		e.Passes[i].From, e.Passes[i].To = min(rank[p.From], rank[p.To]), max(rank[p.From], rank[p.To])
+	t.Minima = sorted
+	for i, p := range t.Passes {
+		t.Passes[i].From, t.Passes[i].To = min(rank[p.From], rank[p.To]), max(rank[p.From], rank[p.To])
 	}
-	slices.SortStableFunc(e.Passes, func(a, b Pass) int { return cmp.Compare(a.Energy, b.Energy) })
+	slices.SortStableFunc(t.Passes, func(a, b Pass) int { return cmp.Compare(a.Energy, b.Energy) })
 }

@@ -23,6 +23,10 @@ type Stop struct {
 	// Index counts the Hessian's negative eigenvalues and Flat those within 10⁻⁸ of
 	// zero, relative to the largest. They are set if the search converged.
 	Index, Flat int
+
+	// Kind is set for the minima and passes of a [Terrain]. If it lies at infinity, then Energy is
+	// the limit, X is a point at finite weights that stands for it, and Flat is not counted.
+	Kind Kind
 }
 
 // FindSaddles searches from each start for a saddle of index 1: a stationary point

@@ -26,26 +26,50 @@ type Pace struct {
 	Accept func(from, to Point, stride float64) bool
 }
 
+// An outcome is what became of one stride.
+type outcome int
+
+const (
+	tooLong outcome = iota
+	taken
+	finished
+)
+
+// stride controls the length of the strides of any continuation. It tries one after another, none longer than longest
+// allows at the time, until one finishes the walk or would have to be shorter than the least.
+func (pace Pace) stride(longest func() float64, try func(stride float64) outcome) {
+	for stride := pace.First; stride >= pace.Least; {
+		stride = min(stride, longest())
+		switch try(stride) {
+		case tooLong:
+			stride /= strideFactor
+		case taken:
+			stride *= strideFactor
+		case finished:
+			return
+		}
+	}
+}
+
 // Follow moves the box of a corrected point in a straight line to another box. It yields the minimum at each stop, with
 // the share of the way that it has come. The last share is 1 unless the valley was lost.
 func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point] {
 	return func(yield func(float64, Point) bool) {
 		here, t := from, 0.0
-		for stride := pace.First; t < 1 && stride >= pace.Least; {
-			stride = min(stride, 1-t)
+		pace.stride(func() float64 { return 1 - t }, func(stride float64) outcome {
 			box := from.Box.towards(to, t+stride)
 			next := s.Correct(s.Predict(here, box), box)
 			if !next.Converged || pace.Accept != nil && !pace.Accept(here, next, stride) {
-				stride /= strideFactor
-				continue
+				return tooLong
 			}
 			if share, between := s.sharpest(here, next); between.Converged && !yield(t+share*stride, between) {
-				return
+				return finished
 			}
-			if here, t, stride = next, min(t+stride, 1), strideFactor*stride; !yield(t, here) {
-				return
+			if here, t = next, min(t+stride, 1); !yield(t, here) || t == 1 {
+				return finished
 			}
-		}
+			return taken
+		})
 	}
 }
 

@@ -1,0 +1,175 @@
+package landscape
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A decay brings a network's minima and passes in from infinity, where they can be searched for.
+// An atlas takes them back out, and records what each pass joins once the decay has all but vanished.
+
+// These decays are shares of the size of the network's energies.
+const (
+	searchDecay = 1e-4 // With less, searches for saddles get lost on level ground.
+	finalDecay  = 1e-8 // With less, the curvature along a channel would drown in the rounding of that across it.
+)
+
+// An atlas is the map of a network under the final decay. It keeps every copy, so its trails join up.
+type atlas struct {
+	surface    sumnet.Surface
+	classifier *classify.Classifier
+	unit       float64 // the size of the network's energies
+	tolerance  float64 // the energy below which its task is learnt, or 0
+	hollows    []*hollow
+	links      []link
+
+	branches, lost, unjoined int
+}
+
+// A hollow is a minimum under the final decay. Without the decay it may be none: the origin is a hollow, and a saddle.
+type hollow struct {
+	x       []float64
+	onward  trail            // from x to where descent ends without the decay
+	verdict classify.Verdict // on that end
+	level   float64          // the energy there, or its limit
+}
+
+// A link is a trail from one hollow to another.
+type link struct {
+	Pass  // its highest point, with the indices of the hollows at its start and end, in that order
+	trail trail
+}
+
+func newAtlas(s sumnet.Surface) (*atlas, error) {
+	// At the origin a network gives one answer to everything. For Figure 1's that costs 2.56, and the unit is 1.
+	origin, err := sumnet.At(s, make([]float64, len(s.Params())))
+	if err != nil {
+		return nil, err
+	}
+	a := &atlas{surface: s, classifier: classify.New(s), unit: max(origin.Energy/2.56, 1e-12)}
+	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
+		a.tolerance = task.Tolerance()
+	}
+	return a, nil
+}
+
+// search explores the network under the search decay. The seeds come before at most 200 of the random starts.
+func (a *atlas) search(
+	ctx context.Context, settings ExploreSettings, seeds [][]float64, wanted func(*explorer) []int,
+) (*explorer, error) {
+	random := settings.Starts
+	settings.Starts.N = len(seeds) + min(random.N, 200)
+	settings.Starts.Transform = func(i int, x []float64) {
+		if i < len(seeds) {
+			copy(x, seeds[i])
+		} else {
+			copy(x, random.At(i-len(seeds), len(x)))
+		}
+	}
+	return explore(ctx, decayed{a.surface, searchDecay * a.unit}, settings, wanted)
+}
+
+// each runs jobs on all cores, each with a hiker of its own.
+func (a *atlas) each(ctx context.Context, n int, job func(i int, h hiker)) error {
+	return descent.Each(ctx, a.surface, n, func(i int, p *descent.Probe) error {
+		job(i, hiker{p, a.unit})
+		return nil
+	})
+}
+
+// addPasses follows passes from the search decay to the final one, and links the hollows on both sides of each.
+func (a *atlas) addPasses(ctx context.Context, passes []Pass) error {
+	links := make([]link, len(passes))
+	err := a.each(ctx, len(passes), func(i int, h hiker) { links[i] = h.linkAlong(passes[i].X, searchDecay, finalDecay) })
+	for _, l := range links {
+		switch a.branches++; {
+		case l.X == nil:
+			a.lost++
+		case l.trail == nil:
+			a.unjoined++
+		default:
+			a.addLink(l)
+		}
+	}
+	return err
+}
+
+func (a *atlas) addLink(l link) {
+	l.From, l.To = a.hollowAt(l.trail[0]), a.hollowAt(l.trail.end())
+	a.links = append(a.links, l)
+}
+
+// hollowAt returns the index of the hollow at x, and adds one if it is new.
+func (a *atlas) hollowAt(x []float64) int {
+	near := 1e-3 * (1 + floats.Norm(x, 2)) // The floor of a hollow is so level that descents stop this far apart.
+	i := slices.IndexFunc(a.hollows, func(h *hollow) bool { return floats.Distance(h.x, x, 2) < near })
+	if i < 0 {
+		i, a.hollows = len(a.hollows), append(a.hollows, &hollow{x: x})
+	}
+	return i
+}
+
+// examine finds out what each new hollow becomes without the decay, and looks for two more ways out of it.
+// One is the classifier's way down. The other is for a hollow too shallow to exist under the search decay:
+// as the decay grows it merges with a pass, and its branch comes back from that fold as the pass.
+func (a *atlas) examine(ctx context.Context) error {
+	const rounds = 10 // A way out may lead to a new hollow, but three rounds usually find no more.
+	for range rounds {
+		fresh := slices.DeleteFunc(slices.Clone(a.hollows), func(w *hollow) bool { return w.verdict.Kind != "" })
+		exits := make([]link, 2*len(fresh))
+		err := a.each(progress.With(ctx, nil), len(fresh), func(i int, h hiker) {
+			exits[2*i] = a.classifyHollow(fresh[i], h)
+			exits[2*i+1] = h.linkAlong(fresh[i].x, finalDecay, searchDecay)
+		})
+		if err != nil {
+			return err
+		}
+		for _, exit := range exits {
+			if exit.trail != nil {
+				a.addLink(exit)
+			}
+		}
+	}
+	return nil
+}
+
+// classifyHollow descends from a hollow without the decay, and classifies the end.
+// If that has a way down, it returns the link to the next hollow.
+func (a *atlas) classifyHollow(w *hollow, h hiker) link {
+	const steps = 150 // Saturating units come to rest in fewer, and a channel never does.
+	ceiling := h.energy(w.x, finalDecay*a.unit) + h.slack()
+	if w.onward = h.keptBelow(h.down(trail{w.x}, 0, a.tolerance/10, steps), ceiling); w.onward == nil {
+		w.verdict.Kind = classify.Undecided
+		return link{}
+	}
+	end := w.onward.end()
+	w.verdict, w.level = a.classifier.Classify(h.Probe, end), h.energy(end, 0)
+	if w.verdict.Limit != nil {
+		w.level = *w.verdict.Limit
+	}
+	if w.verdict.Lower == nil {
+		return link{}
+	}
+	top := Stop{X: end, Energy: w.level, Status: descent.Converged, Kind: Kind(w.verdict.Kind)}
+	return link{Pass{Stop: top}, h.keptBelow(h.toHollow(append(slices.Clip(w.onward), w.verdict.Lower.X)), ceiling)}
+}
+
+// addEnds descends from each point to a hollow, and returns the trails.
+func (a *atlas) addEnds(ctx context.Context, ends ...[]float64) ([]trail, error) {
+	trails := make([]trail, len(ends))
+	err := a.each(progress.With(ctx, nil), len(ends), func(i int, h hiker) { trails[i] = h.toHollow(trail{ends[i]}) })
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range trails {
+		a.hollowAt(t.end())
+	}
+	return trails, nil
+}

@@ -1,0 +1,167 @@
+package landscape
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// maxStations limits the length of a branch. One that is smooth needs a few dozen, and each fold or split about ten more.
+const maxStations = 2000
+
+// A Family is a surface that depends on a setting, such as δ. [Decays] makes one.
+type Family struct {
+	Setting string                                      // its name
+	At      func(value float64) (sumnet.Surface, error) // every surface must have the same parameters
+	Log     bool                                        // the setting is positive, and is changed by factors
+}
+
+// A Branch is the track of a stationary point as a setting changes.
+type Branch struct {
+	Setting string
+	Log     bool
+	Params  []string
+	Points  []BranchPoint // in the order in which they were passed
+	Events  []Event
+
+	// Status is Converged if the branch came to an end of the setting's range, which after a fold may be the end at which
+	// it began. It is Stalled if the branch was lost, and OutOfBudget if it went on and on, as it does towards infinity.
+	Status descent.Status
+}
+
+// A BranchPoint is a stationary point at one value of the setting.
+type BranchPoint struct {
+	Value  float64
+	X      []float64
+	Energy float64
+	Index  int // the number of the Hessian's negative eigenvalues
+}
+
+// An Event is a place on a branch where an eigenvalue of the Hessian is zero. Its index is that of the branch beyond it.
+type Event struct {
+	BranchPoint
+	Kind Bifurcation
+}
+
+// A Bifurcation is a way in which the number of stationary points changes.
+type Bifurcation string
+
+const (
+	// Fold is where two stationary points, such as a minimum and a pass, merge and vanish. The branch turns back.
+	Fold Bifurcation = "fold"
+	// Split is where another branch crosses this one, as in a pitchfork. The branch goes straight on.
+	Split Bifurcation = "split"
+)
+
+// FollowBranch follows a stationary point of any index while the setting goes from one value towards another.
+// It begins at the stationary point to which Newton's method leads from x, and goes on round any folds.
+func FollowBranch(ctx context.Context, family Family, x []float64, from, to float64) (Branch, error) {
+	switch length := math.Abs(to - from); {
+	case family.At == nil:
+		return Branch{}, errors.New("the family has no function At")
+	case !(length > 0) || math.IsInf(length, 0):
+		return Branch{}, fmt.Errorf("a branch must run between two different finite values, not from %v to %v", from, to)
+	case family.Log && min(from, to) <= 0:
+		return Branch{}, fmt.Errorf("the setting is changed by factors, so it must stay above 0, not go from %v to %v",
+			from, to)
+	}
+	first, err := family.At(from)
+	if err == nil {
+		_, err = sumnet.At(first, x)
+	}
+	if err != nil {
+		return Branch{}, err
+	}
+	r := &familyRange{Family: family, from: from, to: to}
+	curve := continuation.Family(r.evaluate)
+	here, ok := curve.Settle(x, 0, (1+floats.Norm(x, 2))/10)
+	if !ok {
+		return Branch{}, cmp.Or(r.err, fmt.Errorf("no stationary point was found near the start, where the setting is %v; "+
+			"descent.Descend and FindSaddles lead to one", from))
+	}
+	b := Branch{Setting: family.Setting, Log: family.Log, Params: first.Params(), Status: descent.Stalled}
+	b.Points = append(b.Points, r.point(here))
+	for next := range curve.Trace(here) {
+		b.Points = append(b.Points, r.point(next))
+		switch turned, changed := next.Turned(here), next.Index != here.Index; {
+		case turned && changed:
+			b.Events = append(b.Events, Event{r.point(next), Fold})
+		case turned || changed: // The side branch of a pitchfork turns back and keeps its index.
+			b.Events = append(b.Events, Event{r.point(next), Split})
+		}
+		if here = next; here.T == 0 || here.T == 1 {
+			b.Status = descent.Converged
+		} else if len(b.Points) == maxStations || ctx.Err() != nil {
+			b.Status = descent.OutOfBudget
+			break
+		}
+	}
+	if err := cmp.Or(ctx.Err(), r.err); err != nil {
+		return Branch{}, err
+	}
+	progress.Report(ctx, 1, 1)
+	return b, nil
+}
+
+// A familyRange is a family whose setting goes between two values while t goes from 0 to 1.
+type familyRange struct {
+	Family
+	from, to float64
+	err      error                      // the first that the family gave
+	surfaces map[float64]sumnet.Surface // the latest, by t, since a network's energy takes milliseconds to build
+}
+
+func (r *familyRange) value(t float64) float64 {
+	if r.Log {
+		return math.Pow(r.from, 1-t) * math.Pow(r.to, t)
+	}
+	return (1-t)*r.from + t*r.to
+}
+
+func (r *familyRange) point(s continuation.Station) BranchPoint {
+	return BranchPoint{Value: r.value(s.T), X: slices.Clone(s.X), Energy: s.Energy, Index: s.Index}
+}
+
+// evaluate is a [continuation.Family]. The drift is a finite difference towards the middle of the range.
+// Its error slows Newton's method a little, and does not change the point at which it arrives.
+func (r *familyRange) evaluate(t float64, p *sumnet.Point) (drift []float64) {
+	h, beside := math.Copysign(1e-7, 0.5-t), &sumnet.Point{X: p.X}
+	if r.err == nil {
+		r.err = cmp.Or(r.evaluateAt(t, p, sumnet.Hessian), r.evaluateAt(t+h, beside, sumnet.Gradient))
+	}
+	if r.err != nil {
+		p.Energy = math.NaN() // This ends the branch.
+		return nil
+	}
+	drift = displaced(beside.Gradient, -1, p.Gradient)
+	floats.Scale(1/h, drift)
+	return drift
+}
+
+func (r *familyRange) evaluateAt(t float64, p *sumnet.Point, order sumnet.Order) error {
+	s, known := r.surfaces[t]
+	if !known {
+		var err error
+		if s, err = r.At(r.value(t)); err == nil {
+			err = checkPlaces(s, p.X)
+		}
+		if err != nil {
+			return fmt.Errorf("where the setting is %v: %w", r.value(t), err)
+		}
+		if len(r.surfaces)%2 == 0 { // They come in pairs, at t and beside it.
+			r.surfaces = map[float64]sumnet.Surface{}
+		}
+		r.surfaces[t] = s
+	}
+	return s.Evaluate([]*sumnet.Point{p}, order)
+}

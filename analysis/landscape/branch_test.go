@@ -1,0 +1,111 @@
+package landscape_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// normalForm is the family x^power/power − a·x^lower/lower + (y − x²)². The last term bends the branch.
+func normalForm(power, lower float64) landscape.Family {
+	return landscape.Family{Setting: "a", At: func(a float64) (sumnet.Surface, error) {
+		return sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
+			x, bend := p[0], graph.Square(graph.Sub(p[1], graph.Square(p[0])))
+			return graph.Add(bend, graph.Sub(graph.DivScalar(graph.PowScalar(x, power), power),
+				graph.MulScalar(graph.PowScalar(x, lower), a/lower)))
+		})
+	}}
+}
+
+func wantEvent(t *testing.T, b landscape.Branch, kind landscape.Bifurcation, end landscape.BranchPoint) {
+	t.Helper()
+	if b.Status != descent.Converged || len(b.Events) != 1 || b.Events[0].Kind != kind {
+		t.Fatalf("the branch is %s, with the events %+v; want one %s", b.Status, b.Events, kind)
+	}
+	wantClose(t, "the setting at the event", b.Events[0].Value, 0, 3e-5)
+	last := b.Points[len(b.Points)-1]
+	if last.Value != end.Value || last.Index != end.Index || math.Abs(last.X[0]-end.X[0]) > 1e-9 {
+		t.Errorf("the branch ends at %+v, want %+v", last, end)
+	}
+}
+
+// The stationary points of x³/3 − a·x are x = ±√a: a minimum and a saddle, which merge at a = 0.
+func TestBranchGoesRoundAFold(t *testing.T) {
+	b := got(landscape.FollowBranch(t.Context(), normalForm(3, 1), []float64{2.1, 4}, 4, -1))
+	wantEvent(t, b, landscape.Fold, landscape.BranchPoint{Value: 4, X: []float64{-2}, Index: 1})
+	for _, p := range b.Points {
+		wantClose(t, "x²", p.X[0]*p.X[0], p.Value, 1e-9)
+		if math.Abs(p.X[0]) > 1e-5 && (p.Index == 1) != (p.X[0] < 0) {
+			t.Errorf("the index is %d at x = %g", p.Index, p.X[0])
+		}
+	}
+}
+
+// The stationary points of x⁴/4 − a·x²/2 are x = 0, and x = ±√a once a is positive.
+func TestBranchCrossesAPitchfork(t *testing.T) {
+	stem := got(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{0, 0}, -1, 2))
+	wantEvent(t, stem, landscape.Split, landscape.BranchPoint{Value: 2, X: []float64{0}, Index: 1})
+	prong := got(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{1, 1}, 1, -2))
+	wantEvent(t, prong, landscape.Split, landscape.BranchPoint{Value: 1, X: []float64{-1}})
+}
+
+// The minimum of exp(−x) + λ·x² has x + ln(2x) = ln(1/λ).
+func TestBranchGrowsLikeALogarithm(t *testing.T) {
+	tail := got(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Exp(graph.Neg(p[0])) }))
+	b := got(landscape.FollowBranch(t.Context(), landscape.Decays(tail), []float64{3}, 1e-2, 1e-30))
+	if last := b.Points[len(b.Points)-1]; b.Status != descent.Converged || last.Value != 1e-30 || b.Events != nil {
+		t.Fatalf("the branch is %s at %+v, after %v", b.Status, last, b.Events)
+	}
+	for _, p := range b.Points {
+		wantClose(t, "x + ln 2x", p.X[0]+math.Log(2*p.X[0]), -math.Log(p.Value), 1e-8)
+	}
+}
+
+func TestBranchInDeltaArrivesWhereDescentDoes(t *testing.T) {
+	family := landscape.Family{Setting: "δ", At: func(delta float64) (sumnet.Surface, error) {
+		return sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3), sumnet.Delta(delta))
+	}}
+	designed := []float64{4.4, -8.8, 8, 4, 4.4, 4, 2.2, 14, 6}
+	start := got(descent.Descend(t.Context(), got(family.At(0.1)), designed))[0]
+	b := got(landscape.FollowBranch(t.Context(), family, start.X, 0.1, 0.2))
+	want := got(descent.Descend(t.Context(), got(family.At(0.2)), designed))[0]
+	wantClose(t, "the last energy", b.Points[len(b.Points)-1].Energy, want.Energy, 1e-10)
+}
+
+func TestFollowBranchRefuses(t *testing.T) {
+	fold, x := normalForm(3, 1), []float64{1, 1}
+	failing := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
+		if a < 0.5 {
+			return nil, errors.New("too small")
+		}
+		return fold.At(a)
+	}}
+	follow := func(ctx context.Context, f landscape.Family, x []float64, from, to float64) error {
+		_, err := landscape.FollowBranch(ctx, f, x, from, to)
+		return err
+	}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	for want, err := range map[string]error{
+		"no function":         follow(t.Context(), landscape.Family{}, x, 1, 2),
+		"no surface":          follow(t.Context(), landscape.Decays(nil), x, 1, 2),
+		"different finite":    follow(t.Context(), fold, x, 1, math.NaN()),
+		"above 0":             follow(t.Context(), landscape.Decays(got(fold.At(1))), x, 1, 0),
+		"2 parameters":        follow(t.Context(), fold, x[:1], 1, 2),
+		"no stationary point": follow(t.Context(), fold, x, -1, 2),
+		"too small":           follow(t.Context(), failing, x, 1, 0),
+		"canceled":            follow(stopped, fold, x, 1, 2),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error about %s", err, want)
+		}
+	}
+}
