@@ -56,14 +56,6 @@ func TestExploreALinearNetwork(t *testing.T) {
 	wantTerrain(t, terrain, []float64{2}, []float64{8}, 1e-9)
 }
 
-func TestExploreDoesNotMapAValleyAboveMinimaAtInfinity(t *testing.T) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Classes))
-	terrain, err := landscape.Explore(t.Context(), energy, landscape.ExploreSettings{})
-	if err == nil || !strings.Contains(err.Error(), "weight decay") {
-		t.Errorf("got %v, %v", terrain.Minima, err)
-	}
-}
-
 // Fukumizu and Amari show that the curvature which parts the twins is proportional to share·(1 − share).
 // So if a split is no saddle for shares between 0 and 1, it is one for shares outside.
 func TestSplittingAUnitTurnsAMinimumIntoASaddle(t *testing.T) {

@@ -28,8 +28,9 @@ type ExploreSettings struct {
 	Starts descent.Starts // of the descents that find the first minima; its seed serves the whole search
 	Minima int            // the most minima to search around, lowest first; 0 means 200
 
-	// Searches is the number of searches for saddles around each minimum. 0 means 40. If the lowest minimum
-	// has zero modes, it stands for many that are not searched around, and 0 means 20 for each parameter.
+	// Searches is the number of searches for saddles around each minimum. 0 means 40, or 80 if there are minima at
+	// infinity. If the lowest minimum has zero modes, it stands for many that are not searched around,
+	// and 0 means 20 for each parameter.
 	Searches int
 
 	// Same, if not nil, says whether two points are copies of each other under a symmetry, in place of
@@ -226,7 +227,7 @@ func (e *explorer) checkFirstMinima(reached float64) error {
 		return nil
 	case isNetwork:
 		return fmt.Errorf("none of %d descents ended at a strict minimum, and the lowest did not end in a level valley; "+
-			"a network's minima often lie at infinite weights, and a weight decay (sumnet.Decay) brings them in", e.starts.N)
+			"more starts may help, or a larger weight decay (sumnet.Decay)", e.starts.N)
 	}
 	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction but those of a symmetry; "+
 		"TakeCensus says where they end, and other scales for the starts may help", e.starts.N)

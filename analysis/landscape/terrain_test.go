@@ -293,7 +293,6 @@ func TestPrincipalPlaneFindsTheWidestDirections(t *testing.T) {
 func TestTerrainToolsRefuseBadInput(t *testing.T) {
 	ctx, s, x, y := t.Context(), brownSurface(), []float64{0, 0}, []float64{1, 1}
 	why := func(_ any, err error) error { return err }
-	plain := got(sumnet.NewEnergy(sumnet.Figure1()))
 	for want, err := range map[string]error{
 		"3 values for 2":       why(landscape.Along(ctx, s, x, []float64{1, 2, 3})),
 		"not finite":           why(landscape.Along(ctx, s, x, []float64{1, math.NaN()})),
@@ -310,7 +309,6 @@ func TestTerrainToolsRefuseBadInput(t *testing.T) {
 		"origin":               why(landscape.SliceOf(ctx, s, landscape.Plane{}, 10)),
 		"resolution":           why(landscape.SliceOf(ctx, s, landscape.Plane{}, 1e6)),
 		"searches":             why(landscape.Explore(ctx, s, landscape.ExploreSettings{Searches: -1})),
-		"weight decay":         why(landscape.Explore(ctx, plain, landscape.ExploreSettings{Starts: descent.Starts{N: 3}})),
 		"cannot join":          why(landscape.Terrain{}.Route(0, 1)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

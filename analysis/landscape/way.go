@@ -145,13 +145,18 @@ func (a *atlas) lowestRoute() (route []link, height float64) {
 	if err != nil {
 		return nil, math.Inf(1)
 	}
-	here := 0
 	for _, p := range passes {
-		l := links[slices.IndexFunc(t.Passes, func(q Pass) bool { return q.From == p.From && q.To == p.To })]
+		height = max(height, p.Energy)
+	}
+	// Copies of one pass differ by the error of their limits, and that is no reason for a detour.
+	low := slices.DeleteFunc(t.Passes, func(p Pass) bool { return p.Energy > height+levelRise*a.unit })
+	here := 0
+	for _, p := range t.walk(low, 0, goal) {
+		l := links[slices.IndexFunc(low, func(q Pass) bool { return q.From == p.From && q.To == p.To })]
 		if l.From != here {
 			l.trail = l.trail.reversed()
 		}
-		route, here, height = append(route, l), p.beyond(here), max(height, p.Energy)
+		route, here = append(route, l), p.beyond(here)
 	}
 	return route, height
 }
