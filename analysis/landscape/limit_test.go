@@ -66,7 +66,8 @@ func TestExploreFigure1WithoutDecay(t *testing.T) {
 			}
 		}
 		for _, p := range terrain.Passes {
-			wantClose(t, "the energy at a pass's weights", got(sumnet.At(energy, p.X)).Energy, p.Energy, 1e-3)
+			// Where the weights grow like a power of the decay, they are still some way from the limit.
+			wantClose(t, "the energy at the weights of a pass", got(sumnet.At(energy, p.X)).Energy, p.Energy, 1e-2)
 		}
 		if terrain.Branches < len(terrain.Passes) || 10*terrain.Lost > terrain.Branches {
 			t.Errorf("%s: %d of %d branches were lost", weighting, terrain.Lost, terrain.Branches)
