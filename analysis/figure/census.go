@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 )
@@ -39,9 +40,9 @@ func Census(c landscape.Census) *Figure {
 		if share.Value < 0.05 { // too short a bar to show its colour
 			text += fmt.Sprintf(" (%d), %s", bar.count, kind)
 		}
-		level := exactly(func(_ int, d *datum) {
-			if d.x = bar.energy; d.x == nil {
-				d.label = bar.label + ": " + text
+		level := chart.Exactly(func(_ int, d *chart.Datum) {
+			if d.X = bar.energy; d.X == nil {
+				d.Label = bar.label + ": " + text
 			}
 		})
 		f.Shares(kind, []string{bar.label}, []stats.Estimate{share}, OfKind(bar.kind), Labels(text), level)
@@ -108,13 +109,13 @@ func levelLabel(g landscape.Group, all []landscape.Group) string {
 	}
 	write := func(energy float64, decimals int) string {
 		if size > 0 && size < 1e-2 || size >= 1e6 {
-			return scientific(energy, 1+decimals)
+			return chart.Scientific(energy, 1+decimals)
 		}
 		text := fmt.Sprintf("%.*f", decimals, energy)
 		if strings.Trim(text, "-0.") == "" {
 			return strings.TrimPrefix(text, "-")
 		}
-		return minus(text)
+		return chart.Minus(text)
 	}
 	const most = 9 // levels that agree to this many decimals are the same level
 	decimals := 4

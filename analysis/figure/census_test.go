@@ -30,14 +30,14 @@ func TestCensusShowsRareMinima(t *testing.T) {
 		"0.0000", "0.80705", "0.80706", "1.0000", "2.0000", "3.0000", "4.0000", "5.0000", "6.0000", "7.0000",
 		"2 other levels",
 	}
-	if !slices.Equal(f.categories, want) {
-		t.Errorf("the bars are %q, want %q", f.categories, want)
+	if !slices.Equal(f.chart.Categories, want) {
+		t.Errorf("the bars are %q, want %q", f.chart.Categories, want)
 	}
-	if rare := f.series[1]; rare.labels[0] != "0.005% (1), minimum at infinity" || rare.colour != Minimum {
-		t.Errorf("the rarest bar has the label %q and the colour %06X", rare.labels, rare.colour)
+	if rare := f.chart.Series[1]; rare.Labels[0] != "0.005% (1), minimum at infinity" || rare.Colour != Minimum {
+		t.Errorf("the rarest bar has the label %q and the colour %06X", rare.Labels, rare.Colour)
 	}
-	if !strings.Contains(f.y.label, "20000 starts") {
-		t.Errorf("the axis %q does not give the number of starts", f.y.label)
+	if !strings.Contains(f.chart.Y.Label, "20000 starts") {
+		t.Errorf("the axis %q does not give the number of starts", f.chart.Y.Label)
 	}
 }
 
@@ -51,11 +51,11 @@ func TestCensusDrawsEveryStartOnce(t *testing.T) {
 			addGroup(&c, kinds.Draw(t, "kind"), energies.Draw(t, "energy"), rapid.IntRange(1, 50).Draw(t, "count"))
 		}
 		f, total := Census(c), 0.0
-		for _, s := range f.series {
-			total += s.ys[0]
+		for _, s := range f.chart.Series {
+			total += s.Ys[0]
 		}
-		if f.Err() != nil || len(f.categories) != len(f.series) || total < 99.999 || total > 100.001 {
-			t.Fatalf("%d bars with %d labels add up to %g%%: %v", len(f.series), len(f.categories), total, f.Err())
+		if f.Err() != nil || len(f.chart.Categories) != len(f.chart.Series) || total < 99.999 || total > 100.001 {
+			t.Fatalf("%d bars with %d labels add up to %g%%: %v", len(f.chart.Series), len(f.chart.Categories), total, f.Err())
 		}
 	})
 }
@@ -67,7 +67,7 @@ func TestCensusLabelsLevelsOfAnySize(t *testing.T) {
 		var c landscape.Census
 		addGroup(&c, landscape.StrictMinimum, 1.5*unit, 1)
 		addGroup(&c, landscape.StrictMinimum, 2*unit, 1)
-		if got := Census(c).categories; !slices.Equal(got, want) {
+		if got := Census(c).chart.Categories; !slices.Equal(got, want) {
 			t.Errorf("the bars are %q, want %q", got, want)
 		}
 	}

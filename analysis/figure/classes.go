@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -39,33 +41,33 @@ func Classes(title string, bits int, groups ...ClassGroup) *Figure {
 				groupOf[e.Class()] = g.Name
 			}
 		}
-		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square, decoration) // out of sight: for the legend
+		f.Points(g.Name, []float64{-9}, []float64{-9}, g.Colour, Square, chart.Decoration) // out of sight: for the legend
 		alt += fmt.Sprintf(" %s: %s.", g.Name, cmp.Or(strings.Join(names, " "), "none"))
 	}
 	rows := []int{1, 3, 3, 9, 9}[bits-1]
 	columns := len(all) / rows
-	f.x = axis{fixed: true, hidden: true, min: -0.5, max: float64(columns) - 0.5}
-	f.y = axis{fixed: true, hidden: true, reversed: true, min: -0.5, max: float64(rows) - 0.5}
-	f.backdropData = func() []layer {
-		l := layer{mark: "cells"}
+	f.chart.X = chart.Axis{Fixed: true, Hidden: true, Min: -0.5, Max: float64(columns) - 0.5}
+	f.chart.Y = chart.Axis{Fixed: true, Hidden: true, Reversed: true, Min: -0.5, Max: float64(rows) - 0.5}
+	f.chart.BackdropData = func() []chart.Layer {
+		l := chart.Layer{Mark: "cells"}
 		for i, e := range all {
-			l.data = append(l.data, datum{x: i % columns, y: i / columns, value: groupOf[e.Class()], label: e.Class()})
+			l.Data = append(l.Data, chart.Datum{X: i % columns, Y: i / columns, Value: groupOf[e.Class()], Label: e.Class()})
 		}
-		return []layer{l}
+		return []chart.Layer{l}
 	}
-	f.backdrop = func(fr *frame) {
+	f.chart.Backdrop = func(fr *chart.Frame) {
 		for i, e := range all {
 			x, y, name := float64(i%columns), float64(i/columns), e.Class()
-			cell := bounds([]vg.Point{fr.point(x-0.45, y-0.42), fr.point(x+0.45, y+0.42)})
-			style := aligned(smallText, draw.XCenter, draw.YCenter)
+			cell := chart.Bounds([]vg.Point{fr.Point(x-0.45, y-0.42), fr.Point(x+0.45, y+0.42)})
+			style := chart.Aligned(chart.SmallText, draw.XCenter, draw.YCenter)
 			fill, filled := fills[name]
-			if style.Color = white; !filled {
-				fill, style.Color = faint, muted
+			if style.Color = chart.White; !filled {
+				fill, style.Color = chart.Faint, chart.Muted
 			}
 			fr.SetColor(fill)
 			fr.Fill(cell.Path())
 			style.Font.Size = min(15, 1.5*cell.Size().X/vg.Length(bits))
-			fr.FillText(style, fr.point(x, y), name)
+			fr.FillText(style, fr.Point(x, y), name)
 		}
 	}
 	return f.Size(min(200+54*columns, 1000), 80+min(44*rows, 300)).Alt(alt)

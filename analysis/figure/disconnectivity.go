@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -47,21 +49,21 @@ func Disconnectivity(t landscape.Terrain, labels ...string) *Figure {
 	for i, m := range t.Minima {
 		energies[i] = m.Energy
 	}
-	f.x.hidden = true
+	f.chart.X.Hidden = true
 	f.XRange(-1, float64(left)).
 		Points("lowest pass between two branches", g.passXs, g.passes, Saddle, Width(1.3)).
-		Points("minimum", g.xs, energies, Minimum, exactly(func(i int, d *datum) {
+		Points("minimum", g.xs, energies, Minimum, chart.Exactly(func(i int, d *chart.Datum) {
 			if i < len(labels) {
-				d.label = labels[i]
+				d.Label = labels[i]
 			}
 		}))
 	if len(labels) > 0 {
 		room := 0.1 * cmp.Or(top-bottom, 1) // for a label under the lowest tip
 		f.YRange(bottom-room, top+room/2)
-		f.backdrop = func(fr *frame) {
+		f.chart.Backdrop = func(fr *chart.Frame) {
 			for i, text := range labels[:min(len(labels), len(energies))] {
-				under := fr.point(g.xs[i], energies[i]).Sub(vg.Point{Y: 6})
-				fr.FillText(aligned(smallText, draw.XCenter, draw.YTop), under, text)
+				under := fr.Point(g.xs[i], energies[i]).Sub(vg.Point{Y: 6})
+				fr.FillText(chart.Aligned(chart.SmallText, draw.XCenter, draw.YTop), under, text)
 			}
 		}
 	}
@@ -149,7 +151,7 @@ type treeDrawing struct {
 func (g *treeDrawing) draw(f *Figure, b *branch, column int, from float64) {
 	x := float64(column)
 	g.xs[b.lowest] = x
-	line := func(xs, ys []float64) { f.Line("", xs, ys, muted, Width(1.3)) }
+	line := func(xs, ys []float64) { f.Line("", xs, ys, chart.Muted, Width(1.3)) }
 	line([]float64{x, x}, []float64{from, b.energy})
 	first, last := column, column
 	for _, part := range b.parts {

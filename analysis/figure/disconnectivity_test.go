@@ -61,12 +61,12 @@ func TestDisconnectivityShowsTheLowestRoutes(t *testing.T) {
 		}
 		var lines []box
 		top := 0.0
-		for _, s := range f.series[:len(f.series)-2] {
-			lines = append(lines, box{slices.Min(s.xs), slices.Max(s.xs), slices.Min(s.ys), slices.Max(s.ys)})
-			top = max(top, slices.Max(s.ys))
+		for _, s := range f.chart.Series[:len(f.chart.Series)-2] {
+			lines = append(lines, box{slices.Min(s.Xs), slices.Max(s.Xs), slices.Min(s.Ys), slices.Max(s.Ys)})
+			top = max(top, slices.Max(s.Ys))
 		}
-		tips := f.series[len(f.series)-1]
-		tip := func(i int) box { return box{tips.xs[i], tips.xs[i], terrain.Minima[i].Energy, tips.ys[i]} }
+		tips := f.chart.Series[len(f.chart.Series)-1]
+		tip := func(i int) box { return box{tips.Xs[i], tips.Xs[i], terrain.Minima[i].Energy, tips.Ys[i]} }
 		for i := range terrain.Minima {
 			for j := range i {
 				route, err := terrain.Route(i, j)

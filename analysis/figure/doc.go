@@ -18,4 +18,7 @@
 // Text may hold Greek and mathematical symbols, Unicode subscripts and
 // superscripts, and any others written as x_{j} and e^{−k}. In a PDF or an SVG
 // it stays text, and its fonts are embedded. [Figure.SaveCSV] saves the numbers that a figure draws.
+//
+// [Census], [Network], [Spectrum], [Contours], [Training] and their like each turn one of
+// sumlab's results into a figure, to which more can be added.
 package figure

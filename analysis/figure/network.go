@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -34,16 +36,16 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 			return f.fail(fmt.Errorf("the network has %d parameters, not %d", len(params), len(weights)))
 		}
 		for i, p := range params {
-			if values[p] = weights[i]; !finite(weights[i]) {
+			if values[p] = weights[i]; !chart.Finite(weights[i]) {
 				return f.fail(fmt.Errorf("%s is %g, which cannot be drawn", p, weights[i]))
 			}
 		}
 	}
 	w := wire(net)
-	w.values, f.diagram = values, w.draw
-	f.width, f.height = min(max(520, 170*float64(max(net.Bits(), len(net.Outputs())))), 2400), min(150+105*w.depth, 2400)
-	f.width = min(max(f.width, 60*float64(w.widest)), 2400)
-	f.backdropData = func() []layer { return parameterLayers(net, values) }
+	w.values, f.chart.Diagram = values, w.draw
+	f.chart.Width = float64(min(max(520, 170*max(net.Bits(), len(net.Outputs())), 60*w.widest), 2400))
+	f.chart.Height = min(150+105*w.depth, 2400)
+	f.chart.BackdropData = func() []chart.Layer { return parameterLayers(net, values) }
 	var reads []string
 	for _, u := range net.Units() {
 		var from []string
@@ -60,24 +62,24 @@ func Network(net *sumnet.Network, weights ...float64) *Figure {
 }
 
 // parameterLayers lists a network's synapses and thresholds, with their values if there are any.
-func parameterLayers(net *sumnet.Network, values map[string]float64) []layer {
-	parameter := func(from any, into, name string) datum {
-		d := datum{x: from, y: into, label: name}
+func parameterLayers(net *sumnet.Network, values map[string]float64) []chart.Layer {
+	parameter := func(from any, into, name string) chart.Datum {
+		d := chart.Datum{X: from, Y: into, Label: name}
 		if v, ok := values[name]; ok {
-			d.value = v
+			d.Value = v
 		}
 		return d
 	}
-	synapses, thresholds := layer{mark: "synapses"}, layer{mark: "thresholds"}
+	synapses, thresholds := chart.Layer{Mark: "synapses"}, chart.Layer{Mark: "thresholds"}
 	for _, u := range net.Units() {
 		for _, s := range u.Synapses {
-			synapses.data = append(synapses.data, parameter(strings.Join(s.From, " + "), u.Name, s.Weight))
+			synapses.Data = append(synapses.Data, parameter(strings.Join(s.From, " + "), u.Name, s.Weight))
 		}
 		if u.Threshold != "" {
-			thresholds.data = append(thresholds.data, parameter(nil, u.Name, u.Threshold))
+			thresholds.Data = append(thresholds.Data, parameter(nil, u.Name, u.Threshold))
 		}
 	}
-	return []layer{synapses, thresholds}
+	return []chart.Layer{synapses, thresholds}
 }
 
 type nodeKind int
@@ -223,7 +225,7 @@ func subscript(name string) string { return indexed.ReplaceAllString(name, "${1}
 
 func (w *wiring) label(param string, typeset bool) string {
 	if v, ok := w.values[param]; ok {
-		return number(v, 3)
+		return chart.Number(v, 3)
 	}
 	if typeset {
 		return subscript(param)
@@ -237,12 +239,12 @@ func (w *wiring) draw(c draw.Canvas) {
 	if w.widest > 0 {
 		area = draw.Crop(area, 0, 0, 18, -5) // This leaves room for names under the inputs, and for larger units.
 	}
-	taken := newOccupancy(c.Rectangle)
+	taken := chart.NewOccupancy(c.Rectangle)
 	strongest := 1.0
 	for _, e := range w.edges {
 		strongest = max(strongest, math.Abs(w.values[e.weight]))
 	}
-	var synapses []label
+	var synapses []chart.Label
 	for _, e := range w.edges {
 		colour, width := Grey, 1.4
 		if v, ok := w.values[e.weight]; ok && v != 0 {
@@ -252,37 +254,40 @@ func (w *wiring) draw(c draw.Canvas) {
 			}
 		}
 		from, to := at(e.from), at(e.to)
-		length := distance(from, to)
-		from, to = between(from, to, float64(e.from.radius()/length)), between(to, from, float64((e.to.radius()+1.5)/length))
-		taken.line([]vg.Point{from, to})
+		length := chart.Distance(from, to)
+		from, to = chart.Between(from, to, float64(e.from.radius()/length)),
+			chart.Between(to, from, float64((e.to.radius()+1.5)/length))
+		taken.Line([]vg.Point{from, to})
 		if e.weight == "" {
-			c.StrokeLines(Solid.line(colour, 1), []vg.Point{from, to})
+			c.StrokeLines(Solid.Line(colour, 1), []vg.Point{from, to})
 			continue
 		}
 		arrow(c, from, to, colour, width)
-		l := label{text: w.label(e.weight, true), colour: colour}
+		l := chart.Label{Text: w.label(e.weight, true), Colour: colour}
 		if colour == Grey {
-			l.colour = Black
+			l.Colour = Black
 		}
 		for _, share := range []float64{0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2} {
-			l.anchors = append(l.anchors, between(from, to, share))
+			l.Anchors = append(l.Anchors, chart.Between(from, to, share))
 		}
 		synapses = append(synapses, l)
 	}
 	for _, n := range w.nodes {
-		fill := [...]Colour{inputNode: white, sumNode: white, hiddenNode: faint, outputNode: Grey.Pale()}[n.kind]
-		Dot.draw(c, at(n), muted, n.radius())
-		Dot.draw(c, at(n), fill, n.radius()-1.1)
-		style, place := aligned(labelText, draw.XCenter, draw.YCenter), at(n)
+		fill := [...]Colour{
+			inputNode: chart.White, sumNode: chart.White, hiddenNode: chart.Faint, outputNode: Grey.Pale(),
+		}[n.kind]
+		Dot.Draw(c, at(n), chart.Muted, n.radius())
+		Dot.Draw(c, at(n), fill, n.radius()-1.1)
+		style, place := chart.Aligned(chart.LabelText, draw.XCenter, draw.YCenter), at(n)
 		if n.kind == inputNode && style.Width(n.name) > 2*n.radius() { // The heading of a column may be a long word.
 			place.Y -= n.radius() + 9
 		}
 		if n.transfer != "" {
-			c.FillText(aligned(smallText, draw.XCenter, draw.YCenter), place.Sub(vg.Point{Y: 7}), n.transfer)
+			c.FillText(chart.Aligned(chart.SmallText, draw.XCenter, draw.YCenter), place.Sub(vg.Point{Y: 7}), n.transfer)
 			place.Y += 8
 		}
 		c.FillText(style, place, subscript(n.name))
-		taken.fill(around(at(n), 0.85*n.radius(), 0.85*n.radius()), textWeight)
+		taken.Fill(chart.Around(at(n), 0.85*n.radius(), 0.85*n.radius()), chart.TextWeight)
 	}
 	if len(synapses) > maxLabelled {
 		return
@@ -295,7 +300,7 @@ func (w *wiring) draw(c draw.Canvas) {
 		if len(w.values) > 0 {
 			text = "h = " + text
 		}
-		taken.write(c, label{text: text, colour: muted, anchors: []vg.Point{at(n).Add(side), at(n).Sub(side)}})
+		taken.Write(c, chart.Label{Text: text, Colour: chart.Muted, Anchors: []vg.Point{at(n).Add(side), at(n).Sub(side)}})
 	}
 	for _, l := range synapses {
 		writeOnWire(c, taken, l)
@@ -303,23 +308,23 @@ func (w *wiring) draw(c draw.Canvas) {
 }
 
 // writeOnWire sets a label across its own wire, where fewest others cross, so that it is clear whose it is.
-func writeOnWire(c draw.Canvas, taken occupancy, l label) {
-	style := aligned(labelText, draw.XCenter, draw.YCenter)
-	style.Color = l.colour.mix(Black, 0.2)
-	box := func(at vg.Point) vg.Rectangle { return around(at, style.Width(l.text)/2+2, 8) }
+func writeOnWire(c draw.Canvas, taken chart.Occupancy, l chart.Label) {
+	style := chart.Aligned(chart.LabelText, draw.XCenter, draw.YCenter)
+	style.Color = l.Colour.Mix(Black, 0.2)
+	box := func(at vg.Point) vg.Rectangle { return chart.Around(at, style.Width(l.Text)/2+2, 8) }
 	cost := func(at vg.Point) float64 {
-		return taken.cost(around(at, style.Width(l.text)/2+5, 11)) + 2*float64(slices.Index(l.anchors, at))
+		return taken.Cost(chart.Around(at, style.Width(l.Text)/2+5, 11)) + 2*float64(slices.Index(l.Anchors, at))
 	}
-	best := slices.MinFunc(l.anchors, func(a, b vg.Point) int { return cmp.Compare(cost(a), cost(b)) })
-	c.SetColor(white)
+	best := slices.MinFunc(l.Anchors, func(a, b vg.Point) int { return cmp.Compare(cost(a), cost(b)) })
+	c.SetColor(chart.White)
 	c.Fill(box(best).Path())
-	c.FillText(style, best, l.text)
-	taken.fill(box(best), textWeight)
+	c.FillText(style, best, l.Text)
+	taken.Fill(box(best), chart.TextWeight)
 }
 
 func arrow(c draw.Canvas, from, to vg.Point, colour Colour, width float64) {
-	along := to.Sub(from).Scale(vg.Length(6+1.3*width) / max(distance(from, to), 1))
+	along := to.Sub(from).Scale(vg.Length(6+1.3*width) / max(chart.Distance(from, to), 1))
 	base, side := to.Sub(along), vg.Point{X: -along.Y, Y: along.X}.Scale(0.42)
-	c.StrokeLines(Solid.line(colour, width), []vg.Point{from, base.Add(along.Scale(0.1))})
+	c.StrokeLines(Solid.Line(colour, width), []vg.Point{from, base.Add(along.Scale(0.1))})
 	c.FillPolygon(colour, []vg.Point{to, base.Add(side), base.Sub(side)})
 }

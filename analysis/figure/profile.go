@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 )
 
@@ -26,7 +27,7 @@ func ExampleProfile(p landscape.Profile) *Figure {
 			name, colour = "ON examples", High
 		}
 		f.Line(name, p.T, p.PerExample[k], colour, Dashed, Width(1.4),
-			exactly(func(_ int, d *datum) { d.label = term.Name }))
+			chart.Exactly(func(_ int, d *chart.Datum) { d.Label = term.Name }))
 	}
 	return f
 }
@@ -37,8 +38,8 @@ func Band(b landscape.Band) *Figure {
 	for i, p := range []landscape.Profile{b.Straight, b.Relaxed} {
 		colour := Palette(i)
 		f.Line(p.Name, p.T, p.Energies, colour)
-		if top := slices.Index(p.Energies, p.Peak()); f.err == nil && top >= 0 {
-			f.Mark(p.T[top], p.Peak(), "peak "+number(p.Peak(), 4), []Colour{muted, Saddle}[i])
+		if top := slices.Index(p.Energies, p.Peak()); f.Err() == nil && top >= 0 {
+			f.Mark(p.T[top], p.Peak(), "peak "+chart.Number(p.Peak(), 4), []Colour{chart.Muted, Saddle}[i])
 		}
 	}
 	return f

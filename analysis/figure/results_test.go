@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/analysis/teach/learn"
@@ -15,18 +16,18 @@ import (
 
 var colourNames = map[Colour]string{
 	Solution: "solution", Saddle: "saddle", Total: "total", High: "high", Low: "low",
-	Grey: "grey", muted: "muted", Palette(0): "first", Palette(1): "second",
+	Grey: "grey", chart.Muted: "muted", Palette(0): "first", Palette(1): "second",
 }
 
 // drawn returns a line for each series of each panel: its mark, name, colour, data and any interval.
 func drawn(f *Figure) (lines []string) {
-	for _, panel := range f.leaves() {
-		for _, s := range panel.series {
-			line := fmt.Sprintf("%s %q %s %g %.3g", markNames[s.kind], s.name, colourNames[s.colour], s.xs, s.ys)
-			if s.low != nil {
-				line += fmt.Sprintf(" from %.3g to %.3g", s.low, s.high)
+	for _, panel := range f.chart.Leaves() {
+		for _, s := range panel.Series {
+			line := fmt.Sprintf("%s %q %s %g %.3g", s.Mark(), s.Name, colourNames[s.Colour], s.Xs, s.Ys)
+			if s.Low != nil {
+				line += fmt.Sprintf(" from %.3g to %.3g", s.Low, s.High)
 			}
-			if !s.decoration {
+			if !s.Decoration {
 				lines = append(lines, line)
 			}
 		}
@@ -101,7 +102,7 @@ func TestFiguresDrawTheirResults(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if got := Race([]descent.Record{half, all}).categories; !slices.Equal(got, []string{"all", "half"}) {
+	if got := Race([]descent.Record{half, all}).chart.Categories; !slices.Equal(got, []string{"all", "half"}) {
 		t.Errorf("the race's bars are named %q", got)
 	}
 }
@@ -109,10 +110,10 @@ func TestFiguresDrawTheirResults(t *testing.T) {
 func TestMatrixColoursItsCellsBySign(t *testing.T) {
 	s := landscape.Spectrum{Params: []string{"a", "b"}, Values: []float64{1e-17, 2}, Vectors: [][]float64{{1, 0}, {0, -1}}}
 	f := Eigenvectors(s)
-	if got := f.y.ticks; got[0].Label != "0" || got[1].Label != "2" {
+	if got := f.chart.Y.Ticks; got[0].Label != "0" || got[1].Label != "2" {
 		t.Errorf("the rows are named %v", got)
 	}
-	f.key = nil // it has the same colours
+	f.chart.Key = nil // it has the same colours
 	img := raster(t, f)
 	positive, m := ink(img, High)
 	negative, n := ink(img, Low)
@@ -122,7 +123,10 @@ func TestMatrixColoursItsCellsBySign(t *testing.T) {
 }
 
 func TestEachColourHasOneMeaning(t *testing.T) {
-	colours := append([]Colour{Paper, Total, High, Low, OfKind(landscape.Undecided)}, palette...)
+	colours := []Colour{Paper, Total, High, Low, OfKind(landscape.Undecided)}
+	for i := range 9 {
+		colours = append(colours, Palette(i))
+	}
 	for _, colour := range kindColours {
 		colours = append(colours, colour)
 	}
@@ -134,7 +138,22 @@ func TestEachColourHasOneMeaning(t *testing.T) {
 
 func TestSpectrumTellsSmallEigenvaluesApart(t *testing.T) {
 	f := Spectrum(landscape.Spectrum{Values: []float64{2e-10, 5e-10}})
-	if f.series[0].ys[0] != 2e-10 || f.y.min > 2e-10 {
-		t.Errorf("it draws %v from %g", drawn(f), f.y.min)
+	if f.chart.Series[0].Ys[0] != 2e-10 || f.chart.Y.Min > 2e-10 {
+		t.Errorf("it draws %v from %g", drawn(f), f.chart.Y.Min)
+	}
+}
+
+func TestResultsThatCannotBeDrawnAreErrors(t *testing.T) {
+	for want, f := range map[string]*Figure{
+		"9 parameters, not 2": Network(sumnet.Figure1(), 1, 2),
+		"no grid":             Contours(landscape.Slice{}),
+		"no minima":           Disconnectivity(landscape.Terrain{}),
+		"no examples":         ExampleProfile(landscape.Profile{}),
+		"is nil":              nil,
+		"none may be nil":     Row(Network(sumnet.Figure1()), nil),
+	} {
+		if _, err := f.PNG(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
 	}
 }

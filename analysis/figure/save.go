@@ -1,90 +1,32 @@
 package figure
 
 import (
-	"bytes"
-	"fmt"
-	"image"
-	"image/png"
-	"io"
-	"path/filepath"
-	"strings"
-
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-
-	"github.com/sumlab-go/sumlab/internal/atomicfile"
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 )
 
 // Density is the number of dots of a PNG to each pixel of the figure's size, along each side.
-const Density = 2
+const Density = chart.Density
 
 // PNG returns the figure as an image, sharp on a high-density screen.
-func (f *Figure) PNG() ([]byte, error) {
-	return f.render(func(size vg.Point) vg.CanvasWriterTo {
-		return pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(Density*int(vg.Inch)))}
-	})
-}
+func (f *Figure) PNG() ([]byte, error) { return f.drawing().PNG() }
 
 // SVG returns the figure as vector graphics, with real text and its fonts embedded.
-func (f *Figure) SVG() ([]byte, error) {
-	return f.render(func(size vg.Point) vg.CanvasWriterTo { return newSVG(size, f.String()) })
-}
-
-// A pngCanvas is gonum's image, written with 256 colours to keep notebooks small.
-type pngCanvas struct{ *vgimg.Canvas }
-
-func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
-	var out bytes.Buffer
-	if err := png.Encode(&out, quantise(c.Image().(*image.RGBA))); err != nil {
-		return 0, err
-	}
-	return out.WriteTo(w)
-}
+func (f *Figure) SVG() ([]byte, error) { return f.drawing().SVG() }
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf. In the last two, text
 // stays text and its fonts are embedded. A name that ends in .csv is passed to [Figure.SaveCSV].
-func (f *Figure) Save(path string) error {
-	var data []byte
-	var err error
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".png":
-		data, err = f.PNG()
-	case ".pdf":
-		data, err = f.render(func(size vg.Point) vg.CanvasWriterTo { return newPDF(size, f.title) })
-	case ".svg":
-		data, err = f.SVG()
-	case ".csv":
-		return f.SaveCSV(path)
-	default:
-		err = fmt.Errorf("cannot save %q: the name must end in .png, .svg, .pdf or .csv", path)
-	}
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.WriteFile(path, data, 0o644); err != nil {
-		return fmt.Errorf("cannot save %q: %w", path, err)
-	}
-	return nil
-}
+func (f *Figure) Save(path string) error { return f.drawing().Save(path) }
 
-// render draws the figure on a new canvas, and returns the file that the canvas writes.
-func (f *Figure) render(canvas func(size vg.Point) vg.CanvasWriterTo) ([]byte, error) {
-	if err := f.Err(); err != nil {
-		return nil, err
-	}
-	f, err := f.withSharedAxes()
-	if err != nil {
-		return nil, err
-	}
-	target := canvas(f.size())
-	c := draw.New(target)
-	if !isImage(target) { // an image starts white
-		c.SetColor(white)
-		c.Fill(c.Path())
-	}
-	f.draw(c, 0, true)
-	var out bytes.Buffer
-	_, err = target.WriteTo(&out)
-	return out.Bytes(), err
-}
+// SaveCSV writes the numbers that the figure draws to a file, with all their digits. There is one
+// row for each point, bar, cell or synapse, and the columns are the same for every figure:
+//
+//   - panel: the title of the chart, or its number if it has none.
+//   - series: the series' number within its chart, since several may share a name.
+//   - name: its name in the legend.
+//   - mark: line, steps, points, bars, mark, rule, cells, synapses or thresholds.
+//   - x, y: the position. For a bar, x is its category and y its own length, even if it is stacked.
+//     The category of a census's bar is its energy, or nothing if it pools several. A synapse runs from x to y.
+//   - low, high: the ends of the interval around y.
+//   - value: what the colour of a cell or a synapse stands for; an eigenvalue with its sign.
+//   - label: the text beside it, or the name of its example.
+func (f *Figure) SaveCSV(path string) error { return f.drawing().SaveCSV(path) }

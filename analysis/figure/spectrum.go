@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 )
 
@@ -21,7 +22,7 @@ func Spectrum(s landscape.Spectrum) *Figure {
 	var ticks []float64
 	for k, v := range s.Values {
 		x, size := []float64{float64(k + 1)}, []float64{max(math.Abs(v), floor)}
-		value := exactly(func(_ int, d *datum) { d.y, d.value = math.Abs(v), v })
+		value := chart.Exactly(func(_ int, d *chart.Datum) { d.Y, d.Value = math.Abs(v), v })
 		switch {
 		case k < negative:
 			f.Points("negative", x, size, Saddle, Triangle, Thick, value)
@@ -50,9 +51,9 @@ func Eigenvectors(s landscape.Spectrum) *Figure {
 		}
 	}
 	f := Matrix("Eigenvectors, by eigenvalue", rows, s.Params, s.Vectors)
-	if f.err == nil {
-		exact := cells("", s.Params, s.Values, s.Vectors)
-		f.backdropData = func() []layer { return exact }
+	if f.Err() == nil {
+		exact := chart.Cells("", s.Params, s.Values, s.Vectors)
+		f.chart.BackdropData = func() []chart.Layer { return exact }
 	}
 	return f
 }

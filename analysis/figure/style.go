@@ -1,96 +1,46 @@
 package figure
 
 import (
-	"image/color"
-
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
 )
 
 // A Style changes how a series is drawn. It is a [Colour], a [Dash], a [Shape], a
 // [Width], or the result of [Interval] or [Labels].
-type Style interface{ apply(*series) }
+type Style = chart.Style
 
 // A Dash is the pattern of a line.
-type Dash int
+type Dash = chart.Dash
 
 // The patterns.
 const (
-	Solid Dash = iota
-	Dashed
-	Dotted
+	Solid  Dash = chart.Solid
+	Dashed Dash = chart.Dashed
+	Dotted Dash = chart.Dotted
 )
 
-func (d Dash) apply(s *series) { s.dash = d }
-
-func (d Dash) line(colour color.Color, width float64) draw.LineStyle {
-	w := vg.Length(width)
-	dashes := map[Dash][]vg.Length{Dashed: {3 + 2*w, 2 + w}, Dotted: {w, 1 + w}}[d]
-	return draw.LineStyle{Color: colour, Width: w, Dashes: dashes}
-}
-
 // A Shape is the symbol of a point. Given to a line, it marks each of its points.
-type Shape int
+type Shape = chart.Shape
 
 // The symbols.
 const (
-	Dot Shape = iota + 1
-	Ring
-	Square
-	Triangle
+	Dot      Shape = chart.Dot
+	Ring     Shape = chart.Ring
+	Square   Shape = chart.Square
+	Triangle Shape = chart.Triangle
 )
 
-func (shape Shape) apply(s *series) { s.shape = shape }
-
-func (shape Shape) draw(c draw.Canvas, at vg.Point, colour Colour, radius vg.Length) {
-	glyph := draw.GlyphStyle{Color: colour, Radius: radius}
-	c.SetColor(colour)
-	switch shape {
-	case Dot:
-		draw.CircleGlyph{}.DrawGlyph(&c, glyph, at)
-	case Ring:
-		Dot.draw(c, at, colour, radius+0.6)
-		Dot.draw(c, at, white, radius-0.8)
-	case Square:
-		draw.BoxGlyph{}.DrawGlyph(&c, glyph, at)
-	case Triangle:
-		glyph.Radius *= 1.4
-		draw.PyramidGlyph{}.DrawGlyph(&c, glyph, at)
-	}
-}
-
 // A Width is the thickness of a line in pixels, 2 by default. Symbols scale with it.
-type Width float64
+type Width = chart.Width
 
 // Two thicknesses beside the default.
 const (
-	Thin  Width = 1.1
-	Thick Width = 3
+	Thin  Width = chart.Thin
+	Thick Width = chart.Thick
 )
-
-func (w Width) apply(s *series) { s.width = float64(w) }
-
-type styleFunc func(*series)
-
-func (f styleFunc) apply(s *series) { f(s) }
-
-// decoration marks a series that holds no data, such as the white edge that lifts a path off a map.
-var decoration = styleFunc(func(s *series) { s.decoration = true })
-
-// exactly has a function correct each row of a series' CSV.
-func exactly(correct func(i int, d *datum)) Style {
-	return styleFunc(func(s *series) { s.exact = correct })
-}
 
 // Interval gives each value a lower and an upper end: a band around a line, and
 // error bars on points and bars.
-func Interval(low, high []float64) Style {
-	return styleFunc(func(s *series) {
-		s.low, s.high = append([]float64{}, low...), append([]float64{}, high...)
-	})
-}
+func Interval(low, high []float64) Style { return chart.Interval(low, high) }
 
 // Labels writes a text beside each point or at the end of each bar.
-func Labels(texts ...string) Style {
-	return styleFunc(func(s *series) { s.labels = append([]string{}, texts...) })
-}
+func Labels(texts ...string) Style { return chart.Labels(texts...) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
@@ -95,7 +97,7 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 				break // What is measured at an iterate may overflow before the energy does.
 			}
 			c.xs, c.ys = append(c.xs, u), append(c.ys, v)
-			if u > 0 || !f.x.log {
+			if u > 0 || !f.chart.X.Log {
 				from, to = min(from, u), max(to, u)
 			}
 		}
@@ -106,8 +108,8 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 			curves = append(curves, c)
 		}
 	}
-	if f.x.fixed {
-		from, to = max(from, f.x.min), min(to, f.x.max)
+	if f.chart.X.Fixed {
+		from, to = max(from, f.chart.X.Min), min(to, f.chart.X.Max)
 	}
 	if !(from <= to) {
 		return f.fail(fmt.Errorf("%s took no steps that could be drawn", subject))
@@ -122,14 +124,14 @@ func (f *Figure) Runs(name string, runs []descent.History, x, y func(descent.Ite
 	if len(curves) == 1 {
 		// A run begins at 0, which has no place on a logarithmic axis.
 		c := curves[0]
-		first := sort.Search(len(c.xs), func(i int) bool { return c.xs[i] > 0 || !f.x.log })
+		first := sort.Search(len(c.xs), func(i int) bool { return c.xs[i] > 0 || !f.chart.X.Log })
 		return f.Line(name, c.xs[first:], c.ys[first:], style...)
 	}
 	const places = 300
-	along, values := axis{log: f.x.log, min: from, max: to}, make([]float64, len(curves))
+	along, values := chart.Axis{Log: f.chart.X.Log, Min: from, Max: to}, make([]float64, len(curves))
 	var xs, low, median, high []float64
 	for i := range places {
-		u := along.at(float64(i) / (places - 1))
+		u := along.At(float64(i) / (places - 1))
 		for k, c := range curves {
 			values[k] = c.at(u)
 		}

@@ -19,13 +19,13 @@ func ramp(height, cost float64) descent.History {
 func TestRunsDrawsTheMedianAndKeepsRunsThatHaveEnded(t *testing.T) {
 	runs := []descent.History{ramp(1, 10), ramp(2, 20), ramp(3, 40), {}}
 	cost := func(at descent.Iterate) float64 { return at.Cost }
-	s := New("", "", "").Runs("", runs, cost, func(at descent.Iterate) float64 { return at.Energy }).series[0]
-	for i, x := range s.xs {
-		if math.Abs(s.low[i]-max(0, 1-x/10))+math.Abs(s.ys[i]-max(0, 2-x/10))+math.Abs(s.high[i]-(3-3*x/40)) > 1e-12 {
-			t.Fatalf("at %v the band is %v, %v, %v", x, s.low[i], s.ys[i], s.high[i])
+	s := New("", "", "").Runs("", runs, cost, func(at descent.Iterate) float64 { return at.Energy }).chart.Series[0]
+	for i, x := range s.Xs {
+		if math.Abs(s.Low[i]-max(0, 1-x/10))+math.Abs(s.Ys[i]-max(0, 2-x/10))+math.Abs(s.High[i]-(3-3*x/40)) > 1e-12 {
+			t.Fatalf("at %v the band is %v, %v, %v", x, s.Low[i], s.Ys[i], s.High[i])
 		}
 	}
-	if last := s.xs[len(s.xs)-1]; last != 40 {
+	if last := s.Xs[len(s.Xs)-1]; last != 40 {
 		t.Errorf("the curve ends at %v, want 40", last)
 	}
 }
@@ -44,8 +44,8 @@ func TestTrainingRefusesWhatItCannotDraw(t *testing.T) {
 
 func TestTrainingHasALogarithmicAxisOnlyIfTheEnergiesSuitOne(t *testing.T) {
 	for height, want := range map[float64]bool{1: true, 0: false, -1: false} {
-		if f := Training(ramp(height, 10), ramp(height, 20)); f.Err() != nil || f.y.log != want {
-			t.Errorf("from the height %v, logarithmic is %v and the error is %v", height, f.y.log, f.Err())
+		if f := Training(ramp(height, 10), ramp(height, 20)); f.Err() != nil || f.chart.Y.Log != want {
+			t.Errorf("from the height %v, logarithmic is %v and the error is %v", height, f.chart.Y.Log, f.Err())
 		}
 	}
 }
@@ -73,8 +73,8 @@ func TestTrainingDrawsRunsThatDiverge(t *testing.T) {
 		}
 		for n := range runs {
 			f := Training(runs[:n+1]...)
-			if err := f.Save(filepath.Join(t.TempDir(), "runs.png")); err != nil || !strings.Contains(f.title, "diverged") {
-				t.Errorf("%d runs at the rate %g have the title %q and the error %v", n+1, rate, f.title, err)
+			if err := f.Save(filepath.Join(t.TempDir(), "runs.png")); err != nil || !strings.Contains(f.String(), "diverged") {
+				t.Errorf("%d runs at the rate %g have the title %q and the error %v", n+1, rate, f.String(), err)
 			}
 		}
 	}

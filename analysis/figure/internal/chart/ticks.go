@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"math"
@@ -8,39 +8,39 @@ import (
 )
 
 // marks returns the ticks of an axis that has room for about n labels.
-func (a axis) marks(n float64) []plot.Tick {
+func (a Axis) marks(n float64) []plot.Tick {
 	n = max(n, 3)
-	ticks := slices.Clone(a.ticks)
+	ticks := slices.Clone(a.Ticks)
 	switch {
-	case a.ticks != nil:
-	case a.log && a.max/a.min >= 6:
+	case a.Ticks != nil:
+	case a.Log && a.Max/a.Min >= 6:
 		ticks = a.logMarks(n)
 	default:
-		step := roundStep(halfSpan(a.min, a.max) / n * 2)
-		if math.Floor(a.max/step)-math.Ceil(a.min/step) < 2 { // too few to read a scale from
+		step := roundStep(halfSpan(a.Min, a.Max) / n * 2)
+		if math.Floor(a.Max/step)-math.Ceil(a.Min/step) < 2 { // too few to read a scale from
 			step = roundStep(step / 2)
 		}
 		if a.whole {
 			step = max(step, 1)
 		}
-		first := math.Ceil(a.min/step - 1e-9)
+		first := math.Ceil(a.Min/step - 1e-9)
 		for i := range int(n*4) + 2 {
 			v := (first + float64(i)) * step
-			ticks = append(ticks, plot.Tick{Value: v, Label: onGrid(v, step, max(-a.min, a.max))})
+			ticks = append(ticks, plot.Tick{Value: v, Label: onGrid(v, step, max(-a.Min, a.Max))})
 		}
 	}
 	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool {
-		return !finite(t.Value) || a.log && t.Value <= 0 || math.Abs(a.Normalize(0, 0, t.Value)-0.5) > 0.5+1e-9
+		return !Finite(t.Value) || a.Log && t.Value <= 0 || math.Abs(a.Normalize(0, 0, t.Value)-0.5) > 0.5+1e-9
 	})
 	for i := range ticks {
-		ticks[i].Value = max(a.min, min(ticks[i].Value, a.max))
+		ticks[i].Value = max(a.Min, min(ticks[i].Value, a.Max))
 	}
 	return ticks
 }
 
 // logMarks returns ticks at powers of ten: at only some if they are many, and also between them if they are few.
-func (a axis) logMarks(n float64) []plot.Tick {
-	low, high := log10(a.min), log10(a.max)
+func (a Axis) logMarks(n float64) []plot.Tick {
+	low, high := log10(a.Min), log10(a.Max)
 	stride, multiples := int(math.Ceil((high-low)/n/1.2)), []float64{1}
 	if stride > 3 {
 		stride = int(roundStep(float64(stride)))
@@ -54,9 +54,9 @@ func (a axis) logMarks(n float64) []plot.Tick {
 	for e := int(math.Floor(low)); e <= int(math.Ceil(high)); e++ {
 		for _, m := range multiples {
 			v := m * math.Pow10(e)
-			label := scientific(v, 1)
+			label := Scientific(v, 1)
 			if low > -4 && high < 5 {
-				label = number(v, 1)
+				label = Number(v, 1)
 			}
 			if e%stride == 0 {
 				ticks = append(ticks, plot.Tick{Value: v, Label: label})

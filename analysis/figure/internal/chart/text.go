@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"slices"
@@ -21,15 +21,16 @@ const (
 
 var (
 	titleText = textStyle(14.5, Black, xfont.WeightBold)
-	labelText = textStyle(13, Black, xfont.WeightNormal)
-	smallText = textStyle(12, muted, xfont.WeightNormal)
+	LabelText = textStyle(13, Black, xfont.WeightNormal)
+	SmallText = textStyle(12, Muted, xfont.WeightNormal)
 )
 
 func textStyle(size vg.Length, colour Colour, weight xfont.Weight) text.Style {
 	return text.Style{Color: colour, Font: font.Font{Size: size, Weight: weight}, Handler: typesetter{}}
 }
 
-func aligned(style text.Style, x text.XAlignment, y text.YAlignment) text.Style {
+// Aligned returns the style with another alignment.
+func Aligned(style text.Style, x text.XAlignment, y text.YAlignment) text.Style {
 	style.XAlign, style.YAlign = x, y
 	return style
 }
@@ -171,8 +172,8 @@ func letters(line string) []letter {
 	return out
 }
 
-// between returns the point at a share of the way from a to b.
-func between(a, b vg.Point, share float64) vg.Point {
+// Between returns the point at a share of the way from a to b.
+func Between(a, b vg.Point, share float64) vg.Point {
 	return a.Add(b.Sub(a).Scale(vg.Length(share)))
 }
 

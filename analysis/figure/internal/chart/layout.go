@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ type entry struct {
 }
 
 // legend returns the entries of a chart, or those common to all of a figure's panels.
-func (f *Figure) legend() []entry {
+func (f *Chart) legend() []entry {
 	var entries []entry
 	for i, panel := range f.panels {
 		if i == 0 {
@@ -33,13 +33,13 @@ func (f *Figure) legend() []entry {
 			return nil
 		}
 	}
-	for _, s := range f.series {
+	for _, s := range f.Series {
 		if !s.inLegend() {
 			continue
 		}
-		i := slices.IndexFunc(entries, func(e entry) bool { return e.name == s.name })
+		i := slices.IndexFunc(entries, func(e entry) bool { return e.name == s.Name })
 		if i < 0 {
-			i, entries = len(entries), append(entries, entry{name: s.name, colour: s.colour, box: s.kind == barSeries})
+			i, entries = len(entries), append(entries, entry{name: s.Name, colour: s.Colour, box: s.kind == barSeries})
 		}
 		e := &entries[i]
 		if s.kind <= stepSeries && !e.line {
@@ -54,7 +54,7 @@ func (f *Figure) legend() []entry {
 func wrapLegend(entries []entry, width vg.Length) (offsets []vg.Point, height vg.Length) {
 	var at vg.Point
 	for _, e := range entries {
-		w := swatch + 6 + labelText.Width(e.name)
+		w := swatch + 6 + LabelText.Width(e.name)
 		if at.X > 0 && at.X+w > width {
 			at = vg.Point{Y: at.Y - legendRow}
 		}
@@ -68,16 +68,16 @@ func (e entry) draw(c draw.Canvas, left vg.Point) {
 	middle := left.Add(vg.Point{X: swatch / 2})
 	if e.box {
 		c.SetColor(e.colour)
-		c.Fill(around(middle, 9, 5).Path())
+		c.Fill(Around(middle, 9, 5).Path())
 	}
 	if e.line {
-		c.StrokeLine2(e.dash.line(e.colour, e.width), left.X, left.Y, left.X+swatch, left.Y)
+		c.StrokeLine2(e.dash.Line(e.colour, e.width), left.X, left.Y, left.X+swatch, left.Y)
 	}
-	e.shape.draw(c, middle, e.colour, 3.6)
-	c.FillText(aligned(labelText, draw.XLeft, draw.YCenter), left.Add(vg.Point{X: swatch + 6}), e.name)
+	e.shape.Draw(c, middle, e.colour, 3.6)
+	c.FillText(Aligned(LabelText, draw.XLeft, draw.YCenter), left.Add(vg.Point{X: swatch + 6}), e.name)
 }
 
-func (f *Figure) titleHeight(width vg.Length) vg.Length {
+func (f *Chart) titleHeight(width vg.Length) vg.Length {
 	if f.title == "" {
 		return 0
 	}
@@ -85,7 +85,7 @@ func (f *Figure) titleHeight(width vg.Length) vg.Length {
 }
 
 // headHeight returns the room that the title and the legend need.
-func (f *Figure) headHeight(width vg.Length, withLegend bool) vg.Length {
+func (f *Chart) headHeight(width vg.Length, withLegend bool) vg.Length {
 	height := f.titleHeight(width)
 	if withLegend {
 		_, rows := wrapLegend(f.legend(), width-2*margin)
@@ -94,20 +94,20 @@ func (f *Figure) headHeight(width vg.Length, withLegend bool) vg.Length {
 	if f.panels != nil && height > 0 {
 		height += margin / 2
 	}
-	if f.key != nil {
+	if f.Key != nil {
 		height += legendRow
 	}
 	return height
 }
 
 // draw draws the figure, leaving at least head for its title and legend so that panels line up.
-func (f *Figure) draw(c draw.Canvas, head vg.Length, withLegend bool) {
+func (f *Chart) draw(c draw.Canvas, head vg.Length, withLegend bool) {
 	width := c.Size().X
 	corner := vg.Point{X: c.Min.X + margin, Y: c.Max.Y - margin}
-	c.FillText(aligned(titleText, draw.XLeft, draw.YTop), corner, wrap(f.title, titleText, width-2*margin))
+	c.FillText(Aligned(titleText, draw.XLeft, draw.YTop), corner, wrap(f.title, titleText, width-2*margin))
 	corner.Y -= f.titleHeight(width) + legendRow/2
-	if f.key != nil {
-		f.key.draw(c, corner)
+	if f.Key != nil {
+		f.Key.draw(c, corner)
 		corner.Y -= legendRow
 	}
 	entries := f.legend()
@@ -122,14 +122,14 @@ func (f *Figure) draw(c draw.Canvas, head vg.Length, withLegend bool) {
 	case f.panels != nil:
 		f.drawPanels(c, len(entries) == 0)
 	case inner.Size().X < 10 || inner.Size().Y < 10:
-	case f.diagram != nil:
-		f.diagram(inner)
+	case f.Diagram != nil:
+		f.Diagram(inner)
 	default:
 		f.drawChart(inner)
 	}
 }
 
-func (f *Figure) drawPanels(c draw.Canvas, withLegends bool) {
+func (f *Chart) drawPanels(c draw.Canvas, withLegends bool) {
 	var width vg.Length
 	for _, panel := range f.panels {
 		width += panel.size().X

@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"fmt"
@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Matrix shows a table of numbers as coloured cells, [High] where positive and
-// [Low] where negative, with the numbers written in if they fit.
-func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
+// Matrix shows a table of numbers as coloured cells, in one colour where positive and
+// another where negative, with the numbers written in if they fit.
+func Matrix(title string, rows, columns []string, values [][]float64, positive, negative Colour) *Chart {
 	f := New(title, "", "")
 	if len(rows) == 0 || len(columns) == 0 || len(values) != len(rows) {
-		return f.fail(fmt.Errorf("there are %d rows of values for %d named rows and %d named columns",
+		return f.Fail(fmt.Errorf("there are %d rows of values for %d named rows and %d named columns",
 			len(values), len(rows), len(columns)))
 	}
 	var low, high float64
@@ -23,11 +23,11 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	grid := make([][]float64, len(rows))
 	for i, row := range values {
 		if len(row) != len(columns) {
-			return f.fail(fmt.Errorf("row %q has %d values for %d columns", rows[i], len(row), len(columns)))
+			return f.Fail(fmt.Errorf("row %q has %d values for %d columns", rows[i], len(row), len(columns)))
 		}
 		for j, v := range row {
-			if !finite(v) {
-				return f.fail(fmt.Errorf("row %q has %g in column %q, which cannot be drawn", rows[i], v, columns[j]))
+			if !Finite(v) {
+				return f.Fail(fmt.Errorf("row %q has %g in column %q, which cannot be drawn", rows[i], v, columns[j]))
 			}
 			low, high, grid[i] = min(low, v), max(high, v), append(grid[i], v)
 		}
@@ -35,31 +35,31 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 	reach := max(-low, high, math.SmallestNonzeroFloat64)
 	shade := func(v float64) Colour {
 		if v < 0 {
-			return white.mix(Low, -v/reach)
+			return White.Mix(negative, -v/reach)
 		}
-		return white.mix(High, v/reach)
+		return White.Mix(positive, v/reach)
 	}
-	f.key = &colourKey{low: number(low, 2), high: number(high, 2)}
+	f.Key = &colourKey{low: Number(low, 2), high: Number(high, 2)}
 	for i := range 41 {
-		f.key.colours = append(f.key.colours, shade(axis{min: low, max: high}.at(float64(i)/40)))
+		f.Key.colours = append(f.Key.colours, shade(Axis{Min: low, Max: high}.At(float64(i)/40)))
 	}
-	f.x, f.y = namedAxis(columns), namedAxis(rows)
-	f.y.reversed = true
-	f.backdropData = func() []layer { return cells("", columns, rows, grid) }
-	f.backdrop = func(fr *frame) {
+	f.X, f.Y = namedAxis(columns), namedAxis(rows)
+	f.Y.Reversed = true
+	f.BackdropData = func() []Layer { return Cells("", columns, rows, grid) }
+	f.Backdrop = func(fr *Frame) {
 		for i, row := range grid {
 			for j, v := range row {
 				x, y := float64(j), float64(i)
-				cell := bounds([]vg.Point{fr.point(x-0.48, y-0.47), fr.point(x+0.48, y+0.47)})
+				cell := Bounds([]vg.Point{fr.Point(x-0.48, y-0.47), fr.Point(x+0.48, y+0.47)})
 				fr.SetColor(shade(v))
 				fr.Fill(cell.Path())
-				style, text := aligned(smallText, draw.XCenter, draw.YCenter), number(v, 2)
+				style, text := Aligned(SmallText, draw.XCenter, draw.YCenter), Number(v, 2)
 				style.Font.Size, style.Color = 11, Black
 				if math.Abs(v) > 0.7*reach {
-					style.Color = white
+					style.Color = White
 				}
 				if math.Abs(v) >= reach/100 && style.Width(text) < cell.Size().X && cell.Size().Y > 11 {
-					fr.FillText(style, fr.point(x, y), text)
+					fr.FillText(style, fr.Point(x, y), text)
 				}
 			}
 		}
@@ -68,10 +68,10 @@ func Matrix(title string, rows, columns []string, values [][]float64) *Figure {
 		title, len(rows), len(columns), low, high))
 }
 
-func namedAxis(names []string) axis {
-	a := axis{fixed: true, min: -0.5, max: float64(len(names)) - 0.5}
+func namedAxis(names []string) Axis {
+	a := Axis{Fixed: true, Min: -0.5, Max: float64(len(names)) - 0.5}
 	for i, name := range names {
-		a.ticks = append(a.ticks, plot.Tick{Value: float64(i), Label: name})
+		a.Ticks = append(a.Ticks, plot.Tick{Value: float64(i), Label: name})
 	}
 	return a
 }
@@ -84,7 +84,7 @@ type colourKey struct {
 
 func (k *colourKey) draw(c draw.Canvas, left vg.Point) {
 	const length = 120
-	style := aligned(smallText, draw.XLeft, draw.YCenter)
+	style := Aligned(SmallText, draw.XLeft, draw.YCenter)
 	c.FillText(style, left, k.low)
 	left.X += style.Width(k.low) + 6
 	for i, colour := range k.colours {

@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"math"
@@ -26,7 +26,7 @@ func TestAxesHoldAnyFiniteRange(t *testing.T) {
 		if c.log {
 			f.LogX().LogY()
 		}
-		colours := []Colour{Green, Purple, Orange}
+		colours := []Colour{green, purple, orange}
 		for i, v := range c.values {
 			f.Points("", []float64{v}, []float64{v}, colours[i])
 		}
@@ -51,10 +51,11 @@ func TestAxesHoldAnyFiniteRange(t *testing.T) {
 		t.Error(err)
 	}
 	for _, size := range []float64{most, 1e-315} {
-		slice := square
-		slice.Energies = [][]float64{{-size, 0}, {size / 2, size}}
-		for _, f := range []*Figure{Contours(slice), Matrix("", []string{"a", "b"}, []string{"c", "d"}, slice.Energies)} {
-			if colours := f.key.colours; len(colours) < 5 || colours[0] == colours[len(colours)/2] {
+		g := Grid{oneTwo, oneTwo, [][]float64{{-size, 0}, {size / 2, size}}}
+		contours := New("", "", "")
+		contours.Contours("height", g)
+		for _, f := range []*Chart{contours, Matrix("", []string{"a", "b"}, []string{"c", "d"}, g.Values, green, purple)} {
+			if colours := f.Key.colours; len(colours) < 5 || colours[0] == colours[len(colours)/2] {
 				t.Errorf("%v has the colours %06X", f, colours)
 			}
 			raster(t, f)

@@ -1,4 +1,4 @@
-package figure
+package chart
 
 import (
 	"bytes"
@@ -12,14 +12,13 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"pgregory.net/rapid"
-
-	"github.com/sumlab-go/sumlab/analysis/landscape"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
+
+const green, purple, orange Colour = 0x009E73, 0xCC79A7, 0xE69F00
 
 var oneTwo = []float64{1, 2}
 
-func raster(t *testing.T, f *Figure) image.Image {
+func raster(t *testing.T, f *Chart) image.Image {
 	t.Helper()
 	data, err := f.PNG()
 	if err != nil {
@@ -47,19 +46,19 @@ func ink(img image.Image, colour Colour) (box image.Rectangle, dots int) {
 func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 	for _, c := range []struct {
 		name   string
-		change func(*Figure) *Figure
+		change func(*Chart) *Chart
 		length func(image.Rectangle) int
 		ratio  float64
 	}{
-		{"grouped", func(f *Figure) *Figure { return f }, image.Rectangle.Dy, 10},
-		{"stacked", (*Figure).Stacked, image.Rectangle.Dy, 10},
-		{"horizontal", (*Figure).Horizontal, image.Rectangle.Dx, 10},
-		{"logarithmic", func(f *Figure) *Figure { return f.LogY().YRange(1, 1000) }, image.Rectangle.Dy, 2},
+		{"grouped", func(f *Chart) *Chart { return f }, image.Rectangle.Dy, 10},
+		{"stacked", (*Chart).Stacked, image.Rectangle.Dy, 10},
+		{"horizontal", (*Chart).Horizontal, image.Rectangle.Dx, 10},
+		{"logarithmic", func(f *Chart) *Chart { return f.LogY().YRange(1, 1000) }, image.Rectangle.Dy, 2},
 	} {
 		a := []string{"a"}
-		img := raster(t, c.change(New("", "", "").Bars("", a, []float64{10}, Green).Bars("", a, []float64{100}, Purple)))
-		short, _ := ink(img, Green)
-		long, _ := ink(img, Purple)
+		img := raster(t, c.change(New("", "", "").Bars("", a, []float64{10}, green).Bars("", a, []float64{100}, purple)))
+		short, _ := ink(img, green)
+		long, _ := ink(img, purple)
 		ratio := float64(c.length(long)) / float64(c.length(short))
 		if math.Abs(ratio/c.ratio-1) > 0.04 || short.Overlaps(long) {
 			t.Errorf("%s: the bars are %v and %v", c.name, short, long)
@@ -68,34 +67,35 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 }
 
 func TestLegendStaysClearOfTheData(t *testing.T) {
-	f := New("A title", "", "").Bars("", []string{"all"}, []float64{1}, Green).XRange(-0.1, 0.1).YRange(0, 1)
+	f := New("A title", "", "").Bars("", []string{"all"}, []float64{1}, green).XRange(-0.1, 0.1).YRange(0, 1)
 	for i := range 12 {
-		f.Points(strings.Repeat("name ", 1+i%3)+string(rune('a'+i)), nil, nil, Purple)
+		f.Points(strings.Repeat("name ", 1+i%3)+string(rune('a'+i)), nil, nil, purple)
 	}
 	img := raster(t, f)
-	legend, dots := ink(img, Purple)
-	if data, _ := ink(img, Green); dots == 0 || legend.Max.Y > data.Min.Y {
+	legend, dots := ink(img, purple)
+	if data, _ := ink(img, green); dots == 0 || legend.Max.Y > data.Min.Y {
 		t.Errorf("the legend is at %v and the data at %v", legend, data)
 	}
 }
 
 func TestContoursEncloseTheRightArea(t *testing.T) {
-	bowl := landscape.Slice{}
+	bowl := Grid{}
 	for i := range 41 {
-		bowl.Us = append(bowl.Us, float64(i-20)/20)
+		bowl.Xs = append(bowl.Xs, float64(i-20)/20)
 	}
-	bowl.Vs = bowl.Us
-	for _, v := range bowl.Vs {
+	bowl.Ys = bowl.Xs
+	for _, v := range bowl.Ys {
 		var row []float64
-		for _, u := range bowl.Us {
+		for _, u := range bowl.Xs {
 			row = append(row, 0.01+u*u+v*v)
 		}
-		bowl.Energies = append(bowl.Energies, row)
+		bowl.Values = append(bowl.Values, row)
 	}
-	f := Contours(bowl)
+	f := New("", "", "")
+	f.Contours("height", bowl)
 	var share float64
-	backdrop := f.backdrop
-	f.backdrop = func(fr *frame) {
+	backdrop := f.Backdrop
+	f.Backdrop = func(fr *Frame) {
 		backdrop(fr)
 		region, _ := above(fr, bowl, 0.51)
 		for i := 1; i < len(region); i++ {
@@ -111,14 +111,14 @@ func TestContoursEncloseTheRightArea(t *testing.T) {
 }
 
 func TestTickLabels(t *testing.T) {
-	for want, a := range map[string]axis{
-		"0 0.2 0.4 0.6 0.8 1.0": {min: 0, max: 1},
-		"−2 −1 0 1 2":           {min: -2.2, max: 2.2},
-		"1 2 3":                 {min: 0.9, max: 3.1, whole: true},
-		"1 2 5 10 20 50":        {min: 1, max: 60, log: true},
-		"10^{−12} 10^{−9} 10^{−6} 10^{−3} 1": {min: 1e-13, max: 3, log: true},
-		"2.56000 2.56001 2.56002 2.56003":    {min: 2.559996, max: 2.560038},
-		"0 2×10^{−6} 4×10^{−6} 6×10^{−6}":    {min: -1e-6, max: 7e-6},
+	for want, a := range map[string]Axis{
+		"0 0.2 0.4 0.6 0.8 1.0": {Min: 0, Max: 1},
+		"−2 −1 0 1 2":           {Min: -2.2, Max: 2.2},
+		"1 2 3":                 {Min: 0.9, Max: 3.1, whole: true},
+		"1 2 5 10 20 50":        {Min: 1, Max: 60, Log: true},
+		"10^{−12} 10^{−9} 10^{−6} 10^{−3} 1": {Min: 1e-13, Max: 3, Log: true},
+		"2.56000 2.56001 2.56002 2.56003":    {Min: 2.559996, Max: 2.560038},
+		"0 2×10^{−6} 4×10^{−6} 6×10^{−6}":    {Min: -1e-6, Max: 7e-6},
 	} {
 		var labels []string
 		for _, tick := range a.marks(5) {
@@ -143,17 +143,17 @@ func TestFontsHaveTheBooksSymbols(t *testing.T) {
 
 func TestLabelsAvoidEachOther(t *testing.T) {
 	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).
-		Mark(0.5, 0.5, "first", Green, Shape(0)).Mark(0.5, 0.5, "second", Purple, Shape(0)))
-	first, m := ink(img, Green.mix(Black, 0.2))
-	second, n := ink(img, Purple.mix(Black, 0.2))
+		Mark(0.5, 0.5, "first", green, Shape(0)).Mark(0.5, 0.5, "second", purple, Shape(0)))
+	first, m := ink(img, green.Mix(Black, 0.2))
+	second, n := ink(img, purple.Mix(Black, 0.2))
 	if m == 0 || n == 0 || first.Overlaps(second) {
 		t.Errorf("the labels are at %v and %v", first, second)
 	}
 }
 
 func TestMistakesAreErrors(t *testing.T) {
-	chart := func() *Figure { return New("t", "x", "y") }
-	for want, f := range map[string]*Figure{
+	chart := func() *Chart { return New("t", "x", "y") }
+	for want, f := range map[string]*Chart{
 		"y[1] = NaN":           chart().Line("a", oneTwo, []float64{1, math.NaN()}).Line("b", oneTwo, nil),
 		"2 values of x but 1":  chart().Points("a", oneTwo, []float64{1}),
 		"lower":                chart().Line("a", oneTwo, oneTwo, Interval(oneTwo, nil)),
@@ -165,11 +165,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		"pixels":               chart().Size(1e6, 300),
 		"x[0] = +Inf":          Row(chart().Line("a", oneTwo, oneTwo), chart().Mark(math.Inf(1), 0, "")),
 		"nil":                  Row(nil),
-		"9 parameters, not 2":  Network(sumnet.Figure1(), 1, 2),
-		"2 values for 1":       Matrix("m", []string{"r"}, []string{"c"}, [][]float64{oneTwo}),
-		"no grid":              Contours(landscape.Slice{}),
-		"no minima":            Disconnectivity(landscape.Terrain{}),
-		"no examples":          ExampleProfile(landscape.Profile{}),
+		"2 values for 1":       Matrix("m", []string{"r"}, []string{"c"}, [][]float64{oneTwo}, green, purple),
 	} {
 		if _, err := f.PNG(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -197,28 +193,9 @@ func TestAnyNumbersDrawOrFail(t *testing.T) {
 	})
 }
 
-func TestNetworkHasEverySynapseAndClearUnits(t *testing.T) {
-	for _, tying := range []sumnet.Tying{sumnet.Tied, sumnet.Untied} {
-		for bits := 1; bits <= 4; bits++ {
-			net, err := sumnet.Adder(bits, tying)
-			if err != nil {
-				t.Fatal(err)
-			}
-			w := wire(net)
-			drawn := slices.DeleteFunc(slices.Clone(w.edges), func(e edge) bool { return e.weight == "" })
-			if len(drawn) != net.Synapses() {
-				t.Errorf("N = %d: %d of %d synapses are drawn", bits, len(drawn), net.Synapses())
-			}
-			if radius := 17 / float64(Network(net).size().X); w.crowding(radius) > 0 {
-				t.Errorf("N = %d, tying %d: a wire crosses a unit", bits, tying)
-			}
-		}
-	}
-}
-
 func TestPanelsFillTheirFigure(t *testing.T) {
 	var cells []vg.Rectangle
-	panel := func() *Figure { return &Figure{diagram: func(c draw.Canvas) { cells = append(cells, c.Rectangle) }} }
+	panel := func() *Chart { return &Chart{Diagram: func(c draw.Canvas) { cells = append(cells, c.Rectangle) }} }
 	raster(t, Row(Row(panel(), panel().Title("lined up")), panel()))
 	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y ||
 		cells[1].Max.X > cells[2].Min.X {
@@ -233,25 +210,5 @@ func BenchmarkPNG(b *testing.B) {
 		if _, err := f.PNG(); err != nil {
 			b.Fatal(err)
 		}
-	}
-}
-
-func TestNetworkMarksUnitsThatAreNotSigmoid(t *testing.T) {
-	marks := func(net *sumnet.Network, err error) (counts [3]int) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, svg := saved(t, Network(net), "network.svg")
-		for i, mark := range []string{"σ", "tanh", "linear"} {
-			counts[i] = bytes.Count(svg, []byte(">"+mark+"<"))
-		}
-		return counts
-	}
-	mixed := []sumnet.Layer{{Units: 3, Transfer: sumnet.Tanh}, {Units: 2}, {Units: 1, Transfer: sumnet.Linear}}
-	if got := marks(sumnet.Dense([]string{"x"}, mixed...)); got != [3]int{2, 3, 1} {
-		t.Errorf("a mixed network has %v marks for sigmoid, tanh and linear units", got)
-	}
-	if got := marks(sumnet.Adder(2, sumnet.Tied)); got != [3]int{} {
-		t.Errorf("the adder has %v marks, and needs none", got)
 	}
 }
