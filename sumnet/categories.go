@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,6 +65,24 @@ func (d *Dataset) add(f field, rows []int, isTarget bool) {
 			column(f.name+"="+label, func(v float64) float64 { return indicator(v == float64(k)) })
 		}
 	}
+}
+
+// Headings returns the columns of a file from which the network's inputs and targets come, as [LoadData] takes them.
+// They are its Inputs and Targets, except that the columns of one text, such as "species=Gentoo", have one heading.
+func (n *Network) Headings() (inputs, targets []string) {
+	headings := func(names []string) (headings []string) {
+		for _, name := range names {
+			if n.columns != nil {
+				heading, _, _ := categoryOf(name, n.columns.Categories)
+				name = cmp.Or(heading, name)
+			}
+			if !slices.Contains(headings, name) {
+				headings = append(headings, name)
+			}
+		}
+		return headings
+	}
+	return headings(n.inputs), headings(n.Targets())
 }
 
 // categoryOf returns the heading and the label that a column such as "species=Gentoo" stands for.

@@ -10,7 +10,8 @@
 // first: 6+2 is in class "120".
 //
 // [Dense] makes an ordinary layered network on real inputs, and a [Dataset] holds its examples,
-// which [LoadData] reads from a CSV file. [Network.Split] and [Network.Grow] widen a trained network.
+// which [LoadData] reads from a CSV file. A [Model] is a fit to them, in the table's own units, and
+// [Energy.Test] measures it on other rows. [Network.Split] and [Network.Grow] widen a trained network.
 //
 // An [Energy] is a network's error on some examples, and is one kind of [Surface]: something
 // that gives energies and derivatives for a batch of points. [NewSurface] makes another from

@@ -196,7 +196,7 @@ func (e *Energy) Evaluate(points []*Point, order Order) error {
 }
 
 // PerExample returns the energy of one example of each term. Multiplied by the
-// terms' counts these add up to the energy, less the decay.
+// terms' counts these add up to the energy, less the decay, so they are on the network's scale.
 func (e *Energy) PerExample(weights []float64) ([]float64, error) {
 	rows, err := e.definedUnitRows(weights)
 	if err != nil {

@@ -8,13 +8,15 @@ import (
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // The formats of a certificate differ in how they spell out the energy. A network's certificate keeps the first, so
 // that every version of sumlab can read it.
 const (
-	problemFormat = 1
-	formulaFormat = 2
+	problemFormat  = 1
+	formulaFormat  = 2
+	withheldFormat = 3 // as 2, but with a fingerprint in place of a formula that may hold data
 )
 
 // ErrNotProved is wrapped by the error of every proof that does not go through.
@@ -55,6 +57,12 @@ type Certificate struct {
 	// Formula is the energy in format 2, which is for any other surface. Each line is one operation, such as
 	// "v5 = mul v0 v4". The parameters v0, v1, … are the sides of the box, and the last line is the energy.
 	Formula []string `json:"formula,omitempty"`
+
+	// A formula that may hold data is left out of format 3, until [Certificate.WithData] puts it in. Fingerprint
+	// stands for it, and if it is a network on a table, Recipe says how to build it again from the rows.
+	Fingerprint string         `json:"fingerprint,omitempty"`
+	Recipe      *sumnet.Recipe `json:"recipe,omitempty"`
+	withheld    []string       // the formula, for as long as the certificate is in the program that made it
 }
 
 // A Side is the range of one coordinate of a box.
@@ -86,7 +94,7 @@ func (t *Theorem) String() string {
 }
 
 // Verify checks the certificate from scratch. The error wraps [ErrNotProved] if
-// a step of the proof fails; any other error means that the certificate is malformed.
+// a step of the proof fails; any other error but [ErrWithheld] means that the certificate is malformed.
 func (c *Certificate) Verify() (*Theorem, error) {
 	if err := c.checkFields(); err != nil {
 		return nil, err
@@ -113,12 +121,15 @@ func (c *Certificate) checkFields() error {
 	case !slices.Contains([]Kind{StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity}, c.Kind):
 		return fmt.Errorf("the kind must be %s, %s, %s or %s, not %.40q",
 			StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, c.Kind)
-	case c.Format == problemFormat && len(c.Formula) > 0:
-		return errors.New("a certificate of format 1 has a problem, and no formula")
-	case c.Format == formulaFormat && !reflect.ValueOf(c.Problem).IsZero():
-		return errors.New("a certificate of format 2 has a formula, and no problem")
-	case c.Format == formulaFormat && c.Kind != StrictMinimum && c.Kind != Saddle:
-		return fmt.Errorf("a certificate of format 2 is of a %s or a %s, not of a %s", StrictMinimum, Saddle, c.Kind)
+	case c.Format != formulaFormat && len(c.Formula) > 0:
+		return fmt.Errorf("a certificate of format %d has no formula", c.Format)
+	case c.Format != problemFormat && !reflect.ValueOf(c.Problem).IsZero():
+		return fmt.Errorf("a certificate of format %d has no problem", c.Format)
+	case c.Format != withheldFormat && (c.Fingerprint != "" || c.Recipe != nil):
+		return fmt.Errorf("a certificate of format %d has no fingerprint and no recipe", c.Format)
+	case c.Format != problemFormat && c.Kind != StrictMinimum && c.Kind != Saddle:
+		return fmt.Errorf("a certificate of format %d is of a %s or a %s, not of a %s",
+			c.Format, StrictMinimum, Saddle, c.Kind)
 	case c.Index != 0 && c.Kind != Saddle,
 		c.Depth != 0 && c.Kind != MinimumAtInfinity,
 		len(c.Zero)+len(c.Solved) > 0 && c.Kind != FlatMinimum:
@@ -130,22 +141,22 @@ func (c *Certificate) checkFields() error {
 }
 
 func checkFormat(found int) error {
-	if found != problemFormat && found != formulaFormat {
-		return fmt.Errorf("the certificate has format %d, but this version of sumlab reads formats %d and %d",
-			found, problemFormat, formulaFormat)
+	if found < problemFormat || found > withheldFormat {
+		return fmt.Errorf("the certificate has format %d, but this version of sumlab reads formats %d to %d",
+			found, problemFormat, withheldFormat)
 	}
 	return nil
 }
 
 // prove rebuilds the energy from the certificate, and runs the argument for its kind.
 func (c *Certificate) prove() (theorem *Theorem, err error) {
-	if c.Format == formulaFormat {
+	if c.Format != problemFormat {
 		o, err := c.objective()
 		if err != nil {
 			return nil, err
 		}
 		if theorem, err = c.verifyIsolated(o); err == nil {
-			theorem.Subject = o.formulaSubject()
+			theorem.Subject = o.formulaSubject(c.Format == withheldFormat)
 		}
 		return theorem, err
 	}
@@ -206,9 +217,12 @@ func places(names, chosen []string) ([]int, error) {
 func (o *objective) certificate(kind Kind, names []string, box interval.Box, energy interval.Interval) *Certificate {
 	room := energy.Width() + 1e-15*math.Abs(energy.Hi)
 	c := &Certificate{Kind: kind, Energy: energy.Add(interval.Interval{Lo: -room, Hi: room})}
-	if o.problem != nil {
+	switch {
+	case o.problem != nil:
 		c.Format, c.Problem = problemFormat, *o.problem
-	} else {
+	case o.mayHoldData():
+		o.withhold(c)
+	default:
 		c.Format, c.Formula = formulaFormat, o.energy.Lines()
 	}
 	for i, name := range names {

@@ -348,7 +348,7 @@ func TestFilesReadBackOrSayWhyNot(t *testing.T) {
 		"unexpected end":   good[:len(good)/2],
 		"after top-level":  good + good,
 		"no format number": `{"groups": []}`,
-		"has format 3":     `{"format": 3, "lemmas": []}`,
+		"has format 4":     `{"format": 4, "lemmas": []}`,
 		"unknown field":    strings.Replace(good, `"kind"`, `"global": true, "kind"`, 1),
 		"larger than":      good + strings.Repeat(" ", 5<<20),
 	} {

@@ -14,6 +14,8 @@
 // [IsolatedOn] does the first for any surface, such as a function of your own. [FindAll] needs no descent: it finds
 // every stationary point in a box, and proves that there is no other.
 //
+// A formula can hold data as its constants, so a fit's file has only a fingerprint: see [Certificate.WithData].
+//
 // When a proof does not go through, the error wraps [ErrNotProved]. That never
 // means that the statement is false.
 //

@@ -12,6 +12,7 @@ import (
 const maxFileSize = 4 << 20
 
 // Save writes the certificate as JSON. The file appears whole or not at all.
+// It leaves out a formula that may hold data, unless the certificate comes from [Certificate.WithData].
 func (c *Certificate) Save(path string) error {
 	data, err := json.MarshalIndent(c, "", " ")
 	if err != nil {

@@ -45,6 +45,7 @@ type objective struct {
 	// problem describes an adder-like network of sigmoid units, from which the formula was written without GoMLX.
 	// It is nil for any other surface, whose formula is what GoMLX emitted.
 	problem *Problem
+	surface sumnet.Surface // that other surface
 }
 
 // objectiveOn returns the objective of a surface, and checks that the box belongs to it.
@@ -76,7 +77,7 @@ func objectiveOf(surface sumnet.Surface) (*objective, error) {
 		return nil, fmt.Errorf("a proof needs the energy's formula: %w", err)
 	}
 	f, err := formula.FromProgram(program)
-	return &objective{params: surface.Params(), energy: f}, err
+	return &objective{params: surface.Params(), energy: f, surface: surface}, err
 }
 
 func checkBox(names []string, box interval.Box) error {
@@ -106,27 +107,38 @@ func (c *Certificate) objective() (*objective, error) {
 	if len(c.Box) > sumnet.MaxParams {
 		return nil, fmt.Errorf("the box has %d sides, and the limit is %d", len(c.Box), sumnet.MaxParams)
 	}
-	o := &objective{}
+	o, lines := &objective{}, c.Formula
+	if c.Format == withheldFormat {
+		if lines = c.withheld; lines == nil {
+			return nil, fmt.Errorf("%w; give it the energy with WithData, and verify the result", ErrWithheld)
+		}
+	}
 	for _, side := range c.Box {
 		o.params = append(o.params, side.Name)
 	}
 	err := checkNames(o.params)
 	if err == nil {
-		o.energy, err = formula.Parse(len(o.params), c.Formula)
+		o.energy, err = formula.Parse(len(o.params), lines)
 	}
 	return o, err
 }
 
-// formulaSubject says which function a theorem is about. One that is too long to read gets a fingerprint, by which two
-// certificates can be seen to be about the same one.
-func (o *objective) formulaSubject() string {
-	const readable = 400
-	if text, ok := o.energy.Expression(o.params, readable); ok {
+// readable is the length of the longest formula that a theorem prints.
+const readable = 400
+
+// formulaSubject says which function a theorem is about. One that is too long to read, or that
+// may hold data, gets a fingerprint, by which two certificates can be seen to be about the same one.
+func (o *objective) formulaSubject(withheld bool) string {
+	if text, ok := o.energy.Expression(o.params, readable); ok && !withheld {
 		return fmt.Sprintf("E(%s) = %s", strings.Join(o.params, ", "), text)
 	}
-	fingerprint := sha256.Sum256([]byte(strings.Join(slices.Concat(o.params, o.energy.Lines()), "\n")))
-	return fmt.Sprintf("the certificate's own formula of %d operations, whose fingerprint is %x",
-		o.energy.Operations(), fingerprint[:16])
+	return fmt.Sprintf("the certificate's own formula of %d operations, whose fingerprint is %s",
+		o.energy.Operations(), o.fingerprint())
+}
+
+func (o *objective) fingerprint() string {
+	digest := sha256.Sum256([]byte(strings.Join(slices.Concat(o.params, o.energy.Lines()), "\n")))
+	return fmt.Sprintf("%x", digest[:16])
 }
 
 // About reports whether the certificate spells out exactly the energy of the given surface. A certificate that
@@ -140,5 +152,6 @@ func (c *Certificate) About(surface sumnet.Surface) (bool, error) {
 		return len(c.Formula) == 0 && reflect.DeepEqual(c.Problem, *o.problem), nil
 	}
 	sameName := func(side Side, name string) bool { return side.Name == name }
-	return slices.EqualFunc(c.Box, o.params, sameName) && slices.Equal(c.Formula, o.energy.Lines()), nil
+	same := c.Format == withheldFormat && o.matches(c) || slices.Equal(c.Formula, o.energy.Lines())
+	return same && slices.EqualFunc(c.Box, o.params, sameName), nil
 }

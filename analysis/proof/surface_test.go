@@ -195,7 +195,7 @@ func TestANetworkWithItsOwnActivationOrLossIsProvedThroughItsFormula(t *testing.
 	for _, option := range []sumnet.Option{sumnet.Activation(g.Tanh), sumnet.Loss(quartic)} {
 		energy := figure1(option, sumnet.Decay(1e-4))
 		for _, end := range descend(energy, 3) {
-			c := throughAFile(t, must(proof.Isolated(energy, end.X)))
+			c := throughAFile(t, must(must(proof.Isolated(energy, end.X)).WithData(energy)))
 			theorem := must(c.Verify())
 			if c.Format != 2 || c.Kind != proof.StrictMinimum || math.Abs(theorem.Energy.Mid()-end.Energy) > 1e-10 {
 				t.Errorf("descent ended at %v, and the theorem is %v", end.Energy, theorem)
@@ -226,7 +226,7 @@ func TestADenseNetworkOnRealDataIsProvedThroughItsFormula(t *testing.T) {
 			sumnet.Layer{Units: 2, Transfer: transfers[0]}, sumnet.Layer{Units: 1, Transfer: transfers[1]}))
 		energy := must(sumnet.NewEnergy(network, data, sumnet.Decay(1e-3)))
 		for _, end := range descend(energy, 3) {
-			c := throughAFile(t, must(proof.Isolated(energy, end.X)))
+			c := throughAFile(t, must(must(proof.Isolated(energy, end.X)).WithData(energy)))
 			if got := must(c.Verify()).Energy; c.Format != 2 || math.Abs(got.Mid()-end.Energy) > 1e-10 {
 				t.Errorf("descent ended at %v, and a certificate of format %d has %v", end.Energy, c.Format, got)
 			}
@@ -296,8 +296,8 @@ func TestADamagedFormulaIsRefusedWithItsCause(t *testing.T) {
 		"the limit is 128":  func(c *proof.Certificate) { c.Box = slices.Repeat(c.Box, 100) },
 		"x twice":           func(c *proof.Certificate) { c.Box[1].Name = "x" },
 		"printable":         func(c *proof.Certificate) { c.Box[1].Name = "y\nProved" },
-		"and no formula":    func(c *proof.Certificate) { c.Format = 1 },
-		"and no problem":    func(c *proof.Certificate) { c.Problem.Delta = "0.1" },
+		"has no formula":    func(c *proof.Certificate) { c.Format = 1 },
+		"has no problem":    func(c *proof.Certificate) { c.Problem.Delta = "0.1" },
 		"not of a flat":     func(c *proof.Certificate) { c.Kind, c.Index = proof.FlatMinimum, 0 },
 		"has 1 negative":    func(c *proof.Certificate) { c.Kind, c.Index = proof.StrictMinimum, 0 },
 		"the check puts it": then("neg"),

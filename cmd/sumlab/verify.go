@@ -6,10 +6,12 @@ import (
 	"fmt"
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 type verifyCmd struct {
 	File string `arg:"" help:"A certificate, as saved in a notebook or by 'sumlab claims --certificates'."`
+	Data string `placeholder:"CSV" help:"The rows that the network was fitted to, if the certificate holds only their fingerprint."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
@@ -21,13 +23,45 @@ type verification struct {
 	Box []proof.Side `json:"box,omitempty"`
 }
 
+// takesTable reports whether a table is all that a certificate lacks.
+func takesTable(c *proof.Certificate) bool {
+	r := c.Recipe
+	return r != nil && r.Network != nil && r.Network.Targets() != nil && !r.OwnActivation && !r.OwnLoss
+}
+
+// withTable returns the certificate with its energy, which is built from its recipe and the rows of a file.
+func withTable(c *proof.Certificate, path string) (*proof.Certificate, error) {
+	if !takesTable(c) {
+		return nil, errors.New("--data is for the certificate of a network that lacks nothing but the rows of a file")
+	}
+	inputs, targets := c.Recipe.Network.Headings()
+	data, err := sumnet.LoadData(path, inputs, targets, sumnet.CompleteRows) // The fingerprint checks the rows.
+	if err != nil {
+		return nil, err
+	}
+	energy, err := c.Recipe.Energy(data)
+	if err != nil {
+		return nil, err
+	}
+	return c.WithData(energy)
+}
+
 func (c *verifyCmd) Run(context.Context) error {
 	certificate, err := proof.Load(c.File)
 	if err != nil {
 		return err
 	}
+	if c.Data != "" {
+		if certificate, err = withTable(certificate, c.Data); err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+	}
 	theorem, err := certificate.Verify()
 	switch {
+	case errors.Is(err, proof.ErrWithheld) && takesTable(certificate):
+		return fmt.Errorf("%s: %w; pass the training set with --data", c.File, proof.ErrWithheld)
+	case errors.Is(err, proof.ErrWithheld):
+		return fmt.Errorf("%s: %w; its author can put the energy in with WithData before saving", c.File, proof.ErrWithheld)
 	case errors.Is(err, proof.ErrNotProved):
 		if !c.JSON {
 			fmt.Println(err)

@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/proof"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // printedBy runs a command line, and returns its standard output and exit status.
@@ -66,6 +70,39 @@ func TestClaimsWritesCertificatesThatVerifyChecks(t *testing.T) {
 	err = (&verifyCmd{File: path}).Run(t.Context())
 	if err == nil || !strings.Contains(err.Error(), "line 3, column 1: invalid character") {
 		t.Errorf("a stray comma gives the error %v", err)
+	}
+}
+
+func TestVerifyTakesTheDataThatACertificateLacks(t *testing.T) {
+	const rows = "dose,site,response\n10,north,101.25\n20,south,112.5\n30,north,151.75\n40,south,188.5\nNA,south,1\n"
+	dir := t.TempDir()
+	table, other, path := filepath.Join(dir, "rows.csv"), filepath.Join(dir, "other.csv"), filepath.Join(dir, "proof.json")
+	check := func(err error) {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(os.WriteFile(table, []byte(rows), 0o600))
+	check(os.WriteFile(other, []byte(strings.Replace(rows, "112.5", "112.6", 1)), 0o600))
+	data, err := sumnet.LoadData(table, []string{"dose", "site"}, []string{"response"}, sumnet.CompleteRows)
+	check(err)
+	net, err := sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})
+	check(err)
+	energy, err := sumnet.NewEnergy(net, data)
+	check(err)
+	ends, err := descent.Descend(t.Context(), energy, []float64{1, 0, 0})
+	check(err)
+	certificate, err := proof.Isolated(energy, ends[0].X)
+	check(err)
+	check(certificate.Save(path))
+	if printed, status := printedBy(t, "verify", path, "--data", table); status != exitYes ||
+		!strings.HasPrefix(printed, "Proved: strict-minimum") {
+		t.Errorf("status %d: %s", status, printed)
+	}
+	for file, want := range map[string]string{"": "with --data", other: "not the data"} {
+		if err := (&verifyCmd{File: path, Data: file}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }
 
