@@ -12,6 +12,7 @@ import (
 )
 
 type annealCmd struct {
+	networkFlag
 	From     int              `default:"3" help:"The first length N of the addends."`
 	Trials   []int            `default:"200,100,50" help:"The number of trials at the first N, at the next, and so on up to N = 10."`
 	Outputs  teach.Outputs    `default:"single" help:"What is observed: all, low or single."`
@@ -32,7 +33,7 @@ type annealing struct {
 
 type annealedSize struct {
 	learn.Measurement
-	CoreWait float64 `json:"core_wait"`
+	CoreWait float64 `json:"core_wait,omitempty"` // only the tied adder has a core
 }
 
 func (c *annealCmd) Run(ctx context.Context) error {
@@ -40,8 +41,8 @@ func (c *annealCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("--attempts must be at least 1, not %d", c.Attempts)
 	}
 	x := learn.Experiment{
-		Reading: teach.Reading{Outputs: c.Outputs, Readout: c.Readout},
-		Bits:    c.From, Inputs: c.Inputs, Retrain: c.Retrain, Seed: c.Seed,
+		Network: c.Network, Reading: teach.Reading{Outputs: c.Outputs, Readout: c.Readout},
+		Bits: c.From, Inputs: c.Inputs, Retrain: c.Retrain, Seed: c.Seed,
 		Schedule: learn.Schedule{Attempts: c.Attempts},
 	}
 	measurements, err := learn.MeasureSizes(ctx, x, c.Trials...)
@@ -50,11 +51,13 @@ func (c *annealCmd) Run(ctx context.Context) error {
 	}
 	out := annealing{Fits: []learn.Growth{}}
 	for _, m := range measurements {
-		wait, err := learn.CoreWait(m.Bits, m.Inputs)
-		if err != nil {
-			return err
+		size := annealedSize{Measurement: m}
+		if c.Network == sumnet.TiedAdder {
+			if size.CoreWait, err = learn.CoreWait(m.Bits, m.Inputs); err != nil {
+				return err
+			}
 		}
-		out.Sizes = append(out.Sizes, annealedSize{m, wait})
+		out.Sizes = append(out.Sizes, size)
 	}
 	for _, law := range []learn.Law{learn.Quadratic, learn.Power, learn.Exponential} {
 		if growth, err := learn.Fit(law, measurements); err != nil {
@@ -66,21 +69,27 @@ func (c *annealCmd) Run(ctx context.Context) error {
 	if c.JSON {
 		return printJSON(out)
 	}
-	fmt.Printf("Random %s until the annealed network is right everywhere (%v; retrained on each %s):\n\n", x.Inputs,
-		x.Reading, x.Retrain)
+	fmt.Printf("Random %s until the annealed network is right everywhere (%v; %v; retrained on each %s):\n\n",
+		x.Inputs, x.Network, x.Reading, x.Retrain)
 	return out.print()
 }
 
 func (a annealing) print() error {
-	table := "N\ttrials\tgave up\tmean draws\t95% interval\texact wait for the core\n"
+	table := "N\ttrials\tgave up\tmean draws\t95% interval"
+	if a.Sizes[0].CoreWait > 0 {
+		table += "\texact wait for the core"
+	}
 	for _, s := range a.Sizes {
 		mean := fmt.Sprintf("%.1f", s.Mean.Value)
 		if s.AtLeast {
 			mean = "over " + mean
 		}
-		table += fmt.Sprintf("%d\t%d\t%d\t%s\t%.1f to %.1f\t%.1f\n", s.Bits, s.Trials, s.Censored, mean, s.Mean.Low,
-			s.Mean.High, s.CoreWait)
+		table += fmt.Sprintf("\n%d\t%d\t%d\t%s\t%.1f to %.1f", s.Bits, s.Trials, s.Censored, mean, s.Mean.Low, s.Mean.High)
+		if s.CoreWait > 0 {
+			table += fmt.Sprintf("\t%.1f", s.CoreWait)
+		}
 	}
+	table += "\n"
 	if a.NoFit != "" {
 		table += "\nNo law is fitted: " + a.NoFit + ".\n"
 	} else {

@@ -1,197 +1,105 @@
 package learn
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/teach/learn/internal/lanes"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A counter counts the wrong bits of a network on a set of examples, and recounts only
-// what one move can change. Numbers are packed three examples to a word, so that one
-// addition serves them all, and sets of examples are bit masks.
+// A counter counts the wrong bits of a network on a set of examples, and recounts only the units that a move reaches.
 type counter struct {
 	*searchSpace
-	examples int
-	known    map[[2]int]bool // the classes so far
-	columns  [][]uint64      // s_j of every example, packed
-	sums     [][3]mask       // [j][s] marks the examples with s_j = s
-	targets  []mask          // by output bit
-	every    mask
-	none     mask
+	known   map[string]bool // the examples so far, as the network sees them
+	weights []int16
+	sources []lanes.Row // the value of each source on every example
+	states  []unitState
 
-	// The state of a run.
-	weights []int32
-	nets    [][]uint64 // the net inputs of each hidden unit, packed, and offset so that the top bit says it fires
-	fires   []mask     // by hidden unit
-	wrong   []int      // by output bit
-	spare   mask
+	energy  int     // the number of wrong bits
+	failing unitSet // the outputs that have any
 }
 
-// A mask has one bit for each example. A packed word holds three numbers, in lanes of laneBits bits, and a mask
-// keeps the same lanes so that it can be filled by shifting. The example in lane l of packed word laneBits·i + t
-// has bit t of lane l of word i.
-type mask []uint64
-
-const (
-	lanes    = 3
-	laneBits = 21 // room for net inputs in ±32; they stay within ±(2·maxBits + 3)
-	eachLane = 1 | 1<<laneBits | 1<<(2*laneBits)
-)
+type unitState struct {
+	terms         []lanes.Term
+	target, spare lanes.Row // spare holds the activity before a move, until the move is kept or undone
+	wrong, next   int       // an output's wrong bits, before and after a move
+}
 
 func newCounter(s *searchSpace) *counter {
-	return &counter{
-		searchSpace: s, known: map[[2]int]bool{},
-		columns: make([][]uint64, s.bits), sums: make([][3]mask, s.bits), targets: make([]mask, s.bits+1),
-		nets: make([][]uint64, s.bits), fires: make([]mask, s.bits), wrong: make([]int, s.bits+1),
+	c := &counter{searchSpace: s, known: map[string]bool{}, weights: slices.Clone(s.low),
+		sources: make([]lanes.Row, len(s.units)+1+len(s.sums)), states: make([]unitState, len(s.units))}
+	for i, u := range s.units {
+		for _, t := range u.terms {
+			c.states[i].terms = append(c.states[i].terms, lanes.Term{Weight: &c.weights[t.param], Source: &c.sources[t.source]})
+		}
 	}
+	return c
 }
 
-// add takes in an example, unless its class is there already.
+// add takes in an example, unless the network cannot tell it from one that is there already.
 func (c *counter) add(e sumnet.Example) (isNew bool) {
-	class := [2]int{e.A | e.B, e.A & e.B}
-	if c.known[class] {
+	seen, place := c.seen(e), len(c.known)
+	if c.known[seen] {
 		return false
 	}
-	c.known[class] = true
-	word, lane := c.examples/lanes, c.examples%lanes
-	push := func(m *mask, on bool) {
-		if len(*m) <= word/laneBits {
-			*m = append(*m, 0)
-		}
-		if on {
-			(*m)[word/laneBits] |= 1 << (lane*laneBits + word%laneBits)
-		}
+	c.known[seen] = true
+	target := c.problem.Target(e)
+	for i, u := range c.units {
+		c.sources[i].Put(place, 0)
+		c.states[i].spare.Put(place, 0)
+		c.states[i].target.Put(place, target>>u.bit&1)
 	}
-	for j, sum := range e.Columns() {
-		if lane == 0 {
-			c.columns[j], c.nets[j] = append(c.columns[j], 0), append(c.nets[j], 0)
-		}
-		c.columns[j][word] |= uint64(sum) << (lane * laneBits)
-		for s := range 3 {
-			push(&c.sums[j][s], s == sum)
-		}
-		push(&c.fires[j], false)
+	for k, value := range []byte("\x01" + seen) { // the constant, then the sums
+		c.sources[len(c.units)+k].Put(place, int(value))
 	}
-	for i := range c.targets {
-		push(&c.targets[i], e.Sum()>>i&1 == 1)
-	}
-	push(&c.every, true)
-	push(&c.none, false)
-	push(&c.spare, false)
-	c.examples++
 	return true
 }
 
-// start sets the weights, and returns the number of wrong bits.
-func (c *counter) start(weights []int32) (energy int) {
-	c.weights = weights
-	for _, u := range c.hidden {
-		nets := c.nets[u.index]
-		for k := range nets {
-			nets[k] = uint64(1<<(laneBits-1)-1-weights[u.threshold]) * eachLane
-			for j, p := range u.weights {
-				nets[k] += uint64(weights[p]) * c.columns[j][k]
-			}
+// recount runs the given units again after their parameters have changed, and then any unit whose sources change.
+// It returns the units whose activity it replaced, and the change in energy. Either keep or undo must follow.
+func (c *counter) recount(stale unitSet) (replaced unitSet, change int) {
+	for ; stale != 0; stale &= stale - 1 {
+		i := stale.first()
+		u, state := &c.units[i], &c.states[i]
+		if u.output {
+			state.next = lanes.Fire(state.spare, state.target, state.terms)
+			change += state.next - state.wrong
+		} else if lanes.Fire(state.spare, c.sources[i], state.terms) == 0 {
+			continue
 		}
-		signs(c.fires[u.index], nets, c.columns[0], 0, 0)
+		state.spare, c.sources[i] = c.sources[i], state.spare
+		replaced, stale = replaced|1<<i, stale|u.readers
 	}
-	for _, u := range c.outputs {
-		c.wrong[u.index] = c.count(u)
-		energy += c.wrong[u.index]
-	}
-	return energy
+	return replaced, change
 }
 
-// signs marks the examples on which a hidden unit would fire after a move. Most of a run is spent here.
-func signs(on mask, nets, column []uint64, step, shift uint64) {
-	for i := range on {
-		part := nets[laneBits*i : min(laneBits*(i+1), len(nets))]
-		sums := column[laneBits*i:][:len(part)]
-		var word uint64
-		for k := len(part) - 1; k >= 0; k-- {
-			word = word<<1 | (part[k]+step*sums[k]-shift)>>(laneBits-1)&eachLane
-		}
-		on[i] = word
+func (c *counter) keep(replaced unitSet, change int) {
+	c.energy += change
+	for ; replaced != 0; replaced &= replaced - 1 {
+		i := replaced.first()
+		state := &c.states[i]
+		state.wrong = state.next
+		c.failing = c.failing&^(1<<i) | unitSet(min(state.wrong, 1))<<i
 	}
 }
 
-// count returns on how many examples an output unit is wrong.
-func (c *counter) count(u *unit) (wrong int) {
-	own, below, sums := c.none, c.none, [3]mask{c.every, c.none, c.none}
-	var direct, fromOwn, fromBelow int32
-	if u.index > 0 {
-		below, fromBelow = c.fires[u.index-1], c.weights[u.weights[len(u.weights)-1]]
+func (c *counter) undo(replaced unitSet) {
+	for ; replaced != 0; replaced &= replaced - 1 {
+		i := replaced.first()
+		c.states[i].spare, c.sources[i] = c.sources[i], c.states[i].spare
 	}
-	if u.index < c.bits {
-		own, fromOwn = c.fires[u.index], c.weights[u.weights[1]]
-		sums, direct = c.sums[u.index], c.weights[u.weights[0]]
-	}
-	var table [3][4]uint64 // all ones where the unit fires
-	for s := range table {
-		off := c.weights[u.threshold] - direct*int32(s)
-		table[s] = [4]uint64{negative(off), negative(off - fromBelow), negative(off - fromOwn),
-			negative(off - fromOwn - fromBelow)}
-	}
-	for i, target := range c.targets[u.index] {
-		h, g := own[i], below[i]
-		var on uint64
-		for s := range table {
-			t := &table[s]
-			on |= sums[s][i] & (^h&(^g&t[0]|g&t[1]) | h&(^g&t[2]|g&t[3]))
-		}
-		wrong += bits.OnesCount64(on ^ target)
-	}
-	return wrong
 }
 
-func negative(v int32) uint64 { return uint64(v >> 31) }
-
-// A move adds a step to one weight of a unit, and a shift to its threshold.
-type move struct {
-	unit        *unit
-	synapse     int
-	step, shift int32
+// shift makes a move, or takes it back if the sign is −1.
+func (c *counter) shift(m *move, sign int16) {
+	w := c.weights
+	w[m[0].param] += sign * m[0].step
+	w[m[1].param] += sign * m[1].step
+	w[m[2].param] += sign * m[2].step
 }
 
-// try makes a move if it adds at most the allowed number of wrong bits, and returns the change.
-func (c *counter) try(m move, allowed int) (change int) {
-	u := m.unit
-	if u.output {
-		c.apply(m, 1)
-		if change = c.count(u) - c.wrong[u.index]; change > allowed {
-			c.apply(m, -1)
-			return 0
-		}
-		c.wrong[u.index] += change
-		return change
-	}
-	nets, column := c.nets[u.index], c.columns[m.synapse]
-	step, shift := uint64(m.step), uint64(m.shift)*eachLane
-	signs(c.spare, nets, column, step, shift)
-	if !slices.Equal(c.spare, c.fires[u.index]) {
-		c.spare, c.fires[u.index] = c.fires[u.index], c.spare
-		var wrong [2]int
-		for i, out := range u.feeds {
-			wrong[i] = c.count(out)
-			change += wrong[i] - c.wrong[out.index]
-		}
-		if change > allowed {
-			c.spare, c.fires[u.index] = c.fires[u.index], c.spare
-			return 0
-		}
-		for i, out := range u.feeds {
-			c.wrong[out.index] = wrong[i]
-		}
-	}
-	c.apply(m, 1)
-	for k, sum := range column[:len(nets)] {
-		nets[k] += step*sum - shift
-	}
-	return change
-}
-
-func (c *counter) apply(m move, sign int32) {
-	c.weights[m.unit.weights[m.synapse]] += sign * m.step
-	c.weights[m.unit.threshold] += sign * m.shift
+// room is negative if a parameter is outside its range.
+func (c *counter) room(p int) int {
+	w := int(c.weights[p])
+	return (w - int(c.low[p])) | (int(c.high[p]) - w)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
-	"github.com/sumlab-go/sumlab/analysis/teach"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -16,7 +15,7 @@ import (
 type Lesson struct {
 	Experiment
 	Shown    []sumnet.Example // so far
-	Mistakes []sumnet.Example // the classes that the learner now gets wrong
+	Mistakes []sumnet.Example // the inputs that the learner now gets wrong
 	Rand     *rand.Rand
 }
 
@@ -56,18 +55,6 @@ func ByMistake(_ context.Context, l Lesson) (sumnet.Example, error) {
 	return Draw(l.Bits, l.Inputs, l.Rand), nil
 }
 
-// ByRefutation is the active teacher that shows the counterexample of [teach.Teaches], until the set teaches.
-func ByRefutation(ctx context.Context, l Lesson) (sumnet.Example, error) {
-	v, err := teach.Teaches(ctx, l.Reading, l.Bits, l.Shown)
-	switch {
-	case err != nil:
-		return sumnet.Example{}, err
-	case v.Teaches:
-		return l.Shown[0], nil
-	}
-	return v.Counterexample.Input, nil
-}
-
 // A Stage is how the learners stand after some number of examples.
 type Stage struct {
 	Examples int
@@ -92,9 +79,13 @@ func Curve(ctx context.Context, x Experiment, teacher Teacher, most int) ([]Stag
 	if teacher == nil {
 		return nil, errors.New("the teacher is nil")
 	}
+	chances, err := s.chances(x.Inputs)
+	if err != nil {
+		return nil, err
+	}
 	scores := make([][]score, x.Trials)
 	err = x.run(ctx, s, func(ctx context.Context, i int, t *trial) (err error) {
-		scores[i], err = t.follow(ctx, teacher, most)
+		scores[i], err = t.follow(ctx, teacher, most, chances)
 		return err
 	})
 	if err != nil {
@@ -126,18 +117,20 @@ type score struct {
 }
 
 // follow scores one learner before the first example and after each.
-func (t *trial) follow(ctx context.Context, teacher Teacher, most int) (scores []score, err error) {
+func (t *trial) follow(ctx context.Context, teacher Teacher, most int, chances map[string]float64) ([]score, error) {
 	if _, err := t.train(ctx); err != nil {
 		return nil, err
 	}
 	l := Lesson{Experiment: t.Experiment, Rand: t.draws}
+	var scores []score
 	for {
-		if l.Mistakes, err = t.Reading.Mistakes(t.Bits, t.weights); err != nil {
+		var err error
+		if l.Mistakes, err = t.counter.problem.Mistakes(t.weights); err != nil {
 			return nil, err
 		}
 		now := score{fitted: t.fitted}
 		for _, e := range l.Mistakes {
-			now.wrong += chance(e, t.Inputs)
+			now.wrong += chances[t.counter.seen(e)]
 		}
 		if scores = append(scores, now); len(l.Shown) == most {
 			return scores, nil

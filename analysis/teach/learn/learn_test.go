@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/bits"
-	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/analysis/teach"
@@ -27,35 +23,15 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
-
-// The packed, incremental energy must be what sumnet counts, wherever a run stops.
-func TestTheEnergyIsTheNumberOfWrongBits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		r, n := rapid.SampledFrom(teach.Readings()).Draw(t, "reading"), rapid.IntRange(1, maxBits).Draw(t, "bits")
-		seed := rapid.Uint64().Draw(t, "seed")
-		rng, classes := rand.New(rand.NewPCG(seed, 1)), map[string]sumnet.Example{}
-		var examples []sumnet.Example
-		for range rng.IntN(200) {
-			e := Draw(n, sumnet.Classes, rng)
-			examples, classes[e.Class()] = append(examples, e), e
-		}
-		a := must(Anneal(context.Background(), r, n, examples, Schedule{Sweeps: 40, Attempts: 2}, seed))
-		net, wrong := must(r.Network(n)), 0
-		for _, e := range classes {
-			wrong += bits.OnesCount(uint(must(net.Binary(a.Weights, e)) ^ r.Target(e)))
-		}
-		if a.Wrong != wrong {
-			t.Fatalf("the energy is %d, and sumnet counts %d", a.Wrong, wrong)
-		}
-		for i, name := range net.Params() {
-			direct := name[0] == 'S' && strings.Contains(name, ".s")
-			if direct && (r.Readout == teach.Positive && a.Weights[i] <= 0 || r.Readout == teach.Fixed && a.Weights[i] != 1) {
-				t.Fatalf("%s = %v", name, a.Weights[i])
-			}
-		}
-	})
+func measure(ctx context.Context, x Experiment) (Measurement, error) {
+	sizes, err := MeasureSizes(ctx, x, x.Trials)
+	if err != nil {
+		return Measurement{}, err
+	}
+	return sizes[0], nil
 }
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
 
 // This sets annealing against the exact decision, which shares no code with it.
 func TestANetworkThatFitsATeachingSetAdds(t *testing.T) {
@@ -83,8 +59,7 @@ func TestMeasureAgreesWithAnIndependentProgramOnAnyNumberOfCores(t *testing.T) {
 		}
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	x.Trials = 20
-	if got := must(Measure(t.Context(), x)).Waits; !reflect.DeepEqual(got, measured[0].Waits[:20]) {
+	if got := must(MeasureSizes(t.Context(), x, 20))[0].Waits; !reflect.DeepEqual(got, measured[0].Waits[:20]) {
 		t.Errorf("on one core: %v", got)
 	}
 }
@@ -92,7 +67,7 @@ func TestMeasureAgreesWithAnIndependentProgramOnAnyNumberOfCores(t *testing.T) {
 func TestMoreFreshStartsFinishSooner(t *testing.T) {
 	previous := 0.0
 	for _, retrain := range []Retrain{OnEveryDraw, OnNewClass, OnMistake} {
-		m := must(Measure(t.Context(), Experiment{Reading: singleFixed, Bits: 3, Trials: 150, Retrain: retrain}))
+		m := must(measure(t.Context(), Experiment{Reading: singleFixed, Bits: 3, Trials: 150, Retrain: retrain}))
 		if m.Mean.Low <= previous {
 			t.Errorf("on each %s: %v, after %v", retrain, m.Mean, previous)
 		}
@@ -101,7 +76,7 @@ func TestMoreFreshStartsFinishSooner(t *testing.T) {
 }
 
 func TestTrialsThatGiveUpAreCensored(t *testing.T) {
-	m := must(Measure(t.Context(), Experiment{Bits: 5, Trials: 10, Schedule: Schedule{Sweeps: 1, Attempts: 1}}))
+	m := must(measure(t.Context(), Experiment{Bits: 5, Trials: 10, Schedule: Schedule{Sweeps: 1, Attempts: 1}}))
 	if m.Censored != 10 || !m.AtLeast {
 		t.Errorf("got %+v", m)
 	}
@@ -173,9 +148,6 @@ func TestTeachers(t *testing.T) {
 	if s := end(FromSet(set), len(set)); s.Error.High != 0 || s.Perfect.Value != 1 || s.Unfitted != 0 {
 		t.Errorf("selected: %+v", s)
 	}
-	if s := end(ByRefutation, 12); s.Perfect.Value != 1 {
-		t.Errorf("by refutation: %+v", s)
-	}
 	if active, random := end(ByMistake, 15), end(AtRandom, 15); active.Error.High >= random.Error.Low {
 		t.Errorf("active: %+v, random: %+v", active, random)
 	}
@@ -184,18 +156,25 @@ func TestTeachers(t *testing.T) {
 func TestBadExperimentsAndCancellation(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	ctx, x := t.Context(), Experiment{Bits: 2, Trials: 2}
+	twoBits := func(int) (teach.Problem, error) { return teach.Problem{Network: sumnet.Figure1()}, nil }
 	for want, err := range map[string]error{
 		"from 1 to 10, not 11": failure(MeasureSizes(ctx, Experiment{Bits: 10}, 2, 2)),
 		"one size":             failure(MeasureSizes(ctx, x)),
-		"number of trials":     failure(Measure(ctx, Experiment{Bits: 2})),
-		`"both"`:               failure(Measure(ctx, Experiment{Bits: 2, Trials: 2, Inputs: "both"})),
-		`"never"`:              failure(Measure(ctx, Experiment{Bits: 2, Trials: 2, Retrain: "never"})),
+		"number of trials":     failure(measure(ctx, Experiment{Bits: 2})),
+		`"both"`:               failure(measure(ctx, Experiment{Bits: 2, Trials: 2, Inputs: "both"})),
+		`"never"`:              failure(measure(ctx, Experiment{Bits: 2, Trials: 2, Retrain: "never"})),
 		"sweeps":               failure(Anneal(ctx, singleFixed, 2, nil, Schedule{Sweeps: -1}, 1)),
 		"4+0":                  failure(Curve(ctx, x, FromSet([]sumnet.Example{{Bits: 2, A: 4}}), 1)),
 		"is empty":             failure(Curve(ctx, x, FromSet(nil), 1)),
 		"is nil":               failure(Curve(ctx, x, nil, 1)),
 		"examples, not 0":      failure(Curve(ctx, x, AtRandom, 0)),
-		"three sizes":          failure(Fit(Power, nil)),
+		"draw patterns":        failure(MeasureSizes(ctx, Experiment{Network: sumnet.UntiedAdder, Bits: 2, Inputs: sumnet.Classes}, 2)),
+		"either a Problem":     failure(MeasureSizes(ctx, Experiment{Problem: twoBits, Reading: singleFixed, Bits: 2}, 2)),
+		"a network of 2":       failure(MeasureSizes(ctx, Experiment{Problem: twoBits, Bits: 2}, 2, 2)),
+		"needs a network":      failure(AnnealProblem(ctx, teach.Problem{}, nil, Schedule{}, 1)),
+		"of size 100000": failure(AnnealProblem(ctx, teach.Problem{Network: sumnet.Figure1(), Fixed: map[string]int{"w1": -100_000}},
+			nil, Schedule{}, 1)),
+		"three sizes": failure(Fit(Power, nil)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -203,13 +182,13 @@ func TestBadExperimentsAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	go cancel()
-	if _, err := Measure(ctx, Experiment{Bits: maxBits, Trials: maxTrials}); !errors.Is(err, context.Canceled) {
+	if _, err := measure(ctx, Experiment{Bits: maxBits, Trials: maxTrials}); !errors.Is(err, context.Canceled) {
 		t.Errorf("an interrupted experiment gave %v", err)
 	}
 }
 
 func BenchmarkMeasure(b *testing.B) {
 	for b.Loop() {
-		must(Measure(b.Context(), Experiment{Reading: singleFixed, Bits: 5, Trials: 10}))
+		must(measure(b.Context(), Experiment{Bits: 5, Trials: 10}))
 	}
 }

@@ -34,19 +34,23 @@ type Measurement struct {
 }
 
 // workPerBit is about how much longer a trial takes for each further bit. It serves only to report progress evenly.
-const workPerBit = 6
+const workPerBit = 4
 
-// MeasureSizes repeats an experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
+// MeasureSizes runs the paper's experiment at N = x.Bits, x.Bits + 1, and so on, with one count of trials for each N.
+// Each trial draws random examples, with replacement, and anneals as they arrive, until its network is right on every
+// input.
 func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measurement, error) {
 	if len(trials) == 0 {
 		return nil, errors.New("give a number of trials for at least one size")
 	}
 	experiments := make([]Experiment, len(trials))
+	spaces := make([]*searchSpace, len(trials))
 	work := make([]float64, len(trials)+1) // the estimated work before each size, and then of all
 	for i, n := range trials {
 		experiments[i] = x
 		experiments[i].Bits, experiments[i].Trials = x.Bits+i, n
-		if _, err := experiments[i].prepare(); err != nil {
+		var err error
+		if spaces[i], err = experiments[i].prepare(); err != nil {
 			return nil, err
 		}
 		work[i+1] = work[i] + float64(n)*math.Pow(workPerBit, float64(i))
@@ -59,29 +63,23 @@ func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measureme
 			progress.Report(ctx, int(steps*(((1-share)*work[i]+share*work[i+1])/work[len(trials)])), steps)
 		})
 		var err error
-		if measurements[i], err = Measure(stage, x); err != nil {
+		if measurements[i], err = x.measure(stage, spaces[i]); err != nil {
 			return nil, err
 		}
 	}
 	return measurements, nil
 }
 
-// Measure runs the paper's experiment. Each trial draws random examples, with replacement,
-// and anneals as they arrive, until its network is right on every input.
-func Measure(ctx context.Context, x Experiment) (Measurement, error) {
-	s, err := x.prepare()
-	if err != nil {
-		return Measurement{}, err
-	}
+func (x Experiment) measure(ctx context.Context, s *searchSpace) (Measurement, error) {
 	waits := make([]Wait, x.Trials)
-	err = x.run(ctx, s, func(ctx context.Context, i int, t *trial) error {
+	err := x.run(ctx, s, func(ctx context.Context, i int, t *trial) error {
 		for w := &waits[i]; ; {
 			fits, err := t.show(ctx, Draw(x.Bits, x.Inputs, t.draws))
 			if w.Censored = !fits; w.Censored || err != nil {
 				return err
 			}
 			w.Draws++
-			if perfect, err := s.rightOn(t.weights, s.testSet...); perfect || err != nil {
+			if perfect, err := s.rightOn(t.weights, s.tests...); perfect || err != nil {
 				return err
 			}
 		}

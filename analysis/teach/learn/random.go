@@ -40,6 +40,20 @@ func chance(e sumnet.Example, inputs sumnet.Weighting) float64 {
 	return math.Ldexp(1, bits.OnesCount(uint(e.A^e.B))-2*e.Bits)
 }
 
+// chances returns the probability of drawing each input, by what the network sees of it.
+func (s *searchSpace) chances(inputs sumnet.Weighting) (map[string]float64, error) {
+	list, each := sumnet.AllPatterns, func(sumnet.Example) float64 { return math.Ldexp(1, -2*s.bits) }
+	if s.tied() {
+		list, each = sumnet.AllClasses, func(e sumnet.Example) float64 { return chance(e, inputs) }
+	}
+	all, err := list(s.bits)
+	chances := map[string]float64{}
+	for _, e := range all {
+		chances[s.seen(e)] += each(e)
+	}
+	return chances, err
+}
+
 // CoreWait returns the exact mean number of random draws, with replacement, until they hold the
 // whole of [teach.Core]. This is the coupon collector's problem. Every teaching set holds the core,
 // so the draws cannot teach sooner. Under a fixed readout with all or the low outputs, they teach just then.

@@ -3,128 +3,183 @@ package learn
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// maxBits is the length of the longest addends that annealing takes.
-const maxBits = 10
+const (
+	// maxBits is the length of the longest addends that annealing takes.
+	maxBits = 10
+	// thresholdReach is how many times larger than the largest weight a threshold may be.
+	thresholdReach = 3
+	// maxSources is how many sources one unit may have. With more, 16 bits would leave each weight too few values.
+	maxSources = 250
+)
 
-// one is the weight 1. Weights are whole multiples of 2^−15, so sums are exact and never drift.
-const one = 1 << 15
+// A unitSet has a bit for each unit. A [teach.Problem] has at most 64.
+type unitSet uint64
 
-// A unit holds the places of its parameters in the network's list.
+const everyUnit = ^unitSet(0)
+
+// first returns the lowest unit of a set that is not empty. Units are numbered so that each follows its sources.
+func (s unitSet) first() int { return bits.TrailingZeros64(uint64(s)) }
+
+// A term is a parameter times a source. The sources are the units, then the constant 1, then the sums of inputs.
+type term struct{ param, source int }
+
+// A unit is a neuron, with indices for names.
 type unit struct {
-	output    bool
-	index     int   // its column
-	weights   []int // in the order of its synapses, as [sumnet.Adder] lists them
-	threshold int
-	feeds     []*unit // the observed outputs that read a hidden unit
+	terms   []term // the threshold first
+	output  bool
+	bit     int
+	readers unitSet
 }
 
-// A searchSpace is a reading's network, with the ranges in which annealing may move its parameters.
+// A searchSpace is a problem's network, with the ranges in which annealing may move its parameters.
+// The parameters are whole numbers, so sums are exact and agree with sumnet's.
 type searchSpace struct {
-	reading         teach.Reading
-	bits            int
-	network         *sumnet.Network
-	hidden, outputs []*unit
-	low, high       []int32          // by parameter; equal if it is fixed
-	moves           []move           // one for each parameter that is learnt
-	steps           [256]int32       // the sizes of a move
-	testSet         []sumnet.Example // a teaching set: to be right on it is to be right everywhere
+	problem teach.Problem
+	bits    int
+	units   []unit
+	// sums lists the sums of input bits that some synapse reads, each as the bits' [sumnet.Network.Places].
+	// They are all that the network sees of an example.
+	sums [][]int
+
+	reach     int     // the largest weight
+	one       int     // the whole number that stands for 1, a power of two
+	low, high []int16 // by parameter; equal if it is fixed
+	blocks    []block
+
+	tests []sumnet.Example // to be right on these is to be right everywhere
 }
 
-func newSearchSpace(r teach.Reading, bits int) (*searchSpace, error) {
-	if bits < 1 || bits > maxBits {
-		return nil, fmt.Errorf("the number of bits must be from 1 to %d, not %d", maxBits, bits)
-	}
-	network, err := r.Network(bits)
+func newSearchSpace(p teach.Problem) (*searchSpace, error) {
+	tests, err := p.Tests()
 	if err != nil {
 		return nil, err
 	}
-	testSet, err := teach.Construction(r, bits)
-	if err != nil {
+	s := &searchSpace{problem: p, bits: p.Network.Bits(), tests: tests}
+	if err := checkBits(s.bits); err != nil {
 		return nil, err
 	}
-	params := network.Params()
-	s := &searchSpace{reading: r, bits: bits, network: network, testSet: testSet, low: make([]int32, len(params)),
-		high: make([]int32, len(params))}
-	for i := range s.steps {
-		// The carry needs weights as fine as 2^−N, so steps run from 2 down to a quarter of that.
-		s.steps[i] = int32(2 * one * math.Exp2(-float64(bits+3)*float64(i)/float64(len(s.steps))))
+	s.wire()
+	if err := s.setRanges(); err != nil {
+		return nil, err
 	}
-	for _, described := range network.Units() {
-		u := &unit{output: described.Output, index: described.Bit, threshold: slices.Index(params, described.Threshold)}
-		for _, synapse := range described.Synapses {
-			u.weights = append(u.weights, slices.Index(params, synapse.Weight))
-		}
-		if u.output {
-			s.addOutput(u)
-		} else {
-			u.index = len(u.weights) - 1
-			s.hidden = append(s.hidden, u)
-			s.free(u, one)
-		}
-	}
-	if r.Readout == teach.Fixed {
-		return s, s.fixOutputs()
-	}
+	s.blocks = s.learntBlocks()
 	return s, nil
 }
 
-func (s *searchSpace) addOutput(u *unit) {
-	s.outputs = append(s.outputs, u)
-	for _, h := range s.hidden {
-		if h.index == u.index || h.index == u.index-1 {
-			h.feeds = append(h.feeds, u)
-		}
-	}
-	if s.reading.Readout != teach.Fixed {
-		s.free(u, 3*one)
-	}
-	if s.reading.Readout == teach.Positive && u.index < s.bits {
-		s.low[u.weights[0]] = 1
-	}
-}
-
-// free lets a unit's weights move in ±reach, and its threshold in ±3.
-func (s *searchSpace) free(u *unit, reach int32) {
-	for j, p := range u.weights {
-		s.low[p], s.high[p] = -reach, reach
-		s.moves = append(s.moves, move{unit: u, synapse: j, step: 1})
-	}
-	s.low[u.threshold], s.high[u.threshold] = -3*one, 3*one
-	s.moves = append(s.moves, move{unit: u, shift: 1})
-}
-
-func (s *searchSpace) fixOutputs() error {
-	adder, err := sumnet.Adder(s.bits, sumnet.Tied)
-	if err != nil {
-		return err
-	}
-	designed, err := adder.Designed()
-	if err != nil {
-		return err
-	}
-	params := s.network.Params()
-	for _, u := range s.outputs {
-		for _, p := range append([]int{u.threshold}, u.weights...) {
-			s.low[p] = int32(one * designed[slices.Index(adder.Params(), params[p])])
-			s.high[p] = s.low[p]
-		}
+func checkBits(bits int) error {
+	if bits < 1 || bits > maxBits {
+		return fmt.Errorf("the number of bits must be from 1 to %d, not %d", maxBits, bits)
 	}
 	return nil
 }
 
-func (s *searchSpace) randomWeights(rng *rand.Rand) []int32 {
-	weights := make([]int32, len(s.low))
-	for p, low := range s.low {
-		weights[p] = low + rng.Int32N(s.high[p]-low+1)
+func (s *searchSpace) wire() {
+	network := s.problem.Network
+	params, inputs, places, units := network.Params(), network.Inputs(), network.Places(), network.Units()
+	constant := len(units)
+	for i, described := range units {
+		u := unit{output: described.Output, bit: described.Bit,
+			terms: []term{{slices.Index(params, described.Threshold), constant}}}
+		for _, synapse := range described.Synapses {
+			weight := slices.Index(params, synapse.Weight)
+			var sum []int
+			for _, from := range synapse.From {
+				if k := slices.Index(inputs, from); k >= 0 {
+					sum = append(sum, places[k])
+					continue
+				}
+				source := slices.IndexFunc(units, func(u sumnet.Unit) bool { return u.Name == from })
+				u.terms = append(u.terms, term{weight, source})
+				s.units[source].readers |= 1 << i
+			}
+			if sum != nil {
+				slices.Sort(sum)
+				k := slices.IndexFunc(s.sums, func(known []int) bool { return slices.Equal(known, sum) })
+				if k < 0 {
+					k, s.sums = len(s.sums), append(s.sums, sum)
+				}
+				u.terms = append(u.terms, term{weight, constant + 1 + k})
+			}
+		}
+		s.units = append(s.units, u)
 	}
-	return weights
+}
+
+// largest returns the largest value that a source can take.
+func (s *searchSpace) largest(source int) int {
+	if k := source - len(s.units) - 1; k >= 0 {
+		return len(s.sums[k])
+	}
+	return 1
+}
+
+// setRanges makes the ranges as wide as they can be while every net input fits in 16 bits.
+func (s *searchSpace) setRanges() error {
+	params := s.problem.Network.Params()
+	most := 1 // sources of one unit
+	reaches := slices.Repeat([]int{thresholdReach}, len(params))
+	for _, u := range s.units {
+		sources := 0
+		for _, t := range u.terms[1:] {
+			sources, reaches[t.param] = sources+s.largest(t.source), 1
+		}
+		most = max(most, sources)
+	}
+	if most > maxSources {
+		return fmt.Errorf("annealing takes units with up to %d sources, not %d", maxSources, most)
+	}
+	s.reach = math.MaxInt16 / (most + thresholdReach)
+
+	// Fixed parameters set the scale. They are kept small, so that learnt ones can outweigh them.
+	const headroom = 4
+	largest := 1
+	for _, value := range s.problem.Fixed {
+		largest = max(largest, value, -value)
+	}
+	if headroom*largest > s.reach {
+		return fmt.Errorf("annealing takes fixed parameters within ±%d on this network, not of size %d", s.reach/headroom,
+			largest)
+	}
+	s.one = 1 << (bits.Len(uint(s.reach/(headroom*largest))) - 1)
+
+	for p, name := range params {
+		low, high := -reaches[p]*s.reach, reaches[p]*s.reach
+		if value, fixed := s.problem.Fixed[name]; fixed {
+			low, high = value*s.one, value*s.one
+		} else if slices.Contains(s.problem.Positive, name) {
+			low = 1
+		}
+		s.low, s.high = append(s.low, int16(low)), append(s.high, int16(high))
+	}
+	return nil
+}
+
+// seen returns what the network sees of an example: one byte for each of its sums.
+func (s *searchSpace) seen(e sumnet.Example) string {
+	values := make([]byte, len(s.sums))
+	for k, sum := range s.sums {
+		for _, place := range sum {
+			values[k] += byte([2]int{e.A, e.B}[place%2] >> (place / 2) & 1)
+		}
+	}
+	return string(values)
+}
+
+// tied reports whether the network cannot tell the two bits of any column apart.
+func (s *searchSpace) tied() bool {
+	for j := range s.bits {
+		if s.seen(sumnet.Example{A: 1 << j}) != s.seen(sumnet.Example{B: 1 << j}) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *searchSpace) checkExample(e sumnet.Example) error {
@@ -137,7 +192,7 @@ func (s *searchSpace) checkExample(e sumnet.Example) error {
 // rightOn runs the weights through sumnet.
 func (s *searchSpace) rightOn(weights []float64, examples ...sumnet.Example) (bool, error) {
 	for _, e := range examples {
-		if got, err := s.network.Binary(weights, e); err != nil || got != s.reading.Target(e) {
+		if got, err := s.problem.Network.Binary(weights, e); err != nil || got != s.problem.Target(e) {
 			return false, err
 		}
 	}

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -26,14 +27,18 @@ type Retrain string
 // The choices, from the luckiest to the least lucky.
 const (
 	OnEveryDraw Retrain = "draw"    // even after a repeat, which leaves the energy as it was
-	OnNewClass  Retrain = "class"   // whenever the set of classes grows
+	OnNewClass  Retrain = "class"   // whenever the example is new to the network
 	OnMistake   Retrain = "mistake" // only when the new example proves the network wrong
 )
 
 // An Experiment describes repeated trials in which examples arrive one at a time.
 type Experiment struct {
-	Reading teach.Reading `json:"reading"`
-	Bits    int           `json:"bits"`
+	Network sumnet.Architecture `json:"network"` // the paper's by default
+	Reading teach.Reading       `json:"reading"`
+	// Problem, if it is not nil, gives any other network and task, in place of Network and Reading.
+	// Its task is called concurrently.
+	Problem func(bits int) (teach.Problem, error) `json:"-"`
+	Bits    int                                   `json:"bits"`
 	// Inputs says whether all patterns or all classes are equally likely, both when
 	// examples are drawn and when the error is measured. The default is patterns.
 	Inputs   sumnet.Weighting `json:"inputs"`
@@ -58,7 +63,33 @@ func (x *Experiment) prepare() (s *searchSpace, err error) {
 	if x.Schedule, err = x.Schedule.filled(); err != nil {
 		return nil, err
 	}
-	return newSearchSpace(x.Reading, x.Bits)
+	p, err := x.problem()
+	if err != nil {
+		return nil, err
+	}
+	if s, err = newSearchSpace(p); err != nil {
+		return nil, err
+	}
+	switch {
+	case s.bits != x.Bits:
+		return nil, fmt.Errorf("the problem for %d bits has a network of %d", x.Bits, s.bits)
+	case x.Inputs == sumnet.Classes && !s.tied():
+		return nil, errors.New("the network tells the patterns of a class apart, so draw patterns and not classes")
+	}
+	return s, nil
+}
+
+func (x Experiment) problem() (teach.Problem, error) {
+	if err := checkBits(x.Bits); err != nil {
+		return teach.Problem{}, err
+	}
+	if x.Problem == nil {
+		return x.Reading.Problem(x.Network, x.Bits)
+	}
+	if x.Network != sumnet.TiedAdder || x.Reading != (teach.Reading{}) {
+		return teach.Problem{}, errors.New("an experiment has either a Problem, or a Network and a Reading")
+	}
+	return x.Problem(x.Bits)
 }
 
 // A trial is one learner, with the examples that it has seen.
@@ -66,7 +97,7 @@ type trial struct {
 	Experiment
 	counter *counter
 	draws   *rand.Rand // chooses examples, so that they do not depend on the schedule
-	moves   *rand.Rand
+	moves   *rand.PCG
 	weights []float64
 	fitted  bool // the weights are right on every example so far
 }
@@ -82,14 +113,14 @@ func (x Experiment) run(ctx context.Context, s *searchSpace, job func(ctx contex
 	for i := 0; i < x.Trials && inner.Err() == nil; i++ {
 		group.Go(func() error {
 			seeds := rand.New(rand.NewPCG(x.Seed, uint64(x.Bits)<<32|uint64(i)))
-			stream := func() *rand.Rand { return rand.New(rand.NewPCG(seeds.Uint64(), seeds.Uint64())) }
+			stream := func() *rand.PCG { return rand.NewPCG(seeds.Uint64(), seeds.Uint64()) }
 			defer func() {
 				mu.Lock()
 				defer mu.Unlock()
 				done++
 				progress.Report(ctx, done, x.Trials)
 			}()
-			return job(inner, i, &trial{Experiment: x, counter: newCounter(s), draws: stream(), moves: stream()})
+			return job(inner, i, &trial{Experiment: x, counter: newCounter(s), draws: rand.New(stream()), moves: stream()})
 		})
 	}
 	if err := group.Wait(); err != nil {
