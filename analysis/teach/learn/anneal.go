@@ -63,8 +63,8 @@ func Anneal(
 	return AnnealProblem(ctx, p, examples, schedule, seed)
 }
 
-// AnnealProblem searches for binary-neuron weights that are right on the examples. It uses only the
-// network's wiring and the examples' targets.
+// AnnealProblem searches for binary-neuron weights that are right on the examples. The search uses only the
+// network's wiring and the examples' targets. A task that the network cannot do is refused with [teach.ErrCannot].
 func AnnealProblem(
 	ctx context.Context, p teach.Problem, examples []sumnet.Example, schedule Schedule, seed uint64,
 ) (Annealed, error) {
@@ -73,6 +73,9 @@ func AnnealProblem(
 		return Annealed{}, err
 	}
 	if schedule, err = schedule.filled(); err != nil {
+		return Annealed{}, err
+	}
+	if _, err := p.Solution(ctx); err != nil {
 		return Annealed{}, err
 	}
 	c := newCounter(s)

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
@@ -122,5 +123,15 @@ func TestTheChancesOfTheInputsAddUpToOne(t *testing.T) {
 		if sum != 1 {
 			t.Errorf("%v: they add up to %v", s.problem.Network.Units(), sum)
 		}
+	}
+}
+
+func TestAnImpossibleTaskIsRefused(t *testing.T) {
+	unit := sumnet.Unit{Name: "S", Threshold: "h", Output: true, Synapses: []sumnet.Synapse{{Weight: "w", From: []string{"x0", "y0"}}}}
+	xor := teach.Problem{Network: must(sumnet.NewNetwork(1, unit))}
+	_, once := AnnealProblem(t.Context(), xor, nil, Schedule{}, 1)
+	_, often := MeasureSizes(t.Context(), Experiment{Bits: 1, Problem: func(int) (teach.Problem, error) { return xor, nil }}, 2)
+	if !errors.Is(once, teach.ErrCannot) || !errors.Is(often, teach.ErrCannot) {
+		t.Errorf("got %v and %v", once, often)
 	}
 }

@@ -69,7 +69,7 @@ type Stage struct {
 // Curve returns the learning curve of a teacher: one stage for each number of examples from 0 to the most.
 func Curve(ctx context.Context, x Experiment, teacher Teacher, most int) ([]Stage, error) {
 	const maxStages = 10_000_000
-	s, err := x.prepare()
+	s, err := x.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}

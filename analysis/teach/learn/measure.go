@@ -50,7 +50,7 @@ func MeasureSizes(ctx context.Context, x Experiment, trials ...int) ([]Measureme
 		experiments[i] = x
 		experiments[i].Bits, experiments[i].Trials = x.Bits+i, n
 		var err error
-		if spaces[i], err = experiments[i].prepare(); err != nil {
+		if spaces[i], err = experiments[i].prepare(ctx); err != nil {
 			return nil, err
 		}
 		work[i+1] = work[i] + float64(n)*math.Pow(workPerBit, float64(i))

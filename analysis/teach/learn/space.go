@@ -44,7 +44,7 @@ type searchSpace struct {
 	problem teach.Problem
 	bits    int
 	units   []unit
-	// sums lists the sums of input bits that some synapse reads, each as the bits' [sumnet.Network.Places].
+	// sums lists the sums of input bits that some weight multiplies, each as the bits' [sumnet.Network.Places].
 	// They are all that the network sees of an example.
 	sums [][]int
 
@@ -87,29 +87,38 @@ func (s *searchSpace) wire() {
 	for i, described := range units {
 		u := unit{output: described.Output, bit: described.Bit,
 			terms: []term{{slices.Index(params, described.Threshold), constant}}}
+		sums := make([][]int, len(params)) // the input bits that each parameter weighs in this unit
 		for _, synapse := range described.Synapses {
 			weight := slices.Index(params, synapse.Weight)
-			var sum []int
 			for _, from := range synapse.From {
 				if k := slices.Index(inputs, from); k >= 0 {
-					sum = append(sum, places[k])
+					sums[weight] = append(sums[weight], places[k])
 					continue
 				}
 				source := slices.IndexFunc(units, func(u sumnet.Unit) bool { return u.Name == from })
 				u.terms = append(u.terms, term{weight, source})
 				s.units[source].readers |= 1 << i
 			}
+		}
+		var direct []term
+		for weight, sum := range sums {
 			if sum != nil {
-				slices.Sort(sum)
-				k := slices.IndexFunc(s.sums, func(known []int) bool { return slices.Equal(known, sum) })
-				if k < 0 {
-					k, s.sums = len(s.sums), append(s.sums, sum)
-				}
-				u.terms = append(u.terms, term{weight, constant + 1 + k})
+				direct = append(direct, term{weight, constant + 1 + s.indexOfSum(sum)})
 			}
 		}
+		u.terms = slices.Insert(u.terms, 1, direct...)
 		s.units = append(s.units, u)
 	}
+}
+
+// indexOfSum returns the place of a sum in the list, to which it is added if it is new.
+func (s *searchSpace) indexOfSum(sum []int) int {
+	slices.Sort(sum)
+	if k := slices.IndexFunc(s.sums, func(known []int) bool { return slices.Equal(known, sum) }); k >= 0 {
+		return k
+	}
+	s.sums = append(s.sums, sum)
+	return len(s.sums) - 1
 }
 
 // largest returns the largest value that a source can take.

@@ -49,7 +49,7 @@ type Experiment struct {
 }
 
 // prepare checks the experiment, and fills in its defaults.
-func (x *Experiment) prepare() (s *searchSpace, err error) {
+func (x *Experiment) prepare(ctx context.Context) (s *searchSpace, err error) {
 	if x.Trials < 2 || x.Trials > maxTrials {
 		return nil, fmt.Errorf("the number of trials must be from 2 to %d, not %d", maxTrials, x.Trials)
 	}
@@ -75,6 +75,10 @@ func (x *Experiment) prepare() (s *searchSpace, err error) {
 		return nil, fmt.Errorf("the problem for %d bits has a network of %d", x.Bits, s.bits)
 	case x.Inputs == sumnet.Classes && !s.tied():
 		return nil, errors.New("the network tells the patterns of a class apart, so draw patterns and not classes")
+	}
+	// Trials of an impossible task would all end censored, as if annealing were at fault.
+	if _, err := p.Solution(ctx); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
