@@ -8,7 +8,6 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/analysis/teach"
-	"github.com/sumlab-go/sumlab/analysis/teach/learn"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -35,8 +34,9 @@ func init() {
 	}, Claim{
 		ID: "random-quadratic", Says: "On average, O(N²) random examples are needed.",
 		Where: "Improving Generalization", Notebook: "09_random_examples",
-		Rule: "Fails if the means from N = 3 to 7 grow faster than N², and miss the best c·N² with p < 0.001. " +
-			"Otherwise holds.",
+		Rule: "A reading fails if the means from N = 3 to 7 grow faster than N², and miss the best c·N² with p < 0.001. " +
+			"Otherwise it holds. The readings are the whole network, and one output with a fixed readout. " +
+			"If only one of them holds, the claim holds with a correction.",
 		judge: judgeRandom,
 	})
 }
@@ -250,43 +250,4 @@ func (r boundResult) finding() Finding {
 		f.Evidence = "The theorem for the whole network failed its checks. " + f.Evidence
 	}
 	return f
-}
-
-func judgeRandom(ctx context.Context, shared *experiments) (Finding, error) {
-	x := learn.Experiment{Reading: teach.Reading{Outputs: teach.Single, Readout: teach.Fixed}, Bits: 3, Seed: shared.seed}
-	measurements, err := learn.MeasureSizes(ctx, x, 300, 150, 60, 24, 12)
-	if err != nil {
-		return Finding{}, err
-	}
-	return randomFinding(measurements)
-}
-
-func randomFinding(measurements []learn.Measurement) (Finding, error) {
-	fits := map[learn.Law]learn.Growth{}
-	for _, law := range []learn.Law{learn.Quadratic, learn.Power, learn.Exponential} {
-		var err error
-		if fits[law], err = learn.Fit(law, measurements); err != nil {
-			return Finding{}, err
-		}
-	}
-	numbers := map[string]float64{"p_quadratic": fits[learn.Quadratic].P, "exponent": fits[learn.Power].Rate,
-		"factor_per_bit": fits[learn.Exponential].Rate}
-	var means []string
-	for _, m := range measurements {
-		means = append(means, fmt.Sprintf("%.0f", m.Mean.Value))
-		numbers[fmt.Sprint("mean_at_", m.Bits)] = m.Mean.Value
-		numbers["trials"] += float64(m.Trials)
-		numbers["censored"] += float64(m.Censored)
-	}
-	first, last := measurements[0], measurements[len(measurements)-1]
-	return Finding{
-		Verdict: verdict(fits[learn.Quadratic].P >= 0.001 || fits[learn.Power].Rate <= 2, false), Strength: Measured,
-		Numbers: numbers,
-		Evidence: fmt.Sprintf("From N = %d to %d annealing (%v) needs a mean of %s random patterns; "+
-			"%.0f of %.0f trials gave up. "+
-			"The best c·N² has χ² = %.0f on %d degrees of freedom, against %.1f for %v.",
-			first.Bits, last.Bits, first.Reading, strings.Join(means, ", "), numbers["censored"], numbers["trials"],
-			fits[learn.Quadratic].ChiSquare, fits[learn.Quadratic].Freedom, fits[learn.Exponential].ChiSquare,
-			fits[learn.Exponential]),
-	}, nil
 }

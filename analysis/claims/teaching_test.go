@@ -1,27 +1,8 @@
 package claims
 
-import (
-	"math"
-	"testing"
-
-	"github.com/sumlab-go/sumlab/analysis/stats"
-	"github.com/sumlab-go/sumlab/analysis/teach/learn"
-)
+import "testing"
 
 func TestTeachingRulesFollowTheirResults(t *testing.T) {
-	growing := func(mean func(n float64) float64) Finding {
-		var ms []learn.Measurement
-		for n := 3; n <= 7; n++ {
-			value := mean(float64(n))
-			ms = append(ms, learn.Measurement{Experiment: learn.Experiment{Bits: n}, Mean: stats.Estimate{Value: value},
-				Error: value / 20})
-		}
-		f, err := randomFinding(ms)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return f
-	}
 	bounded := func(sizes ...int) Finding {
 		var r boundResult
 		for _, size := range sizes {
@@ -47,9 +28,6 @@ func TestTeachingRulesFollowTheirResults(t *testing.T) {
 		"within the bound":  {bounded(2, 6, 10, 14, 18), Holds},
 		"above it at N = 2": {bounded(2, 7, 10, 14, 18), HoldsWithCorrection},
 		"above it at N = 3": {bounded(2, 6, 11, 14, 18), Fails},
-		"quadratic":         {growing(func(n float64) float64 { return 4 * n * n }), Holds},
-		"linear":            {growing(func(n float64) float64 { return 9 * n }), Holds},
-		"exponential":       {growing(math.Exp2), Fails},
 	} {
 		if c.got.Verdict != c.want {
 			t.Errorf("%s: got %s, want %s (%s)", name, c.got.Verdict, c.want, c.got.Evidence)

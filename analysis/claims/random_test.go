@@ -1,0 +1,37 @@
+package claims
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/stats"
+	"github.com/sumlab-go/sumlab/analysis/teach/learn"
+)
+
+func TestTheLawOfRandomExamplesIsJudgedUnderBothReadings(t *testing.T) {
+	growing := func(mean func(n float64) float64) (ms []learn.Measurement) {
+		for n := 3; n <= 7; n++ {
+			value := mean(float64(n))
+			ms = append(ms, learn.Measurement{Experiment: learn.Experiment{Bits: n}, Mean: stats.Estimate{Value: value},
+				Error: value / 20})
+		}
+		return ms
+	}
+	linear, square := growing(func(n float64) float64 { return 9 * n }), growing(func(n float64) float64 { return 4 * n * n })
+	doubling := growing(math.Exp2)
+	for _, c := range []struct {
+		whole, single []learn.Measurement
+		want          Verdict
+		says          string
+	}{
+		{square, linear, Holds, "whole network the law holds"},
+		{linear, doubling, HoldsWithCorrection, "readout the law fails"},
+		{doubling, square, HoldsWithCorrection, "readout the law holds"},
+		{doubling, doubling, Fails, "whole network the law fails"},
+	} {
+		if f, err := randomFinding(c.whole, c.single); err != nil || f.Verdict != c.want || !strings.Contains(f.Evidence, c.says) {
+			t.Errorf("got %s (%s, %v), want %s", f.Verdict, f.Evidence, err, c.want)
+		}
+	}
+}
