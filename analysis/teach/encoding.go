@@ -15,8 +15,9 @@ type encoding struct {
 	*circuit
 	solver threshold.Solver
 	truth  threshold.Lit
-	blocks []*block // by parameter
-	places []int    // of each free parameter in its block
+	scales []threshold.Lit // each says that a block's last coordinate is positive
+	blocks []*block        // by parameter
+	places []int           // of each free parameter in its block
 	states map[gateOnInput]threshold.Lit
 }
 
@@ -84,8 +85,18 @@ func (e *encoding) addUnit(b *block) {
 	b.unit, b.labels = e.solver.NewUnit(start...), map[string]threshold.Lit{}
 	if b.scaled {
 		clear(start[:len(b.free)])
-		e.solver.Add(b.unit.Fires(start...))
+		positive := b.unit.Fires(start...)
+		e.solver.Add(positive)
+		e.scales = append(e.scales, positive)
 	}
+}
+
+// scale returns the number by which the solver has multiplied the block's parameters.
+func (b *block) scale() int64 {
+	if b.scaled {
+		return b.unit.Weights()[len(b.free)]
+	}
+	return 1
 }
 
 // origin returns a point of the block whose coordinates are all zero.
@@ -173,11 +184,10 @@ func (e *encoding) right(i int, input class) threshold.Lit {
 func (e *encoding) weights() []int64 {
 	weights := make([]int64, len(e.params))
 	for p, b := range e.blocks {
-		w := b.unit.Weights()
 		if value, fixed := e.Fixed[e.params[p]]; fixed {
-			weights[p] = int64(value) * w[len(b.free)]
+			weights[p] = int64(value) * b.scale()
 		} else {
-			weights[p] = w[e.places[p]]
+			weights[p] = b.unit.Weights()[e.places[p]]
 		}
 	}
 	return weights

@@ -2,7 +2,6 @@ package teach
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
@@ -33,8 +32,7 @@ func (p Problem) Essential(ctx context.Context, examples []sumnet.Example) ([]Ne
 		return nil, err
 	}
 	if !v.Teaches {
-		return nil, fmt.Errorf("the examples do not teach: a network that fits them gets %s wrong",
-			p.Names([]sumnet.Example{v.Counterexample.Input})[0])
+		return nil, c.notTaught(v.Counterexample.Input)
 	}
 	enough = union(enough)
 	var needs []Need

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -99,6 +100,9 @@ func (c *circuit) leastBySearch(ctx context.Context, effort int) (Least, error) 
 	}
 	if err != nil {
 		return Least{}, err
+	}
+	if c.known == nil {
+		best = slices.DeleteFunc(slices.Clone(c.inputs), func(input class) bool { return !slices.Contains(best, input) })
 	}
 	return Least{
 		Examples: examplesOf(c.bits, best), LowerBound: lower, Exact: lower == len(best),

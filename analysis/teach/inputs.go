@@ -43,6 +43,14 @@ func (c *circuit) listInputs() error {
 		}
 		c.patterns[pattern] = input
 	}
+	cases := 0
+	for _, g := range c.gates {
+		cases += len(c.inputs) << len(g.reads)
+	}
+	if cases > maxCases {
+		return fmt.Errorf("the network is too large: its inputs, times the states that its units read, are %d and the limit is %d",
+			cases, maxCases)
+	}
 	slices.SortStableFunc(c.inputs, func(x, y class) int {
 		return cmp.Compare(x.example(c.bits).Class(), y.example(c.bits).Class())
 	})
@@ -68,18 +76,12 @@ func (c *circuit) classesOf(examples []sumnet.Example) ([]class, error) {
 	return classes, nil
 }
 
-// probes returns inputs that stand for all: if an observed gate is right on these, it is right everywhere. In general
-// they are all the inputs. Output i of the tied adder needs only those that have 0, 1 or 2 in column i, and below it
-// either a member of the core or 0…0. That is the probe lemma, which docs/teaching.md proves.
+// probes returns inputs that stand for all: if an observed gate is right on these, it is right everywhere.
 func (c *circuit) probes(gate int) []class {
-	switch i := c.gates[gate].bit; {
-	case c.known == nil:
+	if c.known == nil {
 		return c.inputs
-	case i == c.bits:
-		return core(c.bits)
-	default:
-		return withTopColumn(i, union(core(i), []class{{}}), 0, 1, 2)
 	}
+	return probes(c.bits, c.gates[gate].bit)
 }
 
 // Names returns the examples as the network sees them: as column sums, such as "120", if in every synapse it reads

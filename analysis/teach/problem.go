@@ -20,6 +20,8 @@ const (
 	maxUnits = 64
 	// maxFanIn bounds the number of units that one unit reads, since the search lists all their states.
 	maxFanIn = 8
+	// maxCases bounds the memory of a search. A case is one state of the units that a unit reads, on one input.
+	maxCases = 1 << 22
 	// maxFixed keeps the products of the simplex within 64 bits.
 	maxFixed = 1 << 20
 )

@@ -23,6 +23,26 @@ func core(bits int) []class {
 	return k
 }
 
+// Probes returns a few inputs that stand for all: if an output of the tied adder is right on these, it is right
+// everywhere. They have 0, 1 or 2 in the output's column, and below it either a member of the core or 0…0. The top
+// output's are the core. This is the probe lemma, which analysis/theorems proves.
+func Probes(bits, output int) ([]sumnet.Example, error) {
+	if err := checkBits(bits, sumnet.MaxBits); err != nil {
+		return nil, err
+	}
+	if output < 0 || output > bits {
+		return nil, fmt.Errorf("the output must be from 0 to %d, not %d", bits, output)
+	}
+	return examplesOf(bits, probes(bits, output)), nil
+}
+
+func probes(bits, output int) []class {
+	if output == bits {
+		return core(bits)
+	}
+	return withTopColumn(output, union(core(output), []class{{}}), 0, 1, 2)
+}
+
 func ones(bits int) class { return repeating(bits, "", "1") }
 
 // repeating returns the class whose digits, from the most significant, are start and then rest over and over.

@@ -11,7 +11,7 @@ import (
 )
 
 // This file holds the two halves of a theorem: when all outputs are seen and every weight is free, a least teaching
-// set has exactly N + 5 examples, for every N ≥ 3. docs/teaching.md has the proof.
+// set has exactly N + 5 examples, for every N ≥ 3. analysis/theorems has the proof.
 
 // theoremBits is the least N for which the theorem holds.
 const theoremBits = 3

@@ -5,21 +5,23 @@ import (
 	"fmt"
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 type fewestCmd struct {
-	Bits  int          `required:"" placeholder:"N" help:"The length of the addends, from 1 to 16 (to 12 for other readings)."`
-	Flags readingFlags `embed:""`
+	Bits  int          `required:"" placeholder:"N" help:"The length of the addends, from 1 to 16 (to 12 for other readings, 8 if spare or ripple, and 6 if untied)."`
+	Flags problemFlags `embed:""`
 	JSON  bool         `help:"Print the result as JSON."`
 }
 
 // leastSet is what fewest prints as JSON.
 type leastSet struct {
-	Size       int      `json:"size"`
-	Examples   []string `json:"examples"`
-	Exact      bool     `json:"exact"`
-	LowerBound int      `json:"lower_bound"`
-	Bits       int      `json:"bits"`
+	Size       int                 `json:"size"`
+	Examples   []string            `json:"examples"`
+	Exact      bool                `json:"exact"`
+	LowerBound int                 `json:"lower_bound"`
+	Bits       int                 `json:"bits"`
+	Network    sumnet.Architecture `json:"network"`
 	teach.Reading
 	Witnesses []witness `json:"witnesses,omitempty"`
 }
@@ -32,19 +34,23 @@ type witness struct {
 
 func (c *fewestCmd) Run(ctx context.Context) error {
 	reading := c.Flags.reading()
-	least, err := teach.Fewest(ctx, reading, c.Bits)
+	problem, err := reading.Problem(c.Flags.Network, c.Bits)
+	if err != nil {
+		return err
+	}
+	least, err := problem.Fewest(ctx)
 	if err != nil {
 		return err
 	}
 	size := len(least.Examples)
 	if c.JSON {
-		out := leastSet{size, teach.Classes(least.Examples), least.Exact, least.LowerBound, c.Bits, reading, nil}
+		out := leastSet{size, problem.Names(least.Examples), least.Exact, least.LowerBound, c.Bits, c.Flags.Network, reading, nil}
 		for _, w := range least.Witnesses {
-			out.Witnesses = append(out.Witnesses, witness{w.Family, *describeWrong(&w.Counterexample)})
+			out.Witnesses = append(out.Witnesses, witness{w.Family, *describeWrong(problem, &w.Counterexample)})
 		}
 		return printJSON(out)
 	}
-	fmt.Printf("These %d examples teach %d-bit addition (%v):\n", size, c.Bits, reading)
+	fmt.Printf("These %d examples teach %d-bit addition (%v):\n", size, c.Bits, c.Flags)
 	for _, e := range least.Examples {
 		fmt.Printf("  %s  %v\n", e.Class(), e)
 	}
@@ -53,7 +59,10 @@ func (c *fewestCmd) Run(ctx context.Context) error {
 	} else {
 		fmt.Printf("A smaller set may exist: the search proved only that %d are needed.", least.LowerBound)
 	}
-	fmt.Printf(" The paper's bound is %d.\n", teach.Bound(c.Bits))
+	if c.Flags.Network == sumnet.TiedAdder {
+		fmt.Printf(" The paper's bound is %d.", teach.Bound(c.Bits))
+	}
+	fmt.Println()
 	if len(least.Witnesses) > 0 {
 		fmt.Println("No two of those networks share a mistake. Each is wrong only where shown:")
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -69,11 +70,42 @@ func TestTeachingCommandsRefuseBadInput(t *testing.T) {
 		"teaches 120", "teaches --bits 17", "teaches --bits 3 130", "teaches --bits 3 8+1", "teaches --bits 3 1,2",
 		"teaches --bits 3 --file missing.csv",
 		"teaches --bits 3 --file .", "teaches --bits 3 --outputs some", "fewest --bits 13 --outputs low",
+		"fewest --bits 3 --network wide", "fewest --bits 7 --network untied", "teaches --bits 9 --network ripple",
+		"teaches --bits 1 --certificate proof.png 0 1 2", "census --network ripple",
 		"fewest --bits 17", "fewest --bits 0", "fewest --bits 3 --readout loose",
 		"anneal --trials 1", "anneal --from 10 --trials 2,2", "anneal --retrain never", "anneal --trials=",
 	} {
 		if printed, status := printedBy(t, strings.Fields(line)...); status != exitBadInput || printed != "" {
 			t.Errorf("%s: status %d: %s", line, status, printed)
+		}
+	}
+}
+
+func TestEveryNetworkIsTaughtByItsLeastSetAndCertified(t *testing.T) {
+	for network, size := range map[string]int{"tied": 6, "untied": 10, "spare": 9, "ripple": 4} {
+		printed, _ := printedBy(t, "fewest", "--network", network, "--bits", "2", "--json")
+		var least leastSet
+		if err := json.Unmarshal([]byte(printed), &least); err != nil || least.Size != size || least.Network.String() != network {
+			t.Fatalf("%v: %s", err, printed)
+		}
+		path := filepath.Join(t.TempDir(), "proof.json")
+		ask := append([]string{"teaches", "--network", network, "--bits", "2", "--certificate", path}, least.Examples...)
+		if printed, status := printedBy(t, ask[:len(ask)-1]...); status != exitNo || !strings.Contains(printed, "No certificate") {
+			t.Errorf("status %d: %s", status, printed)
+		}
+		if printed, status := printedBy(t, ask...); status != exitYes {
+			t.Fatalf("status %d: %s", status, printed)
+		}
+		if printed, status := printedBy(t, "verify", path); status != exitYes || !strings.Contains(printed, "the "+network+" adder") {
+			t.Errorf("status %d: %s", status, printed)
+		}
+		text, _ := os.ReadFile(path)
+		fewer := regexp.MustCompile(`"examples":\[\[\d+,\d+\],`).ReplaceAll(text, []byte(`"examples":[`))
+		if err := os.WriteFile(path, fewer, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if printed, status := printedBy(t, "verify", path); status != exitNo || !strings.HasPrefix(printed, "not proved") {
+			t.Errorf("status %d: %s", status, printed)
 		}
 	}
 }

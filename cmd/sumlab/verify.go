@@ -4,13 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
+	teachingproof "github.com/sumlab-go/sumlab/analysis/teach/certificate"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 type verifyCmd struct {
-	File string `arg:"" help:"A certificate, as saved in a notebook or by 'sumlab claims --certificates'."`
+	File string `arg:"" help:"A certificate, as saved in a notebook, by 'sumlab claims --certificates' or by 'sumlab teaches --certificate'."`
 	Data string `placeholder:"CSV" help:"The rows that the network was fitted to, if the certificate holds only their fingerprint."`
 	JSON bool   `help:"Print the result as JSON."`
 }
@@ -46,7 +48,49 @@ func withTable(c *proof.Certificate, path string) (*proof.Certificate, error) {
 	return c.WithData(energy)
 }
 
-func (c *verifyCmd) Run(context.Context) error {
+func (c *verifyCmd) Run(ctx context.Context) error {
+	// Only a regular file can be read a second time, if it turns out to be about a landscape.
+	if info, err := os.Stat(c.File); c.Data == "" && err == nil && info.Mode().IsRegular() {
+		if err := c.teachingSet(ctx); !errors.Is(err, teachingproof.ErrOtherKind) {
+			return err
+		}
+	}
+	return c.landscape()
+}
+
+// notProved reports a proof that does not go through.
+func (c *verifyCmd) notProved(reason error) error {
+	if !c.JSON {
+		fmt.Println(reason)
+	} else if err := printJSON(verification{Reason: reason.Error()}); err != nil {
+		return err
+	}
+	return errNo
+}
+
+func (c *verifyCmd) teachingSet(ctx context.Context) error {
+	certificate, err := teachingproof.Load(c.File)
+	if err != nil {
+		return err
+	}
+	theorem, err := certificate.Verify(ctx)
+	switch {
+	case errors.Is(err, teachingproof.ErrNotProved):
+		return c.notProved(err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", c.File, err)
+	case c.JSON:
+		return printJSON(struct {
+			Proved bool   `json:"proved"`
+			Kind   string `json:"kind"`
+			*teachingproof.Theorem
+		}{true, teachingproof.Kind, theorem})
+	}
+	fmt.Println(theorem)
+	return nil
+}
+
+func (c *verifyCmd) landscape() error {
 	certificate, err := proof.Load(c.File)
 	if err != nil {
 		return err
@@ -63,12 +107,7 @@ func (c *verifyCmd) Run(context.Context) error {
 	case errors.Is(err, proof.ErrWithheld):
 		return fmt.Errorf("%s: %w; its author can put the energy in with WithData before saving", c.File, proof.ErrWithheld)
 	case errors.Is(err, proof.ErrNotProved):
-		if !c.JSON {
-			fmt.Println(err)
-		} else if err := printJSON(verification{Reason: err.Error()}); err != nil {
-			return err
-		}
-		return errNo
+		return c.notProved(err)
 	case err != nil:
 		return fmt.Errorf("%s: %w", c.File, err)
 	case c.JSON:

@@ -10,6 +10,9 @@ type Lit int32
 // Not returns the opposite literal.
 func (l Lit) Not() Lit { return l ^ 1 }
 
+// Variable returns the literal without its negation.
+func (l Lit) Variable() Lit { return l &^ 1 }
+
 // Is returns the literal that says that l has the given value.
 func (l Lit) Is(value bool) Lit {
 	if value {

@@ -35,6 +35,9 @@ func (u *Unit) Fires(x ...int64) Lit {
 	return l
 }
 
+// Point returns the point for which [Unit.Fires] made a variable.
+func (s *Solver) Point(l Lit) []int64 { return s.variable(l).rows[0] }
+
 // Weights returns the unit's integer weights, which are a solution after
 // [Solver.Solve] has found one. The slice is the unit's own and changes with the next search.
 func (u *Unit) Weights() []int64 { return u.weights }
