@@ -26,6 +26,7 @@ var rows = []row{
 	{"adders", (*bench).adders},
 	{"first", (*bench).firstHessian},
 	{"teaches", (*bench).teaches},
+	{"fewest", (*bench).fewest},
 	{"scale", (*bench).scale},
 	{"hessian-growth", (*bench).hessianGrowth},
 	{"teaches-growth", (*bench).teachesGrowth},

@@ -36,6 +36,7 @@ type job struct {
 	Seconds   float64     // how long to keep repeating
 	Bits      int         // the adder's N; 0 for Figure 1
 	Examples  []sumnet.Example
+	Network   *sumnet.Network
 }
 
 // times are in seconds.
@@ -47,6 +48,8 @@ type result struct {
 	Count   int // how many points or repeats that covers, if several
 	Points  []sumnet.Point
 	Teaches bool
+	Least   int  // a lower bound on the size of a teaching set
+	Exact   bool // some set reaches it
 
 	process   times // for the whole process
 	megabytes float64

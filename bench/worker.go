@@ -24,6 +24,7 @@ var workers = map[string]func(context.Context, job) (result, error){
 	"hessian": differentiate,
 	"plain":   plainEnergy,
 	"teaches": decide,
+	"fewest":  findLeast,
 }
 
 // work reads a job from standard input, and writes its result, as the peers do.
