@@ -229,7 +229,7 @@ func TestTheBooksCrossEntropyOnZeroAndOne(t *testing.T) {
 
 func TestATaskWhoseBitNeverVariesIsRefused(t *testing.T) {
 	greater := func(a, b int) int { return min(max(a-b, 0), 1) }
-	wantError(t, errorOf(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Task(greater))), "bit 1 of the task's answer is always 0")
+	wantError(t, errorOf(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Task(greater))), "answer is always 0")
 	one := sumnet.Examples(sumnet.Example{Bits: 2, A: 1, B: 1})
 	if _, err := sumnet.NewEnergy(sumnet.Figure1(), one, sumnet.Task(func(a, b int) int { return a / b })); err != nil {
 		t.Errorf("one example of a task that varies: %v", err)

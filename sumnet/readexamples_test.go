@@ -123,7 +123,8 @@ func TestReadExamplesReadsWhatWasWritten(t *testing.T) {
 		bits := rapid.IntRange(1, sumnet.MaxBits).Draw(t, "bits")
 		addend := rapid.IntRange(0, 1<<bits-1)
 		between := rapid.SampledFrom([]string{",", ";", "\t", " ", "+", " + "}).Draw(t, "between")
-		file := rapid.SampledFrom([]string{"", "My worked examples\n", "a" + strings.ReplaceAll(between, "+", " plus ") + "b\n"}).Draw(t, "header")
+		header := "a" + strings.ReplaceAll(between, "+", " plus ") + "b\n"
+		file := rapid.SampledFrom([]string{"", "My worked examples\n", header}).Draw(t, "header")
 		var want []sumnet.Example
 		for range rapid.IntRange(1, 6).Draw(t, "rows") {
 			e := sumnet.Example{Bits: bits, A: addend.Draw(t, "a"), B: addend.Draw(t, "b")}

@@ -36,7 +36,8 @@ type Settings struct {
 }
 
 // Rebuild returns the energy that the census was taken of, or an error that says what was not recorded.
-// If that is the [sumnet.Dataset], an activation or a loss, pass it again. The data are checked against their fingerprint.
+// If that is the [sumnet.Dataset], an activation or a loss, pass it again.
+// The data are checked against their fingerprint.
 func (s Settings) Rebuild(options ...sumnet.Option) (*sumnet.Energy, error) {
 	switch {
 	case s.Energy != nil:
