@@ -58,6 +58,15 @@ function readOut(slider, value) {
   slider.setAttribute("aria-valuetext", text);
 }
 
+// place moves a slider to a value that the program has chosen. If the value lies beyond an end, the slider grows by
+// whole lengths until it holds it. Otherwise the next press of an arrow key would throw the value back to that end.
+function place(slider, value) {
+  if (slider.valueAsNumber === value && slider.dataset.low) return; // A slider must not shrink under the hand.
+  const low = Number(slider.dataset.low ??= slider.min), high = Number(slider.dataset.high ??= slider.max);
+  const growth = excess => (high - low) * Math.ceil(Math.max(excess, 0) / (high - low));
+  Object.assign(slider, {min: low - growth(low - value), max: high + growth(value - high), value});
+}
+
 // remind shows a banner while the panel is out of sight, since the cells after it are waiting.
 // It returns a function that takes the banner away for good.
 function remind(panel, notebook, done) {
@@ -119,7 +128,7 @@ function play(panel, id, kernel, baseURL) {
     for (const input of panel.querySelectorAll("input[data-control]")) {
       const value = values[input.dataset.control];
       if (input.type === "range") {
-        input.value = value;
+        place(input, value);
         readOut(input, value);
       } else {
         input.checked = value !== 0;
