@@ -38,12 +38,15 @@ const (
 	MinimumAtInfinity Kind = "minimum-at-infinity"
 )
 
+// Path is the kind of a certificate that two points are joined below a height. See [Joined].
+const Path Kind = "path"
+
 // A Certificate is a statement about an energy, with the hints that make it quick
 // to check. It proves nothing until [Certificate.Verify] has accepted it.
 type Certificate struct {
 	Format int               `json:"format"`
 	Kind   Kind              `json:"kind"`
-	Energy interval.Interval `json:"energy"` // holds the energy of the minimum or saddle
+	Energy interval.Interval `json:"energy"` // holds the energy of the minimum or saddle, or a path's highest
 
 	Index  int      `json:"index,omitempty"`  // of a saddle: its number of negative eigenvalues
 	Zero   []string `json:"zero,omitempty"`   // of a flat minimum: the weights that are zero on it
@@ -51,6 +54,9 @@ type Certificate struct {
 	Depth  int      `json:"depth,omitempty"`  // of a minimum at infinity: the least |net input| of H1
 
 	Box []Side `json:"box"`
+
+	// Corners are those of a path. Each has its coordinates in the order of the box's sides.
+	Corners [][]float64 `json:"corners,omitempty"`
 
 	// Problem is the energy in format 1, which is for networks of sigmoid units that read two numbers.
 	Problem Problem `json:"problem,omitzero"`
@@ -118,22 +124,24 @@ func (c *Certificate) checkFields() error {
 		return err
 	}
 	switch {
-	case !slices.Contains([]Kind{StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity}, c.Kind):
-		return fmt.Errorf("the kind must be %s, %s, %s or %s, not %.40q",
-			StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, c.Kind)
+	case !slices.Contains([]Kind{StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, Path}, c.Kind):
+		return fmt.Errorf("the kind must be %s, %s, %s, %s or %s, not %.40q",
+			StrictMinimum, Saddle, FlatMinimum, MinimumAtInfinity, Path, c.Kind)
 	case c.Format != formulaFormat && len(c.Formula) > 0:
 		return fmt.Errorf("a certificate of format %d has no formula", c.Format)
 	case c.Format != problemFormat && !reflect.ValueOf(c.Problem).IsZero():
 		return fmt.Errorf("a certificate of format %d has no problem", c.Format)
 	case c.Format != withheldFormat && (c.Fingerprint != "" || c.Recipe != nil):
 		return fmt.Errorf("a certificate of format %d has no fingerprint and no recipe", c.Format)
-	case c.Format != problemFormat && c.Kind != StrictMinimum && c.Kind != Saddle:
-		return fmt.Errorf("a certificate of format %d is of a %s or a %s, not of a %s",
-			c.Format, StrictMinimum, Saddle, c.Kind)
+	case c.Format != problemFormat && (c.Kind == FlatMinimum || c.Kind == MinimumAtInfinity):
+		return fmt.Errorf("a certificate of format %d is of a %s, a %s or a %s, not of a %s",
+			c.Format, StrictMinimum, Saddle, Path, c.Kind)
 	case c.Index != 0 && c.Kind != Saddle,
+		len(c.Corners) > 0 && c.Kind != Path,
 		c.Depth != 0 && c.Kind != MinimumAtInfinity,
 		len(c.Zero)+len(c.Solved) > 0 && c.Kind != FlatMinimum:
-		return notProved("the certificate offers a %s, but has the index, depth, zero or solved of another kind", c.Kind)
+		return notProved("the certificate offers a %s, but has the corners, index, depth, zero or solved of another kind",
+			c.Kind)
 	case !c.Energy.Bounded():
 		return errors.New("the energy must be a finite interval with lo ≤ hi")
 	}
@@ -155,7 +163,7 @@ func (c *Certificate) prove() (theorem *Theorem, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if theorem, err = c.verifyIsolated(o); err == nil {
+		if theorem, err = c.verifyOn(o); err == nil {
 			theorem.Subject = o.formulaSubject(c.Format == withheldFormat)
 		}
 		return theorem, err
@@ -170,12 +178,20 @@ func (c *Certificate) prove() (theorem *Theorem, err error) {
 	case MinimumAtInfinity:
 		theorem, err = c.verifyAtInfinity(m)
 	default:
-		theorem, err = c.verifyIsolated(&m.objective)
+		theorem, err = c.verifyOn(&m.objective)
 	}
 	if err == nil {
 		theorem.Subject = m.subject()
 	}
 	return theorem, err
+}
+
+// verifyOn runs the argument for a kind that needs no network.
+func (c *Certificate) verifyOn(o *objective) (*Theorem, error) {
+	if c.Kind == Path {
+		return c.verifyPath(o)
+	}
+	return c.verifyIsolated(o)
 }
 
 // sides returns the box in the order of names. It must have those sides and no others.

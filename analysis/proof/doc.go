@@ -12,7 +12,8 @@
 //   - [AtInfinity], for the commonest minimum of Figure 1's network, which no finite weights attain.
 //
 // [IsolatedOn] does the first for any surface, such as a function of your own. [FindAll] needs no descent: it finds
-// every stationary point in a box, and proves that there is no other.
+// every stationary point in a box, and proves that there is no other. [Joined] proves that two points are joined
+// below a height, which bounds the barrier between them from above.
 //
 // A formula can hold data as its constants, so a fit's file has only a fingerprint: see [Certificate.WithData].
 //
