@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +17,9 @@ func init() {
 	register(Claim{
 		ID: "terrain", Says: "The landscape has flat minima, plateaus and high barriers.",
 		Where: "The Energy Landscape; Figure 2", Notebook: "04_the_landscape",
-		Rule: "Holds if all three are found; a barrier is high if the median line like Figure 2's climbs by more than " +
-			"the energy of one wholly wrong example. Needs a correction if only some are.",
+		Rule: "Holds if all three are found on all patterns; a barrier is high if the lowest way found from the commonest " +
+			"local minimum to a solution climbs by more than the energy of one wholly wrong example. " +
+			"Needs a correction if only some are.",
 		judge: judgeTerrain,
 	}, Claim{
 		ID: "delta", Says: "Any small positive δ will do.",
@@ -41,8 +41,10 @@ func init() {
 type terrainResult struct {
 	flat            int     // descents that end on a flat minimum
 	runs, plateaus  int     // of BFGS
-	line, band      float64 // how far the straight line, and the relaxed path, climb above the local minimum
+	way, line       float64 // how far the lowest way found, and the straight line with its ends, climb from the commonest trap
+	byClasses       float64 // how far that way climbs when each class counts once
 	oneWrongExample float64
+	path            *proof.Certificate // of the way
 }
 
 func judgeTerrain(ctx context.Context, shared *experiments) (Finding, error) {
@@ -72,48 +74,55 @@ func judgeTerrain(ctx context.Context, shared *experiments) (Finding, error) {
 		}
 	}
 
-	r.line, r.band, err = s.barrier(ctx)
-	return r.finding(), err
+	way, err := s.wayOut(ctx, shared.seed)
+	if err != nil {
+		return Finding{}, err
+	}
+	line, err := landscape.Along(ctx, s.energy, way.Corners[0], way.Corners[len(way.Corners)-1])
+	if err != nil {
+		return Finding{}, err
+	}
+	r.way, r.line = way.Climb(), line.Peak()-line.Energies[0]
+	if r.path, err = proof.Joined(s.energy, way.Corners); err != nil {
+		return Finding{}, err
+	}
+	if s, err = shared.figure1(ctx, sumnet.Classes); err != nil {
+		return Finding{}, err
+	}
+	if way, err = s.wayOut(ctx, shared.seed); err != nil {
+		return Finding{}, err
+	}
+	r.byClasses = way.Climb()
+	return r.finding(), nil
 }
 
-// barrier joins local minima to solutions by straight lines, as Figure 2 does. It returns how far
-// the median line climbs above its local minimum, and how far it still climbs once it is relaxed.
-func (s survey) barrier(ctx context.Context) (straight, relaxed float64, err error) {
-	const most = 21
-	minima, solutions := s.ends(landscape.FlatMinimum, landscape.MinimumAtInfinity), s.ends(landscape.Solution)
-	lines := make([]landscape.Profile, min(most, len(minima), len(solutions)))
-	if len(lines) == 0 {
-		return 0, 0, errors.New("the census lacks a solution or a local minimum to draw a line between")
+// wayOut returns the lowest way found from the commonest local minimum to a solution.
+func (s survey) wayOut(ctx context.Context, seed uint64) (landscape.Way, error) {
+	minima := s.minima()
+	if len(minima) == 0 {
+		return landscape.Way{}, errors.New("the census has no local minimum to find a way out of")
 	}
-	for i := range lines {
-		if lines[i], err = landscape.Along(ctx, s.energy, minima[i], solutions[i]); err != nil {
-			return 0, 0, err
-		}
-	}
-	climb := func(p landscape.Profile) float64 { return p.Peak() - p.Energies[0] }
-	slices.SortStableFunc(lines, func(p, q landscape.Profile) int { return cmp.Compare(climb(p), climb(q)) })
-	median := lines[len(lines)/2]
-	band, err := landscape.ElasticBand(ctx, s.energy, median.Points[0], median.Points[len(median.Points)-1],
-		landscape.BandSettings{Steps: 300})
-	if err != nil {
-		return 0, 0, err
-	}
-	return climb(median), min(climb(median), climb(band.Relaxed)), nil
+	return landscape.LowestWay(ctx, s.energy, minima[0].X, landscape.ExploreSettings{Starts: descent.Starts{Seed: seed}})
 }
 
 func (r terrainResult) finding() Finding {
-	found := []bool{r.flat > 0, r.plateaus > 0, r.line > r.oneWrongExample}
-	return Finding{
+	found := []bool{r.flat > 0, r.plateaus > 0, r.way > r.oneWrongExample}
+	f := Finding{
 		Verdict: verdict(!slices.Contains(found, false), slices.Contains(found, true)), Strength: Measured,
 		Evidence: fmt.Sprintf("%d descents end on a flat minimum, and %d of %d BFGS runs stall on a plateau. "+
-			"The median line from a local minimum to a solution climbs by %.2f. "+
-			"A line only bounds a barrier from above: relaxed, that one climbs by %.2f.", r.flat, r.plateaus, r.runs, r.line,
-			r.band),
+			"The lowest way found from the commonest local minimum to a solution climbs by %.2f, and the straight line by "+
+			"%.2f; a wholly wrong example costs %.2f. With each class counted once, the way climbs by %.2f. "+
+			"A path only bounds a barrier from above.", r.flat, r.plateaus, r.runs, r.way, r.line, r.oneWrongExample,
+			r.byClasses),
 		Numbers: map[string]float64{
 			"flat": float64(r.flat), "runs": float64(r.runs), "plateaus": float64(r.plateaus),
-			"line_climb": r.line, "path_climb": r.band,
+			"line_climb": r.line, "path_climb": r.way, "path_climb_classes": r.byClasses,
 		},
 	}
+	if r.path != nil {
+		f.Certificates = map[string]*proof.Certificate{"way-out": r.path}
+	}
+	return f
 }
 
 // A deltaRow is the landscape at one δ.
