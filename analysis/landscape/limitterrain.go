@@ -107,9 +107,12 @@ func (c *limitCatalogue) find(m Stop) int {
 }
 
 // oneLimit reports whether two points stand for one limit, or for copies of it.
-// Far out in a channel, the outputs are still about a thousandth from theirs.
 func (c *limitCatalogue) oneLimit(a, b Stop) bool {
-	return math.Abs(a.Energy-b.Energy) <= 1e-6*c.unit && c.copies(a.X, b.X, 1e-2)
+	tolerance := 0.01
+	if a.Kind == Channel && b.Kind == Channel { // Their outputs approach the limit slowly, and may still be far from it.
+		tolerance = 0.1
+	}
+	return math.Abs(a.Energy-b.Energy) <= 1e-6*c.unit && c.copies(a.X, b.X, tolerance)
 }
 
 // copies reports whether two points of one energy are copies. By default their outputs must agree to within the tolerance.

@@ -9,5 +9,8 @@
 // [Solver.Follow] traces that minimum as the box moves. Each step is a predictor, along the tangent
 // −H_ff⁻¹·H_fh, and then a corrector, which is a damped Newton method.
 //
+// A saddle is no minimum within any box. [Family.Trace] follows a stationary point of any index as a setting changes,
+// with the same control of strides, and goes on round the folds at which the setting turns back.
+//
 // See E. L. Allgower and K. Georg, "Introduction to Numerical Continuation Methods" (2003), chapters 2 and 6.
 package continuation
