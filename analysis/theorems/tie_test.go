@@ -16,7 +16,7 @@ import (
 const tiedUpTo = 5
 
 const tieHeader = `From Coq Require Import Reals Lra List.
-From Sumlab Require Import Statements Tie.
+From Sumlab Require Import Statements Enough Tie.
 Import ListNotations.
 `
 
@@ -98,9 +98,9 @@ func energyClaim(bits int, terms []sumnet.Term) string {
 		"apply energy_by_terms. vm_compute. reflexivity. Qed.\n", bits, list)
 }
 
-// examplesClaim says that a list in Coq holds these examples, in any order.
+// examplesClaim says that a list in Coq holds these examples and no others.
 func examplesClaim(list string, examples []sumnet.Example) string {
-	return fmt.Sprintf("Goal same_examples (%s) %s = true. vm_compute. reflexivity. Qed.\n",
+	return fmt.Sprintf("Goal same_examples (distinct (%s)) %s = true. vm_compute. reflexivity. Qed.\n",
 		list, coqList(examples, coqExample))
 }
 
@@ -114,6 +114,12 @@ func testTie(t *testing.T, p project) {
 		energy := must(sumnet.NewEnergy(must(sumnet.Adder(bits, sumnet.Tied)), sumnet.Patterns))
 		claims += energyClaim(bits, energy.Terms())
 		claims += examplesClaim(fmt.Sprint("core ", bits), must(teach.Core(bits)))
+		for output := range bits + 1 {
+			claims += examplesClaim(fmt.Sprintf("probes %d %d", bits, output), must(teach.Probes(bits, output)))
+		}
+		if bits >= 3 {
+			claims += examplesClaim(fmt.Sprint("least_set ", bits), must(teach.Construction(teach.Reading{}, bits)))
+		}
 	}
 	if out, err := p.compile(t, "FromGo", tieHeader+claims); err != nil {
 		var line int

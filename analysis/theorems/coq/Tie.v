@@ -34,6 +34,10 @@ Fixpoint same_examples (l m : list example) : bool :=
   | e :: l, _ => match take_out e m with Some m => same_examples l m | None => false end
   end.
 
+(** A list without its repeats. The probes of output 0 have some, since 0...0 and K_0 are both the empty class. *)
+Definition distinct : list example -> list example.
+Proof. apply nodup. repeat decide equality. Defined.
+
 Lemma total_take_out f e l m : take_out e l = Some m -> total f l = f e + total f m.
 Proof.
   revert m. induction l as [| a l IH]; intros m; simpl; [easy |]. destruct (_ && _) eqn:E.
