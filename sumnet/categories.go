@@ -70,6 +70,7 @@ func (d *Dataset) add(f field, rows []int, isTarget bool) {
 // Headings returns the columns of a file from which the network's inputs and targets come, as [LoadData] takes them.
 // They are its Inputs and Targets, except that the columns of one text, such as "species=Gentoo", have one heading.
 func (n *Network) Headings() (inputs, targets []string) {
+	n = n.described()
 	headings := func(names []string) (headings []string) {
 		for _, name := range names {
 			if n.columns != nil {

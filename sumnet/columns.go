@@ -45,7 +45,7 @@ func (e *Energy) measureColumns(table Dataset) *columns {
 		if asked, ok := e.data.standardised[name]; ok {
 			return asked.scale
 		}
-		if free && !e.unscaled && !ofOrderOne(values) {
+		if free && e.network.past != nil && !e.unscaled && !ofOrderOne(values) {
 			return scaleOf(values)
 		}
 		return unitScale
@@ -93,16 +93,6 @@ func labelsOf(values []float64) []float64 {
 	return nil
 }
 
-// rescales reports whether any column has a scale other than its natural one.
-func (c *columns) rescales() bool {
-	for _, t := range c.Targets {
-		if t.scale != unitScale {
-			return true
-		}
-	}
-	return slices.ContainsFunc(c.Inputs, func(s scale) bool { return s != unitScale })
-}
-
 // check makes sure that the columns, if there are any, are those of the network.
 func (c *columns) check(n *Network) error {
 	if c == nil {
@@ -133,8 +123,9 @@ func (n *Network) targets() []target {
 }
 
 // Targets returns the names of the columns that the outputs predict, or nil if the network has met no named columns.
-func (n *Network) Targets() []string {
-	var names []string
+func (n *Network) Targets() []string { return n.described().targetNames() }
+
+func (n *Network) targetNames() (names []string) {
 	for _, t := range n.targets() {
 		if t.Name == "" {
 			return nil
@@ -156,23 +147,15 @@ func (n *Network) scaledInputs(inputs []float64) []float64 {
 }
 
 // setRowTerms makes the terms of a dataset, in the order of its rows and on the network's scale.
-// A network that has met no data takes its scale from these.
-func (e *Energy) setRowTerms() (err error) {
+func (e *Energy) setRowTerms() error {
 	if e.examples != nil || e.task != nil || e.delta != 0 || e.weighting != Patterns {
 		return errors.New("a Dataset holds the examples and their targets, " +
 			"so it cannot be combined with Examples, Task, Delta or Classes")
 	}
-	n := e.network
-	if e.table, err = e.data.arrangedFor(n); err != nil {
+	if err := e.setColumns(); err != nil {
 		return err
 	}
-	if n.columns == nil {
-		n.columns = e.measureColumns(e.table)
-	}
-	if n.rescaled != nil && n.columns.rescales() {
-		n.rescaled.Store(true)
-	}
-	n.rescaled = nil
+	n := e.network
 	outputs, targets := n.Outputs(), n.targets()
 	terms := make([]Term, len(e.table.Inputs))
 	for i, row := range e.table.Inputs {

@@ -29,6 +29,7 @@ type Dataset struct {
 	Categories map[string][]string `json:"categories,omitempty"`
 
 	standardised map[string]standardisation // by the name of the column
+	heldOut      bool                       // it is the test set of a split, and so must not give a network its scale
 }
 
 // check says what is wrong, if anything, with the shape of the table or the numbers in it.
@@ -90,6 +91,7 @@ func (d Dataset) Split(testShare float64, seed uint64) (train, test Dataset, err
 			"it should be a fraction such as 0.25", testShare, rows)
 	}
 	train, test = d.natural(), d.natural()
+	test.heldOut = true
 	inputs, targets := train.Inputs, train.Targets
 	train.Inputs, train.Targets, test.Inputs, test.Targets = nil, nil, nil, nil
 	for i, rank := range rand.New(rand.NewPCG(seed, 0)).Perm(rows) {
@@ -128,7 +130,7 @@ func (d Dataset) arrangedFor(n *Network) (Dataset, error) {
 			return out, err
 		}
 	}
-	if names := n.Targets(); names != nil && len(d.TargetNames) > 0 {
+	if names := n.targetNames(); names != nil && len(d.TargetNames) > 0 {
 		out.TargetNames = names
 		if out.Targets, err = d.pick("predicts", names, d.TargetNames, d.Targets, out.Categories); err != nil {
 			return out, err

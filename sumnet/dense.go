@@ -45,7 +45,7 @@ func Dense(inputs []string, layers ...Layer) (*Network, error) {
 	if err := checkInputs(inputs); err != nil {
 		return nil, err
 	}
-	return (&Network{inputs: slices.Clone(inputs)}).with(units)
+	return (&Network{inputs: slices.Clone(inputs), past: new(pastTables)}).with(units)
 }
 
 func checkLayers(inputs int, layers []Layer) error {

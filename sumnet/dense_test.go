@@ -136,6 +136,7 @@ func TestTanhKeepsItsSlopeInSaturation(t *testing.T) {
 func TestSplittingAndGrowingKeepTheFunction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 2)
+		must(sumnet.NewEnergy(c.net, c.data))
 		if rapid.Bool().Draw(t, "adder") {
 			c.net, c.data.Inputs = must(sumnet.Adder(2, sumnet.Tied)), [][]float64{{1, 0, 1, 1}}
 			c.weights = must(c.net.Designed())
@@ -261,7 +262,7 @@ func TestDenseNetworksRefuseBadInput(t *testing.T) {
 		"cannot be combined":     why(sumnet.NewEnergy(net, sumnet.Delta(0.1), good)),
 		"no such unit":           why(sumnet.NewEnergy(net, good, sumnet.Activation(graph.Softplus))),
 		"not the addition":       why(net.Binary(zeros, sumnet.Example{})),
-		"1 inputs, not 4 and 2":  why(net.Predict(zeros, []float64{1, 2})),
+		"1 inputs, not 4 and 2":  why(must(sumnet.NewEnergy(net, good)).Network().Predict(zeros, []float64{1, 2})),
 		`no column "z"`:          why(named.Standardised("z")),
 		"hidden units, which":    whyNot(net.Split(zeros, "S1", 0.5)),
 		"the share is NaN":       whyNot(net.Split(zeros, "H1", math.NaN())),

@@ -60,9 +60,10 @@ type definition struct {
 // with δ = 0.1 and no decay. A [Dense] network needs a [Dataset] among the options.
 // Graphs are compiled when first used.
 //
-// Random starts and the steps of a descent suit numbers of order 1. So an input, or the target of a [Linear] output
-// under the squared error, is standardised if it goes beyond ±5 or spans less than ½, unless [Unscaled] forbids it.
-// The scale stays with [Energy.Network]. To measure a fit on other rows, use [Energy.Test].
+// Random starts and the steps of a descent suit numbers of order 1. So an input of a Dense network, or the target of
+// a [Linear] output under the squared error, is standardised if it goes beyond ±5 or spans less than ½; see [Unscaled].
+// The network keeps that scale, so weights mean the same to its Predict and to its energies on other rows. A table that
+// is far from that scale is refused. [Energy.Test] measures a fit on any rows.
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {
 	return definition{weighting: Patterns}.build(network, options)
 }
@@ -112,6 +113,10 @@ func (d definition) build(network *Network, options []Option) (*Energy, error) {
 	if err := e.applyAll(options); err != nil {
 		return nil, err
 	}
+	if past := network.past; past != nil {
+		past.Lock()
+		defer past.Unlock()
+	}
 	setTerms := e.setExampleTerms
 	if e.data != nil {
 		setTerms = e.setRowTerms
@@ -123,6 +128,7 @@ func (d definition) build(network *Network, options []Option) (*Energy, error) {
 	if err := errors.Join(e.network.checkActivation(), e.checkLoss()); err != nil {
 		return nil, err
 	}
+	e.network.remember()
 	e.steepness = sync.OnceValues(e.measureSteepness)
 	return e, e.layOut()
 }

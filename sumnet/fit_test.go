@@ -97,7 +97,6 @@ func TestARawTableIsFittedInItsOwnUnits(t *testing.T) {
 		if mean := must(must(e.Test(test)).MeanError(model.Weights)); math.Abs(mean/(rms*rms)-1) > 1e-9 {
 			t.Errorf("%s: the mean error is %g, and the root mean square %g", name, mean, rms)
 		}
-		wantError(t, errorOf(net.Predict(model.Weights, []float64{380, 2.1e5})), "energy.Network()")
 	}
 }
 

@@ -115,22 +115,11 @@ func (n *Network) checkSizes(weights, inputs int) error {
 	return nil
 }
 
-// checkUsable refuses a network that lacks something on which the meaning of its weights depends.
-func (n *Network) checkUsable() error {
-	if n.ownActivation && n.activation == nil {
-		return errOwnActivation
-	}
-	if n.rescaled != nil && n.rescaled.Load() {
-		return errors.New("an energy has standardised the data for this network, and only the energy's copy knows how; " +
-			"predict with energy.Network() or energy.Model(weights)")
-	}
-	return nil
-}
-
-// Predict returns what the output units answer to one value for each of [Network.Inputs].
-// On the network of an energy, both are in natural units, and hidden units have the energy's [Activation].
+// Predict returns what the output units answer to one value for each of [Network.Inputs]. Both are in natural units,
+// so a [Dense] network must have met its training set. On the network of an energy, hidden units have its [Activation].
 func (n *Network) Predict(weights, inputs []float64) ([]float64, error) {
-	if err := n.checkUsable(); err != nil {
+	n, err := n.settled()
+	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(inputs, notFinite) {

@@ -30,7 +30,8 @@ func (m Model) check() error {
 	if m.Network == nil {
 		return errors.New("the model has no network")
 	}
-	return errors.Join(m.Network.checkUsable(), checkPoint(m.Network.params, m.Weights))
+	_, err := m.Network.settled()
+	return errors.Join(err, checkPoint(m.Network.params, m.Weights))
 }
 
 // Predict returns the answer of each output to one value for each of [Network.Inputs].
@@ -46,7 +47,7 @@ func (m Model) RMSError(data Dataset) ([]float64, error) {
 	if err := errors.Join(m.check(), data.check()); err != nil {
 		return nil, err
 	}
-	table, err := data.arrangedFor(m.Network)
+	table, err := data.arrangedFor(m.Network.described())
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func (m Model) Accuracy(data Dataset) (float64, error) {
 	if err := m.check(); err != nil {
 		return 0, err
 	}
-	e, err := NewEnergy(m.Network, data)
+	e, err := NewEnergy(m.Network.described(), data)
 	if err != nil {
 		return 0, err
 	}

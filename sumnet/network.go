@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 )
 
 // MaxBits is the length of the longest addends that a network or an example may have.
@@ -37,10 +36,10 @@ type Unit struct {
 }
 
 // A Network describes a feed-forward network whose inputs are the bits of two numbers or, if
-// [Dense] made it, real numbers. It holds no weights, and never changes: edits return a new network.
+// [Dense] made it, real numbers. It holds no weights, and edits return a new network.
 //
-// The network that [Energy.Network] returns also has that energy's activation, and the scales and labels
-// of its data. Edits keep them, and so does any energy that is made from it.
+// A Dense network takes its scale from the first table that [NewEnergy] gives it, and shares that with its edits.
+// The network that [Energy.Network] returns has that energy's scale, labels and activation for good.
 type Network struct {
 	bits   int // 0 if the inputs are real numbers
 	inputs []string
@@ -55,9 +54,7 @@ type Network struct {
 	ownActivation bool
 	activation    *activation // nil for the sigmoid, or if the network was read from a file
 
-	// rescaled is shared by a network without columns and its edits. It is set once an energy has
-	// standardised data for one of them, since weights for that energy would give nonsense here.
-	rescaled *atomic.Bool
+	past *pastTables // shared by a Dense network and its edits; nil in any other, and in an energy's copy
 }
 
 // A wiredUnit is a Unit with indices for names. Sources count the inputs, then the units.
@@ -112,9 +109,6 @@ func (n *Network) with(units []Unit) (*Network, error) {
 	}
 	out := new(*n)
 	out.units, out.params, out.wiring, out.designed = units, nil, nil, nil
-	if out.columns == nil && out.rescaled == nil {
-		out.rescaled = new(atomic.Bool)
-	}
 	for _, p := range slices.Concat(n.params, used) {
 		if slices.Contains(used, p) && !slices.Contains(out.params, p) {
 			out.params = append(out.params, p)

@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,6 +37,13 @@ type savedSynapse struct {
 
 // MarshalJSON writes the network's description.
 func (n *Network) MarshalJSON() ([]byte, error) {
+	if n.past != nil {
+		settled, err := n.settled()
+		if err != nil && !errors.Is(err, errNoScale) {
+			return nil, err
+		}
+		n = cmp.Or(settled, n)
+	}
 	saved := savedNetwork{Bits: n.bits, Inputs: n.inputs, Params: n.params, Designed: n.designed}
 	saved.Places, saved.Columns, saved.OwnActivation = n.places, n.columns, n.ownActivation
 	for _, u := range n.units {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 )
 
 // A Recipe is an [Energy] as plain data, from which it can be built again. It can be saved as JSON.
@@ -33,9 +32,6 @@ type Recipe struct {
 func (e *Energy) Recipe() Recipe {
 	r := Recipe{Network: new(*e.network), Decay: e.decay, OwnActivation: e.network.ownActivation, OwnLoss: e.loss != nil}
 	r.Network.activation = nil // A recipe is the same before and after it is saved.
-	if r.Network.columns == nil {
-		r.Network.rescaled = new(atomic.Bool)
-	}
 	if e.data != nil {
 		r.Fingerprint = e.fingerprint()
 		return r
@@ -134,7 +130,7 @@ func (r Recipe) Energy(options ...Option) (*Energy, error) {
 func (r Recipe) trainingSet() ([]Option, error) {
 	// The network has the scale of the data. One that was saved without a scale met them as they are.
 	if r.Data != nil {
-		return []Option{*r.Data, Unscaled()}, nil
+		return []Option{*r.Data}, nil
 	}
 	if r.Fingerprint != "" {
 		return nil, nil
