@@ -141,6 +141,9 @@ func (op Op) Apply(a, b, c float64) float64 {
 	case Div:
 		return a / b
 	case Pow:
+		if a > 0 && a < 0x1p-1022 { // math.Pow takes a logarithm; see Log.
+			return math.Pow(a*0x1p52, b) * math.Pow(0x1p-52, b)
+		}
 		return math.Pow(a, b)
 	case Atan2:
 		// A tape does not keep the sign of a zero, so adding 0 makes it positive: the angle of (−1, 0) is π.
