@@ -6,7 +6,6 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/classify"
-	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -68,7 +67,7 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 
 	c := Census{Settings: settings, Ends: make([]End, starts.N)}
 	classifier, findings := classify.New(s), make([]finding, starts.N)
-	err = descent.Each(percent(ctx, 0, 90), s, starts.N, func(i int, p *descent.Probe) error {
+	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
 		end, err := search.run(classifier, p, starts.Seed, i, starts.At(i, dim))
 		if err != nil || end.Status == descent.Diverged {
 			c.Ends[i] = End{Status: end.Status, Group: -1}
@@ -81,32 +80,17 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 	if err != nil {
 		return Census{}, err
 	}
-	c.group(findings, !hasCopies(s, classifier))
+	typical := c.group(findings, !hasCopies(s, classifier))
 	if _, scored := sumnet.As[sumnet.Scored](s); scored {
 		c.countCorrect(findings)
 	}
-	err = descent.Each(percent(ctx, 90, 100), s, len(c.Groups), func(i int, p *descent.Probe) (err error) {
+	for i := range c.Groups {
 		g := &c.Groups[i]
-		// A solution by the search's own rule may be anywhere, so the classifier has nothing to say of it.
-		verdict := classify.Verdict{Kind: classify.Solution, Reason: search.solves(g.Energy, g.Correct > 0)}
-		if g.Kind != Solution || verdict.Reason == "" {
-			verdict = classifier.Classify(p, g.X)
+		if g.Classification, err = describe(s, g.X, findings[typical[i]].verdict); err != nil {
+			return Census{}, err
 		}
-		g.Classification, err = describe(s, g.X, verdict)
-		return err
-	})
-	if err != nil {
-		return Census{}, err
 	}
-	progress.Report(ctx, 100, 100) // There may have been no group to describe.
-	return c, nil
-}
-
-// percent returns the context for a stage of the work, which takes its progress from one percentage towards another.
-func percent(ctx context.Context, from, to int) context.Context {
-	return progress.With(ctx, func(done, total int) {
-		progress.Report(ctx, from+int(float64(to-from)*float64(done)/float64(total+1)), 100)
-	})
+	return c, ctx.Err()
 }
 
 // Share returns the share of all starts that ended on any of the given kinds.

@@ -36,7 +36,7 @@ func Classify(ctx context.Context, s sumnet.Surface, x []float64) (Classificatio
 // describe adds to a verdict what a reader wants to know about the point itself.
 func describe(s sumnet.Surface, x []float64, v classify.Verdict) (Classification, error) {
 	c := Classification{Kind: Kind(v.Kind), Reason: v.Reason, Rate: v.Rate}
-	if c.Kind == Undecided && hidesNetwork(s) {
+	if (c.Kind == Undecided || c.Kind == NotStationary) && hidesNetwork(s) {
 		c.Reason += "; the surface embeds a network but hides it, so give it an Unwrap method (see sumnet.Wrapper)"
 	}
 	p := &sumnet.Point{X: x}

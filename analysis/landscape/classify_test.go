@@ -304,7 +304,7 @@ func TestAWrapperThatDoesNotUnwrap(t *testing.T) {
 		t.Errorf("Figure 4's minimum is a %s: %s", c.Kind, c.Reason)
 	}
 	c := kindAt(t, bare, falseMinima(t)["an idle unit"].x[:9])
-	if c.Kind != landscape.Undecided || !strings.Contains(c.Reason, "Unwrap") {
+	if c.Kind != landscape.NotStationary || !strings.Contains(c.Reason, "Unwrap") {
 		t.Errorf("the commonest minimum is a %s: %s", c.Kind, c.Reason)
 	}
 }

@@ -18,19 +18,20 @@ const (
 	samePlace    = 1e-3 // descents to one isolated point end far closer together than this
 )
 
-// A finding is what a census keeps of the verdict on one end.
+// A finding is what a census keeps of one end.
 type finding struct {
-	kind       Kind
-	level      float64 // the energy, or its limit
-	resolution float64 // how closely that is known
-	correct    bool    // every example is right once the outputs are rounded
+	verdict classify.Verdict
+	level   float64 // the energy, or its limit
+	correct bool    // every example is right once the outputs are rounded
 }
+
+func (f finding) kind() Kind { return Kind(f.verdict.Kind) }
 
 // examine classifies the end of a search.
 func (search Search) examine(
 	s sumnet.Surface, classifier *classify.Classifier, p *descent.Probe, end descent.End,
 ) (finding, error) {
-	f := finding{kind: Solution, level: end.Energy}
+	f := finding{level: end.Energy}
 	if scored, ok := sumnet.As[sumnet.Scored](s); ok {
 		accuracy, err := scored.Accuracy(end.X)
 		if err != nil {
@@ -38,11 +39,13 @@ func (search Search) examine(
 		}
 		f.correct = accuracy == 1
 	}
-	if !classifier.Solves(end.Energy) && search.solves(end.Energy, f.correct) == "" {
-		v := classifier.Classify(p, end.X)
-		if f.kind, f.resolution = Kind(v.Kind), v.Resolution; v.Limit != nil {
-			f.level = *v.Limit
-		}
+	// A solution by the search's own rule may be anywhere, so the classifier has nothing to say of it.
+	f.verdict = classify.Verdict{Kind: classify.Solution, Reason: search.solves(end.Energy, f.correct)}
+	if f.verdict.Reason == "" {
+		f.verdict = classifier.Classify(p, end.X)
+	}
+	if f.verdict.Limit != nil {
+		f.level = *f.verdict.Limit
 	}
 	return f, nil
 }
@@ -67,8 +70,9 @@ func (c *Census) countCorrect(findings []finding) {
 	c.Correct = &share
 }
 
-// group sorts the ends into groups. With byPlace, isolated points must be in one place as well as on one level.
-func (c *Census) group(findings []finding, byPlace bool) {
+// group sorts the ends into groups, and returns the typical end of each.
+// With byPlace, isolated points must be in one place as well as on one level.
+func (c *Census) group(findings []finding, byPlace bool) (typical []int) {
 	var order []int
 	for i, end := range c.Ends {
 		if end.Group < 0 {
@@ -82,46 +86,47 @@ func (c *Census) group(findings []finding, byPlace bool) {
 	open := map[Kind][]int{} // the groups that a later end may still join
 	for _, i := range order {
 		f, x := findings[i], c.Ends[i].X
-		open[f.kind] = slices.DeleteFunc(open[f.kind], func(g int) bool { return !f.sharesLevel(findings[firsts[g]]) })
-		isolated := byPlace && (f.kind == StrictMinimum || f.kind == Saddle)
-		k := slices.IndexFunc(open[f.kind], func(g int) bool {
+		open[f.kind()] = slices.DeleteFunc(open[f.kind()], func(g int) bool { return !f.sharesLevel(findings[firsts[g]]) })
+		isolated := byPlace && (f.kind() == StrictMinimum || f.kind() == Saddle)
+		k := slices.IndexFunc(open[f.kind()], func(g int) bool {
 			return !isolated || floats.Distance(x, c.Ends[firsts[g]].X, math.Inf(1)) < samePlace
 		})
 		if k < 0 {
-			k, open[f.kind] = len(open[f.kind]), append(open[f.kind], len(firsts))
-			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{Classification: Classification{Kind: f.kind}})
+			k, open[f.kind()] = len(open[f.kind()]), append(open[f.kind()], len(firsts))
+			firsts, c.Groups = append(firsts, i), append(c.Groups, Group{Classification: Classification{Kind: f.kind()}})
 		}
-		c.Ends[i].Group = open[f.kind][k]
+		c.Ends[i].Group = open[f.kind()][k]
 		c.Groups[c.Ends[i].Group].Count++
 	}
-	c.chooseTypical(order)
+	return c.chooseTypical(order)
 }
 
 // sharesLevel reports whether an end is on the level of a lower one of its kind.
 func (f finding) sharesLevel(lower finding) bool {
-	switch f.kind {
+	switch f.kind() {
 	case Solution:
 		return true
 	case NotStationary:
 		return f.level-lower.level <= movingSpread*math.Abs(f.level)
 	}
-	return f.level-lower.level <= max(f.resolution, lower.resolution)
+	return f.level-lower.level <= max(f.verdict.Resolution, lower.verdict.Resolution)
 }
 
 // chooseTypical gives each group its share, and the member whose weights are of median length.
-func (c *Census) chooseTypical(members []int) {
+func (c *Census) chooseTypical(members []int) (typical []int) {
 	lengths := make([]float64, len(c.Ends))
 	for _, i := range members {
 		lengths[i] = floats.Norm(c.Ends[i].X, 2)
 	}
 	slices.SortStableFunc(members, func(i, j int) int { return cmp.Compare(lengths[i], lengths[j]) })
-	seen := make([]int, len(c.Groups))
+	seen, typical := make([]int, len(c.Groups)), make([]int, len(c.Groups))
 	for _, i := range members {
 		g := c.Ends[i].Group
 		if group := &c.Groups[g]; seen[g] == group.Count/2 {
-			group.Energy = c.Ends[i].Energy
+			typical[g] = i
 			group.X, group.Share = c.Ends[i].X, stats.Wilson(group.Count, len(c.Ends))
 		}
 		seen[g]++
 	}
+	return typical
 }

@@ -99,8 +99,7 @@ func (search Search) run(
 	}
 	end := p.Descend(x)
 	if end.Status == descent.OutOfBudget && c.Saturates() {
-		floor := c.Finish(p, end.X)
-		end.X, end.Energy = floor.X, floor.Energy
+		end = settle(c.Solver(p), end)
 	}
 	return end, nil
 }

@@ -1,59 +1,72 @@
 package classify
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// strictMinimum recognises a stationary point at the bottom of a bowl.
-func strictMinimum(s site) *Verdict {
-	if !s.isBowl(s.Point, s.noise) {
-		return nil
-	}
-	if s.values[0] <= singularPivot*s.stiffness {
-		return verdict(StrictMinimum, "the Hessian is positive definite once the parameters are put on one scale")
-	}
-	return verdict(StrictMinimum, "every eigenvalue is positive; the smallest is %.3g", s.values[0])
-}
+const (
+	// The ellipsoid is this many Newton steps across. Over them the curvature
+	// of an exponential tail changes manyfold, while that of a true bowl hardly does.
+	bowlSteps = 4
+	bowlMiss  = 0.25 // by how much the gradient may miss its prediction, and still point outwards
+	bowlReach = 0.01 // in sizes; a larger ellipsoid says nothing about the point itself
 
-// isBowl reports whether p lies in a bowl. The Hessian must be positive definite, and the gradient must be
-// what it predicts on a small ellipsoid around p, on which it then points outwards everywhere. The ellipsoid
-// is some Newton steps across, so a tail or an inflection fails the test, and so does a curvature that is rounding.
+	kinkJump = 1e-8 // a gradient that strays by more than this share of the scale is not merely rounded
+)
+
+// checkBowl passes if the energy is a bowl in the free coordinates. A positive definite Hessian is not enough, since an
+// exponential tail, an inflection and a kink may have one too. The gradient must also be what the Hessian predicts
+// on a small ellipsoid around the site, so that it points outwards everywhere.
 //
-// With H = L·Lᵀ, the test works in the coordinates z = Lᵀ·(x − p), in which the predicted gradient is z itself.
+// With H = L·Lᵀ, the test works in the coordinates z = Lᵀ·(x − site), in which the predicted gradient is z itself.
 // That makes it independent of the units of the energy and of each parameter.
-func (v view) isBowl(p *sumnet.Point, n noise) bool {
-	factor := &v.scratch.factor
-	if !factor.Factorise(p.Hessian, len(p.X), 0) || factor.Pivot < singularPivot || n.nudge == nil {
-		return false
+func (s *site) checkBowl() *Verdict {
+	if len(s.reduced.Free) == 0 {
+		return verdict(Undecided, "no direction curves up, to rounding, and nothing lower was found")
 	}
-	size := func(gradient []float64) float64 { return floats.Norm(factor.Forward(slices.Clone(gradient)), 2) }
-	radius := max(bowlNewtonSteps*size(p.Gradient), size(times(p.Hessian, n.nudge)))
-	for _, g := range n.gradients {
-		radius = max(radius, slopeMargin*size(g))
+	inZ := func(gradient []float64) []float64 {
+		z := s.reduced.Forward(gradient)
+		for _, i := range s.reduced.Held {
+			z[i] = 0
+		}
+		return z
 	}
-
-	rng := newRand()
-	directions := [][]float64{normalised(factor.Forward(slices.Clone(p.Gradient)))}
-	for range v.samples() + 1 {
-		directions = append(directions, normalised(gaussian(rng, len(p.X))))
+	radius := bowlSteps * floats.Norm(inZ(s.Gradient), 2)
+	for _, i := range s.reduced.Free {
+		radius = max(radius, nudge*max(math.Abs(s.X[i]), s.sizes[i])*math.Sqrt(s.Hessian[i*len(s.X)+i]))
 	}
-	directions = bothWays(directions...)
-	points := make([]*sumnet.Point, len(directions))
-	for i, z := range directions {
-		points[i] = &sumnet.Point{X: displaced(p.X, 1, factor.Backward(scaled(radius, z)))}
-	}
-	v.evaluateAll(sumnet.Gradient, points...)
-	for i, q := range points {
-		found := factor.Forward(displaced(q.Gradient, -1, p.Gradient))
-		miss := floats.Distance(found, scaled(radius, directions[i]), 2)
-		if !(miss <= bowlMiss*radius) || floats.Distance(q.X, p.X, 2) > bowlReach*max(1, linear.Largest(p.X)) {
-			return false
+	smooth := radius + kinkJump*math.Sqrt(s.unit)
+	for _, g := range s.noise().gradients {
+		stray := floats.Norm(inZ(g), 2)
+		if radius = max(radius, slopeMargin*stray); stray > smooth {
+			return verdict(Undecided, "the gradient jumps within rounding distance of the point, as it does at a kink")
 		}
 	}
-	return true
+	rng, zs, points := newRand(), [][]float64(nil), []*sumnet.Point(nil)
+	for k := range s.probes + 1 {
+		z := inZ(s.Gradient)
+		for _, i := range s.reduced.Free {
+			if k > 0 || z[i] == 0 {
+				z[i] = radius * rng.NormFloat64()
+			}
+		}
+		for _, length := range []float64{radius, -radius} {
+			z = floats.ScaleTo(slices.Clone(z), length/floats.Norm(z, 2), z)
+			zs, points = append(zs, z), append(points, &sumnet.Point{X: displaced(s.X, 1, s.reduced.Backward(z))})
+		}
+	}
+	s.probe.Evaluate(sumnet.Gradient, points...)
+	for k, p := range points {
+		miss := floats.Distance(inZ(displaced(p.Gradient, -1, s.Gradient)), zs[k], 2)
+		if !(miss <= bowlMiss*radius) || s.length(displaced(p.X, -1, s.X)) > bowlReach {
+			return verdict(Undecided, "the curvature is too weak or changes too fast to be trusted, "+
+				"as it does at a kink, and nothing lower was found")
+		}
+	}
+	return nil
 }

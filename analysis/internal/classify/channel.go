@@ -1,146 +1,173 @@
 package classify
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
+const (
+	leastRungs = 7  // which span a factor of 64
+	mostRungs  = 31 // and a factor of 1e9
+
+	floorSteps = 200 // a site may be further from the floor than a prediction is
+
+	// A fall must be this many times the noise for the ratio of two falls to be good to a few parts in a hundred.
+	visibleFall = 10
+
+	// A parameter diverges if it gains at least leastGrowth with each doubling, and nearly as much as it did before.
+	leastGrowth  = 0.01
+	steadyGrowth = 0.9
+)
+
+// valleyFloor returns the lowest point at which no parameter is much larger than it is at the site.
+// The parameters that press against their bounds there are the ones that run away.
+func (s *site) valleyFloor() continuation.Point {
+	bounds := make([]float64, len(s.X))
+	for i, x := range s.X {
+		bounds[i] = 1.1 * max(math.Abs(x), s.Large*s.sizes[i])
+	}
+	defer func(steps int) { s.solver.Steps = steps }(s.solver.Steps)
+	s.solver.Steps, s.solver.Budget = floorSteps, s.budget
+	return s.solver.Correct(s.X, continuation.Within(bounds))
+}
+
+// A ladder is a series of sections of a valley. Each is the lowest point in a box twice as large as the last.
+type ladder []continuation.Point
+
 // channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.
-//
-// It holds the parameters that run away, and relaxes the rest: that is a section of the valley. It doubles the held
-// parameters again and again, which gives a ladder of sections. The evidence is that the falls from rung to rung
-// shrink by one ratio for as far as rounding lets them be seen, and that the sections are minima across the valley.
-func channel(s site) *Verdict {
-	if s.network != nil {
-		// Until the weights between its units are very large, a network's channel has a slope that shows.
-		size := 1.0
-		for _, i := range s.network.between {
-			size = max(size, math.Abs(s.X[i]))
-		}
-		if size < channelWeight && size*linear.Largest(s.Gradient) < networkResolution*s.unit {
-			return nil
-		}
-	}
-	return channelAfter(s, channelEscapes)
-}
-
-// channelAfter is [channel] for a site that may still start afresh a number of times, from further down its valley.
-func channelAfter(s site, escapes int) (doubt *Verdict) {
-	for held := range s.guessHeld {
-		if slices.ContainsFunc(held, func(i int) bool { return s.X[i] == 0 }) {
-			continue
-		}
-		if v := channelAlong(s, valley{held, held}, escapes); v.is(Undecided) {
-			doubt = cmp.Or(doubt, v)
-		} else if v != nil {
-			return v
-		}
-	}
-	return doubt
-}
-
-// channelAlong gives the verdict on a site in one valley, or passes if that is no channel or the site is not in it.
-func channelAlong(s site, along valley, escapes int) *Verdict {
-	floor, ok := s.rungAt(along, s.X, settleSteps)
-	if !ok || s.unit > 0 && s.Energy-floor.Energy > valleyHeight*s.unit {
+// It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
+func (s *site) channel(floor continuation.Point) *Verdict {
+	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
 		return nil
 	}
-	l, ok := ladderFrom(floor)
-	if !ok || len(l.rungs) < 3 || s.unit == 0 && s.Energy-floor.Energy > floor.Energy-l.last().Energy {
+	l, lost := s.climb(floor)
+	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
 		return nil
 	}
-	law, ok := l.measure()
-	if !ok {
-		if law, ok = l.measureInTurns(); !ok {
-			return l.unexplained(s, escapes)
+	if lost && len(l) < 3 && linear.Largest(s.Gradient) > s.approaching {
+		return nil
+	}
+	s.solver.Budget = s.budget
+	l = s.extendInwards(l)
+	law, ok := s.lawOf(l)
+	if !ok && !lost && len(l) < mostRungs {
+		return nil // The falls died away faster than any power.
+	}
+	if !ok || lost && len(l) < s.rungs {
+		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
+			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
+	}
+	// Far sections are stiff, and their rounding hides weak curvatures. So the evidence across comes from a near one.
+	across := verdict(Undecided, "there is a slope")
+	if section := s.section(l[1]).polished(); section != nil {
+		if across = section.curvesDown(); across == nil {
+			across = section.judge()
 		}
 	}
-	across := l.across()
-	switch {
-	case across.Lower != nil:
-		return wayOut(s, across, law.limit, escapes)
-	case !across.isMinimum():
-		return verdict(Undecided, "the energy falls to %.7g along a valley to infinity, but across the valley %s",
+	if !across.isMinimum() {
+		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
 			law.limit, across.Reason)
-	}
-	v := verdict(Channel, "the energy falls to %.7g like the power −%.3g of weights that grow without bound, "+
-		"and curves up across their valley", law.limit, law.rate).withLimit(law.limit)
-	v.Diverging, v.Rate, v.Resolution = law.diverging, law.rate, max(channelResolution*s.unit, 10*law.error)
-	return v
-}
-
-// across decides a section of the valley. The further out it is, the more surely its curvatures and costs have the
-// signs of the limit's. But there rounding hides the weak ones, so if that settles nothing a nearer one is tried.
-func (l ladder) across() *Verdict {
-	k := min(l.start+sectionRung, len(l.rungs)-1)
-	for k > 0 && l.rungs[k].beyond(sectionStiffness) {
-		k--
-	}
-	v := l.rungs[k].decide()
-	if !v.is(Undecided) {
+		if v.Lower = across.Lower; v.Lower != nil {
+			v.Kind = Plateau
+		}
 		return v
 	}
-	if nearer, ok := l.rungs[k].scaledBy(math.Ldexp(1, -sectionRung)); ok {
-		if again := nearer.decide(); again.isMinimum() {
-			return again
-		}
-	}
+	within := max(s.sameLimit, 10*law.error) // The estimate of the error is the best of several, and so is hopeful.
+	v := verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
+		"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
+	v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
 	return v
 }
 
-// unexplained gives the verdict on a network's valley that goes on falling for as far as it can be followed, but by
-// no steady power. It may well be a channel. On another surface such a slope is simply not stationary.
-func (l ladder) unexplained(s site, escapes int) *Verdict {
-	if s.unit == 0 || !l.lost && !l.last().unfinished && !l.last().beyond(sectionStiffness) {
-		return nil
+// lawOf returns the power law of a ladder, and reports whether its limit is known well enough.
+func (s *site) lawOf(l ladder) (powerLaw, bool) {
+	energies := make([]float64, len(l))
+	for k, rung := range l {
+		energies[k] = rung.Energy
 	}
-	// A second unit may have begun to run away further down, and then it must be held too.
-	for _, r := range l.rungs[l.start:] {
-		if escapes > 0 && len(r.largestOfUnits(r.X)) > max(len(r.held), len(s.largestOfUnits(s.X))) {
-			if further, failure := s.siteAt(r.X); failure == nil {
-				if v := channelAfter(further, escapes-1); v.is(Channel) {
-					return v
-				}
+	law, ok := fitPowerLaw(energies)
+	return law, ok && law.error <= max(10*s.sameLimit, 1e-6*(energies[0]-law.limit), s.level())
+}
+
+// section returns the site of a rung, with the runaway parameters fixed.
+func (s *site) section(rung continuation.Point) *site {
+	e := s.examiner
+	e.fixed = rung.Held()
+	return e.siteAt(rung.Point)
+}
+
+// climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost.
+// It returns nil if the valley rises, comes to rest, bends down again or turns into a ridge.
+func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
+	l, here := ladder{floor}, s.section(floor)
+	downhill := continuation.Pace{First: 0.3, Least: 0.003}
+	downhill.Accept = func(_, to continuation.Point, _ float64) bool { return here.rise(to.Point) <= 0 }
+	for fall := 0.0; len(l) < mostRungs; {
+		last, bounds := l[len(l)-1], slices.Clone(l[len(l)-1].Box.Upper)
+		floats.Scale(2, bounds)
+		reached, next := 0.0, last
+		for reached, next = range s.solver.Follow(last, continuation.Within(bounds), downhill) {
+			if next.Energy > last.Energy && here.rise(next.Point) > 0 {
+				return nil, false
 			}
+		}
+		there := s.section(next)
+		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
+		switch {
+		case reached < 1:
+			return l, true
+		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
+			return l, false
+		case drop <= noise || len(next.Free) == len(s.X) || len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
+			return nil, false
+		}
+		l, here, fall = append(l, next), there, drop
+		if law, known := s.lawOf(l); known && len(l) >= s.rungs && law.error < max(s.sameLimit/100, noise) {
 			break
 		}
 	}
-	// Or one of the held units may have come to rest, and then it must be let go.
-	if last := l.last(); escapes > 0 && len(last.held) > 1 && l.bottomsOut() {
-		if further, failure := s.siteAt(last.X); failure == nil {
-			for _, i := range last.pulling() {
-				if v := channelAlong(further, valley{[]int{i}, []int{i}}, 0); v.is(Channel) {
-					return v
-				}
-			}
-		}
-	}
-	return verdict(Undecided, "the energy falls to %.7g as the weights grow %d-fold, as along a channel, "+
-		"but no power law could be established", l.last().Energy, 1<<(len(l.rungs)-1-l.start))
+	return l, false
 }
 
-// wayOut gives the verdict on a valley whose section has a way down. If that only leads a little deeper into
-// a channel, as when a unit has overshot into saturation, then the site is in that channel. Otherwise nothing traps it.
-func wayOut(s site, across *Verdict, limit float64, escapes int) *Verdict {
-	if lower, failure := s.siteAt(across.Lower.X); failure == nil && escapes > 0 && s.unit > 0 {
-		if v := channelAfter(lower, escapes-1); v.is(Channel) && *v.Limit > limit-approachFall*s.unit {
-			return v
-		}
-	}
-	if s.unit == 0 || linear.Largest(s.Gradient) > s.slopeLimit(true) || !(across.Lower.Energy < s.Energy) {
-		return nil
-	}
-	v := verdict(Plateau, "the energy creeps towards %.7g along a valley, but across the valley %s", limit, across.Reason)
-	v.Lower = across.Lower
-	return v
+// isRidge reports whether a section curves down by more than its valley falls.
+func (s *site) isRidge(fall float64) bool {
+	curvature, _ := s.lowestCurvature()
+	return curvature < -fall && s.curvesDown() != nil
 }
 
-// bottomsOut reports whether the last falls shrink ever faster, as they do when a held weight nears its best size.
-func (l ladder) bottomsOut() bool {
-	n := len(l.rungs)
-	fall := func(k int) float64 { return l.rungs[k-1].Energy - l.rungs[k].Energy }
-	return n > 4 && fall(n-1)/fall(n-2) < quickening*fall(n-2)/fall(n-3)
+// extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
+func (s *site) extendInwards(l ladder) ladder {
+	for _, known := s.lawOf(l); !known && len(l) < leastRungs+2; _, known = s.lawOf(l) {
+		bounds := slices.Clone(l[0].Box.Upper)
+		for _, i := range l[0].Held() {
+			bounds[i] /= 2
+		}
+		reached, inner := 0.0, l[0]
+		for share, p := range s.solver.Follow(l[0], continuation.Within(bounds), continuation.Pace{First: 0.2, Least: 0.02}) {
+			reached, inner = share, p
+		}
+		if reached < 1 || inner.Energy <= l[0].Energy {
+			break
+		}
+		l = slices.Insert(l, 0, inner)
+	}
+	return l
+}
+
+// diverging lists the parameters that still grow at the given rung. One that converges has shrinking increments.
+func (l ladder) diverging(rung int) []int {
+	var params []int
+	a, b, c := l[rung-2].X, l[rung-1].X, l[rung].X
+	for i := range c {
+		before, after := math.Abs(b[i])-math.Abs(a[i]), math.Abs(c[i])-math.Abs(b[i])
+		if before > 0 && after > steadyGrowth*before && after > leastGrowth*min(1, math.Abs(c[i])) {
+			params = append(params, i)
+		}
+	}
+	return params
 }

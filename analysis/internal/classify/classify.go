@@ -1,99 +1,152 @@
 package classify
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// standardTolerance is the tolerance of a network whose energies are of order 1.
+const standardTolerance = 1e-8
+
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
 type Classifier struct {
+	knowledge
 	params    []string
-	residuals bool    // the surface has a Gauss–Newton matrix
-	tolerance float64 // the energy below which its task is learnt, or 0
-	maxStep   float64 // the longest harmless step, or 0
-
-	// unit is the size of the energies if the surface is a network's error, and otherwise 0.
-	// Without it every test must be relative, since the units of the energy are unknown.
-	unit float64
-
-	network *network // nil unless the surface is a network whose weights are free to grow
+	tolerance float64  // the energy below which the surface's task is learnt, or 0
+	network   *network // the units whose weights are free to grow; on most surfaces there are none
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{params: s.Params()}
-	if squares, ok := sumnet.As[sumnet.LeastSquares](s); ok {
-		c.residuals = squares.HasResiduals()
-	}
+	c := &Classifier{knowledge: anySurface, params: s.Params(), network: new(network)}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
-	if limited, ok := sumnet.As[sumnet.StepLimited](s); ok {
-		c.maxStep = limited.MaxStep()
-	}
-	if n, ok := sumnet.As[Neural](s); ok {
-		c.unit = 1
-		if c.tolerance > 0 {
-			c.unit = c.tolerance / standardTolerance
-		}
+	if neural, ok := sumnet.As[Neural](s); ok {
+		n := newNetwork(neural)
+		c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		if decayed, ok := sumnet.As[sumnet.Regularised](s); !ok || decayed.Decay() == 0 {
-			c.network = newNetwork(n)
+			c.network = n
 		}
 	}
 	return c
 }
 
 // Saturates reports whether the surface is a network whose weights are free to grow without bound.
-func (c *Classifier) Saturates() bool { return c.network != nil }
+func (c *Classifier) Saturates() bool { return len(c.network.units) > 0 }
 
 // Solves reports whether the surface has a task, and it counts as learnt at this energy.
 func (c *Classifier) Solves(energy float64) bool { return c.tolerance > 0 && energy < c.tolerance }
 
+// An examiner is a classifier at work on one point.
+type examiner struct {
+	*Classifier
+	probe  *descent.Probe
+	solver *continuation.Solver
+	fixed  []int // the coordinates that stay held throughout, as across a channel
+}
+
+// Solver returns a solver that knows the scale of the surface, and evaluates it through the probe.
+func (c *Classifier) Solver(p *descent.Probe) *continuation.Solver {
+	return continuation.NewSolver(len(c.params), c.Scale, p.Evaluate)
+}
+
 // Classify says what kind of point x is. It runs as part of a job of [descent.Each].
 func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
-	s, failure := c.viewThrough(p).siteAt(x)
-	if failure != nil {
-		return *failure
+	e := examiner{Classifier: c, probe: p, solver: c.Solver(p)}
+	point := e.solver.At(sumnet.Hessian, x)
+	if !point.Finite() {
+		return *verdict(Undecided, "the energy or its derivatives are not finite")
 	}
-	v := decide(s, solved, kinked, sloping, curvingDown, settled)
-	if v.is(NotStationary, Plateau, Undecided) {
-		// To tests that look only nearby, the floor of a channel is just a gentle slope.
-		if far := channel(s); far != nil {
-			v = far
-		}
+	if c.Solves(point.Energy) {
+		return *verdict(Solution, "every example is learnt: the energy is below %.2g", c.tolerance)
 	}
-	v.Resolution = max(v.Resolution, s.resolution())
+	s := e.siteAt(point)
+	s.solver.Budget = c.budget
+	v := s.examine()
+	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
+		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
+	}
+	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level(), typedDistance*typedDistance*s.unit)
 	return *v
 }
 
-// A step either returns a verdict on a site or, by returning nil, passes it to the next step.
-type step func(site) *Verdict
-
-// decide returns the verdict of the first step that has one.
-func decide(s site, steps ...step) *Verdict {
-	for _, step := range steps {
-		if v := step(s); v != nil {
+// examine decides a site by the stationary point next to it, if there is one, and otherwise by where its slope leads.
+func (s *site) examine() *Verdict {
+	slope := linear.Largest(s.Gradient)
+	var near *Verdict
+	if slope <= s.stationary || s.isNearStationary() {
+		if at := s.polished(); at != nil {
+			if near = at.curvesDown(); near != nil {
+				return near
+			}
+			if near = at.judge(); near.isMinimum() {
+				return near
+			}
+		}
+	}
+	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
+	floor := s.valleyFloor()
+	if v := cmp.Or(s.channel(floor), near); v != nil {
+		return v
+	}
+	if slope <= s.approaching {
+		if v := s.limit(floor); slope <= s.stationary || v.Limit != nil {
 			return v
 		}
 	}
-	return nil
+	return verdict(NotStationary, "the gradient has an entry of size %.2g", slope)
 }
 
-// stationary decides a site at which the gradient vanishes, to rounding.
-func stationary(s site) *Verdict { return decide(s, curvingDown, strictMinimum, degenerate) }
+// limit decides a site with a slight slope, by the lowest point around it.
+func (s *site) limit(floor continuation.Point) *Verdict {
+	if len(floor.Free) < len(s.X) { // It is no channel, so the parameters that press against the box come to rest.
+		s.solver.Target, s.solver.Budget = s.Energy-s.approachFall, s.budget
+		floor = s.solver.Correct(floor.X, continuation.Holding(floor.X, nil))
+		s.solver.Target = math.Inf(-1)
+	}
+	switch {
+	case floor.Energy < s.Energy-s.approachFall:
+		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
+	case s.Solves(floor.Energy):
+		return verdict(Solution, "the weights stand for a limit in which every example is learnt").withLimit(floor.Energy)
+	}
+	at := s.siteAt(floor.Point).polished()
+	if s.rise(floor.Point) < 0 && (at == nil || s.network.differs(s.X, at.X)) {
+		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
+	}
+	if at == nil {
+		return verdict(Undecided, "there is a slight slope, but following it gains no more than rounding")
+	}
+	if v := at.curvesDown(); v != nil {
+		return v
+	}
+	return at.judge()
+}
 
-// degenerate decides a stationary site that the Hessian alone does not. If the evidence for a flat
-// minimum falls short, it looks harder for evidence either way before it leaves the site undecided.
-func degenerate(s site) *Verdict {
-	f, v := floorOf(s)
+// judge decides a site that is stationary, to rounding, and is no plain saddle.
+func (s *site) judge() *Verdict {
+	ends, v := s.walkFloor()
 	if v == nil {
-		v = f.judge()
+		v = s.checkBowl()
 	}
-	if v.is(Undecided) {
-		slight := func(site) *Verdict { return f.withoutSlightSquares() }
-		if second := decide(s, slight, lowerNearby); second != nil {
-			return second
-		}
+	if v != nil && v.Kind == Undecided {
+		return cmp.Or(s.searchWedge(), v)
 	}
-	return v
+	if v == nil {
+		v = s.ease(ends)
+	}
+	if v != nil {
+		return v
+	}
+	if len(s.null) == 0 {
+		return verdict(StrictMinimum, "the Hessian is positive definite, and predicts the gradient all around")
+	}
+	return verdict(FlatMinimum, "the gradient stays zero along %s, and the energy curves up across that floor",
+		directions(len(s.null)))
 }

@@ -1,16 +1,17 @@
 // Package classify decides what kind of point a place on a surface is.
 //
-// One rule governs it. A minimum needs evidence for it, a saddle or a plateau needs a lower
-// point, and everything else is undecided. A search that finds nothing is never evidence.
+// One rule governs it. A minimum or a channel needs evidence for it, a saddle or a plateau needs a lower point
+// that is reached without climbing, and everything else is undecided. Each kind of evidence is tried once.
 //
-// The work is a sequence of steps, listed in classify.go. Each looks at a site, which is a point
-// with its derivatives, and either returns a verdict or passes. No step changes the site.
-// The evidence for a minimum has three parts, and a file for each:
+// All the evidence is about profiles, in the sense of package continuation: some coordinates are held, and the
+// energy is minimised over the rest.
 //
-//   - The bowl: the gradient around the point is what a positive definite Hessian predicts.
-//   - The floor: along zero eigenvalues, the point lies in a manifold of stationary points.
-//   - Easing: where a network's units are saturated, leaving saturation costs energy.
+//   - site.go finds the coordinates along which the energy does not curve up. Those are held.
+//   - bowl.go checks that the energy is a bowl in the others.
+//   - walk.go follows the profile along the held ones. If it is level that is a floor (floor.go), and if it falls
+//     that is a way down (saddle.go).
+//   - easing.go does the same for units that are so saturated that no derivative shows them.
+//   - channel.go holds the parameters that run away, doubles them again and again, and looks for a power law.
 //
-// A channel needs the same evidence across its valley, and a power law along it.
-// Every threshold is in thresholds.go, with its reason.
+// What is known of a surface, such as the size of a network's energies, is data. It is all in knowledge.go.
 package classify

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -16,104 +18,122 @@ type Neural interface {
 	States(weights []float64) ([]sumnet.UnitState, error)
 }
 
-// A network is a network's description, with indices in place of names.
+// A network is a network's description, with indices in place of names. The zero value has no units.
 type network struct {
 	surface  Neural
 	terms    []sumnet.Term
 	units    []unit
-	between  []int // the weights from one unit to another
+	groups   []group
+	fed      []int // the parameters of the units that other units feed
 	analytic bool  // every unit is smooth, and either linear or known to saturate exponentially
 }
 
 type unit struct {
-	name    string
-	params  []int   // the weights, then the threshold
-	sources [][]int // for each weight; inputs count first, then units
-	shared  bool    // one of its parameters appears twice in the network
+	name     string
+	params   []int   // the weights, then the threshold
+	sources  [][]int // for each weight; inputs count first, then units
+	outgoing []int   // the weights with which other units read it
+}
+
+// A group is the units that share parameters, directly or through others. Mostly it is one unit.
+type group struct {
+	units, params []int
 }
 
 func newNetwork(s Neural) *network {
 	n := &network{surface: s, terms: s.Terms()}
-	for i, t := range n.terms {
-		if t.ScaledInputs == nil { // a reader's own Neural may give only the example
-			n.terms[i].ScaledInputs = s.Network().Encode(t.Example)
-		}
-	}
 	params, names := s.Params(), s.Network().Inputs()
 	states, err := s.States(make([]float64, len(params)))
 	n.analytic = err == nil
-	uses, inputs := make([]int, len(params)), len(names)
+	inputs := len(names)
 	for i, u := range s.Network().Units() {
-		next := unit{name: u.Name}
+		next, fed := unit{name: u.Name}, false
 		for _, synapse := range u.Synapses {
-			var sources []int
-			for _, from := range synapse.From {
-				sources = append(sources, slices.Index(names, from))
+			weight, sources := slices.Index(params, synapse.Weight), []int(nil)
+			for _, name := range synapse.From {
+				from := slices.Index(names, name)
+				if sources = append(sources, from); from >= inputs {
+					n.units[from-inputs].outgoing, fed = append(n.units[from-inputs].outgoing, weight), true
+				}
 			}
-			next.params = append(next.params, slices.Index(params, synapse.Weight))
-			next.sources = append(next.sources, sources)
-			if slices.Max(sources) >= inputs {
-				n.between = append(n.between, slices.Index(params, synapse.Weight))
-			}
+			next.params, next.sources = append(next.params, weight), append(next.sources, sources)
 		}
-		next.params = append(next.params, slices.Index(params, u.Threshold))
-		for _, p := range next.params {
-			uses[p]++
+		if next.params = append(next.params, slices.Index(params, u.Threshold)); fed {
+			n.fed = append(n.fed, next.params...)
 		}
 		n.units, names = append(n.units, next), append(names, u.Name)
 		n.analytic = n.analytic && (states[i].Steepness > 0 || u.Transfer == sumnet.Linear)
-	}
-	for i, u := range n.units {
-		n.units[i].shared = slices.ContainsFunc(u.params, func(p int) bool { return uses[p] > 1 })
+		n.join(group{[]int{i}, slices.Clone(next.params)})
 	}
 	return n
 }
 
-// signals fills in and returns what each parameter of a unit multiplies, on one term.
-func (n *network) signals(signals []float64, states []sumnet.UnitState, unit, term int) []float64 {
+// join adds a group, and merges into it those with which it shares a parameter.
+func (n *network) join(g group) {
+	n.groups = slices.DeleteFunc(n.groups, func(other group) bool {
+		shares := slices.ContainsFunc(other.params, func(p int) bool { return slices.Contains(g.params, p) })
+		if shares {
+			g.units, g.params = append(g.units, other.units...), append(g.params, other.params...)
+		}
+		return shares
+	})
+	slices.Sort(g.params)
+	n.groups = append(n.groups, group{g.units, slices.Compact(g.params)})
+}
+
+// states returns the state of each unit at x. There are none on a surface without units, or where they are not defined.
+func (n *network) states(x []float64) []sumnet.UnitState {
+	if n.surface == nil {
+		return nil
+	}
+	states, _ := n.surface.States(x) // It fails only on a NaN, and the energy is finite wherever this is called.
+	return states
+}
+
+// signals fills in and returns the derivative of a unit's net input on one term, by each parameter of its group.
+func (n *network) signals(signals []float64, states []sumnet.UnitState, g group, unit, term int) []float64 {
 	u, inputs := &n.units[unit], n.terms[term].ScaledInputs
 	clear(signals)
 	for i, sources := range u.sources {
+		signal := &signals[slices.Index(g.params, u.params[i])]
 		for _, from := range sources {
 			if from < len(inputs) {
-				signals[i] += inputs[from]
+				*signal += inputs[from]
 			} else {
-				signals[i] += states[from-len(inputs)].Activity[term]
+				*signal += states[from-len(inputs)].Activity[term]
 			}
 		}
 	}
-	signals[len(u.sources)] = -1
+	signals[slices.Index(g.params, u.params[len(u.sources)])]--
 	return signals
 }
 
-// change returns x with the parameters of the unit changed by v.
-func (u unit) change(x, v []float64) []float64 {
-	x = slices.Clone(x)
-	for i, p := range u.params {
-		x[p] += v[i]
-	}
-	return x
-}
+// margin returns the m for which a unit's activity on a term is about e^−m from fully on or off.
+func margin(s sumnet.UnitState, term int) float64 { return s.Steepness * math.Abs(s.Net[term]) }
 
-// own returns the entries of x that belong to the unit.
-func (u unit) own(x []float64) []float64 {
-	v := make([]float64, len(u.params))
-	for i, p := range u.params {
-		v[i] = x[p]
-	}
-	return v
-}
+// Saturated reports whether a reader is told that a unit is fully on or off on a term.
+func Saturated(s sumnet.UnitState, term int) bool { return margin(s, term) > saturatedMargin }
 
-// marginOf returns the m for which a unit's activity on a term is about e^−m from fully on or off.
-func marginOf(s sumnet.UnitState, term int) float64 { return s.Steepness * math.Abs(s.Net[term]) }
-
-// Saturated reports whether a unit counts as fully on or off on a term.
-func Saturated(s sumnet.UnitState, term int) bool { return marginOf(s, term) > saturatedMargin }
-
-func deepestMargin(states []sumnet.UnitState) float64 {
+// deepest returns the largest margin at x.
+func (n *network) deepest(x []float64) float64 {
 	deepest := 0.0
-	for _, s := range states {
+	for _, s := range n.states(x) {
 		deepest = max(deepest, s.Steepness*linear.Largest(s.Net))
 	}
 	return deepest
+}
+
+// differs reports whether y is another network than x, and not the same one more deeply saturated:
+// an activity has changed by a tenth, or a weight that multiplies one has by a tenth of itself.
+func (n *network) differs(x, y []float64) bool {
+	const change = 0.1
+	before, after := n.states(x), n.states(y)
+	for i, u := range n.units {
+		moved := func(p int) bool { return math.Abs(y[p]-x[p]) > change*max(1, math.Abs(x[p])) }
+		if slices.ContainsFunc(u.outgoing, moved) ||
+			floats.Distance(before[i].Activity, after[i].Activity, math.Inf(1)) > change {
+			return true
+		}
+	}
+	return len(n.units) == 0
 }

@@ -2,25 +2,29 @@ package classify
 
 import "math"
 
+const (
+	powerTerms = 4    // the most powers that are fitted at once
+	leastRate  = 0.2  // a slower fall cannot be told from one without a limit
+	steadyRate = 0.03 // a rate must agree with the last to this share, and that with the one before to twice as much
+	strayRate  = 0.25 // and no later one may miss them by more than this
+	slowDrift  = 0.85 // a rate is settling if each change is less than this share of the last
+)
+
 // A powerLaw says that the energy at a rung exceeds the limit by a constant times the held parameters to the −rate.
 type powerLaw struct {
 	limit, rate float64
 	error       float64 // an estimate of the limit's
 	rung        int     // the outermost of those that it was read from
-	diverging   []int
 }
 
-// extrapolate reads a power law off the ladder. Near rungs have terms of higher order, and far ones have rounding,
-// so it takes the place where three estimates in a row agree best. It fails if the rate never steadies,
-// if a later rung strays from that rate, or if the limit is not known well enough.
-func (l ladder) extrapolate() (best powerLaw, ok bool) {
-	energies, rates := make([]float64, len(l.rungs)), make([]float64, len(l.rungs))
-	for k, r := range l.rungs {
-		if energies[k] = r.Energy; k >= 2 {
-			rates[k] = math.Log2((energies[k-2] - energies[k-1]) / (energies[k-1] - energies[k]))
-		}
+// fitPowerLaw reads a power law off the energies of a ladder. Near rungs have terms of higher order, and far ones have
+// rounding, so it takes the place where three estimates of the limit in a row agree best. It fails if the ladder is
+// short, if the rate never steadies, or if a later rung strays from that rate.
+func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
+	rates := make([]float64, len(energies))
+	for k := 2; k < len(energies); k++ {
+		rates[k] = math.Log2((energies[k-2] - energies[k-1]) / (energies[k-1] - energies[k]))
 	}
-	agree := func(a, b, share float64) bool { return math.Abs(a-b) < share*b }
 	drift := func(k int) float64 { return math.Abs(rates[k] - rates[k-1]) }
 	best.error = math.Inf(1)
 	for terms := 1; terms <= powerTerms; terms++ {
@@ -32,18 +36,19 @@ func (l ladder) extrapolate() (best powerLaw, ok bool) {
 			if drift(k) > slowDrift*drift(k-1) || drift(k-1) > slowDrift*drift(k-2) {
 				// The rate is not settling, so a slower power may yet take over.
 				law.error = max(law.error, (energies[k]-law.limit)*max(drift(k), drift(k-1))/law.rate)
+			} else if drift(k) > 0 {
+				law.rate = shanks(rates[k-2:k+1], 1)[0]
 			}
-			steady := law.rate > leastRate && agree(rates[k-1], law.rate, steadyRate) && agree(rates[k-2], law.rate, steadyRate)
+			steady := law.rate > leastRate && max(drift(k), drift(k-1)/2) < steadyRate*law.rate
 			if steady && law.error < best.error {
 				best, ok = law, true
 			}
 		}
 	}
 	for _, later := range rates[best.rung:] {
-		ok = ok && agree(later, best.rate, strayRate)
+		ok = ok && math.Abs(later-best.rate) < strayRate*best.rate
 	}
-	first := l.rungs[0]
-	return best, ok && best.error <= max(limitAccuracy*max(first.Energy-best.limit, first.unit), first.noise)
+	return best, ok && len(energies) >= leastRungs
 }
 
 // remainder estimates how far the last of three estimates is from where they are heading.

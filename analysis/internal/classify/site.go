@@ -3,155 +3,171 @@ package classify
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+const (
+	// A pivot below this share of its diagonal entry is rounding, about 500 times the spacing of floats.
+	singular = 1e-13
+
+	// A point with the slope g is about that far off its floor, which may bend. So its curvatures
+	// differ from the floor's by about g, and one counts only if it is this many times larger.
+	offFloor = 30
+
+	// A reader types six decimals of a parameter, eight digits of a large one, and five digits of a tiny one.
+	typedDistance = 1e-6
+	typedShare    = 1e-5
+
+	// A stationary point that is more sizes away than this is another place.
+	polishReach = 0.2
 )
 
 // A site is a point under examination, with all that is known there.
 type site struct {
-	view
+	examiner
 	*sumnet.Point
 
-	values    []float64   // the eigenvalues of the Hessian, ascending
-	vectors   [][]float64 // and their eigenvectors
-	stiffness float64     // the largest eigenvalue in magnitude
-	noise     noise
-	states    []sumnet.UnitState // nil unless units can saturate
+	unit   float64 // the scale's energy here, and its sizes
+	sizes  []float64
+	slight float64 // the knowledge's, or what rounding hides if that is more
+
+	// The energy curves up along the coordinates that are free in reduced.
+	// Its held ones are those that are fixed, and the null ones.
+	reduced continuation.Reduced
+	null    []int
+	least   []float64 // for each coordinate, the least curvature that counts
+
+	measured *noise
 }
 
-// siteAt examines x, or returns the verdict that it cannot be examined.
-func (v view) siteAt(x []float64) (site, *Verdict) {
-	s := site{view: v, Point: v.evaluate(sumnet.Hessian, x)}
-	ok := s.Finite()
-	if ok {
-		s.values, s.vectors, ok = spectral.Decompose(s.Hessian, len(x))
+// siteAt splits the coordinates at p into those along which the energy curves up, and the rest.
+func (e examiner) siteAt(p *sumnet.Point) *site {
+	n := len(p.X)
+	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n)}
+	s.unit = e.At(p, s.sizes)
+	s.slight = max(e.slight, slopeMargin*epsilon*s.unit)
+	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
+		s.least[i] = singular*math.Abs(p.Hessian[i*n+i]) + 10*s.slight/(size*size)
 	}
-	if !ok {
-		return s, verdict(Undecided, "the energy or its derivatives are not finite")
+	for _, i := range e.fixed {
+		s.least[i] = math.Inf(1)
 	}
-	s.stiffness, s.noise = spectral.Radius(s.values), v.noiseAt(s.Point, v.samples())
-	if v.network != nil {
-		var err error
-		if s.states, err = v.network.surface.States(x); err != nil {
-			return s, verdict(Undecided, "%v", err)
+	s.reduced = continuation.Split(p.Hessian, s.sizes, s.least)
+	s.null = slices.DeleteFunc(slices.Clone(s.reduced.Held), func(i int) bool { return slices.Contains(e.fixed, i) })
+	return s
+}
+
+// polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
+//
+// Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
+// It runs twice: a weak curvature shows only once the stiff coordinates have converged.
+func (s *site) polished() *site {
+	s = s.deepened()
+	blur := 0.0
+	for i, g := range s.Gradient {
+		if !slices.Contains(s.fixed, i) {
+			blur = max(blur, offFloor*math.Abs(g)*s.sizes[i])
 		}
 	}
-	return s, nil
-}
-
-// analytic reports whether the surface is known to be smooth, and its tails to be those of saturated units.
-func (v view) analytic() bool { return v.network != nil && v.network.analytic }
-
-// samples returns in how many directions to probe around a point. A kink may show in only a few.
-func (v view) samples() int {
-	if v.analytic() {
-		return smoothSamples
-	}
-	return kinkSamples
-}
-
-// noise is how far the computed energy and gradient stray from a smooth function near one point.
-type noise struct {
-	energy    float64
-	gradients [][]float64 // a sample of errors of the gradient
-	nudge     []float64   // one of the displacements that drew them
-}
-
-// noiseAt measures the rounding error at p. It moves by some thousands of the last digits of p.X, in a number
-// of directions and their opposites, and compares what it finds with the quadratic model at p. Measuring is the
-// only way to learn the error of a reader's formula, whose terms may be far larger than their sum.
-func (v view) noiseAt(p *sumnet.Point, directions int) noise {
-	rng, points := newRand(), make([]*sumnet.Point, 0, 2*directions)
-	n := noise{energy: epsilon * math.Abs(p.Energy), nudge: make([]float64, len(p.X))}
-	for range directions {
-		for i, x := range p.X {
-			n.nudge[i] = noiseNudge * max(math.Abs(x), noiseLeastSize) * rng.NormFloat64()
+	for _, least := range []float64{blur, 0} {
+		box, moving := continuation.Holding(s.X, s.reduced.Held), 0
+		for k, i := range s.reduced.Free {
+			reach := max(polishReach*s.sizes[i], typedDistance)
+			if s.reduced.Pivot(k)*s.sizes[i]*s.sizes[i] < least {
+				reach = 0
+			} else {
+				moving++
+			}
+			box.Lower[i], box.Upper[i] = s.X[i]-reach, s.X[i]+reach
 		}
-		points = append(points, &sumnet.Point{X: displaced(p.X, 1, n.nudge)}, &sumnet.Point{X: displaced(p.X, -1, n.nudge)})
-	}
-	v.evaluateAll(sumnet.Gradient, points...)
-	for _, q := range points {
-		step := displaced(q.X, -1, p.X)
-		change := times(p.Hessian, step)
-		predicted := floats.Dot(step, p.Gradient) + floats.Dot(step, change)/2
-		floats.Sub(q.Gradient, p.Gradient)
-		floats.Sub(q.Gradient, change)
-		if !q.Finite() {
-			return noise{energy: math.Inf(1)}
+		p := s.solver.Correct(s.X, box)
+		if !p.Converged || len(p.Free) < moving {
+			return nil
 		}
-		n.energy, n.gradients = max(n.energy, math.Abs(q.Energy-p.Energy-predicted)), append(n.gradients, q.Gradient)
+		if !slices.Equal(p.X, s.X) {
+			s = s.siteAt(p.Point)
+		}
+		if len(s.reduced.Free) == moving {
+			break
+		}
 	}
-	return n
+	if curvature, _ := s.lowestCurvature(); !s.isLevelAt(s.Point, s.reduced, -s.nearSaddle*curvature) {
+		return nil
+	}
+	return s
 }
 
-// along returns the largest error of the slope along any of some unit vectors.
-func (n noise) along(directions [][]float64) float64 {
-	largest := 0.0
-	for _, g := range n.gradients {
-		largest = max(largest, lengthAlong(g, directions))
+// isNearStationary reports whether Newton's step, in the coordinates that curve up, is within the last digits
+// that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
+func (s *site) isNearStationary() bool {
+	z := s.reduced.Forward(s.Gradient)
+	for _, i := range s.reduced.Held {
+		z[i] = 0
 	}
-	return largest
+	for i, step := range s.reduced.Backward(z) {
+		typed := min(typedShare*s.sizes[i], typedDistance*max(1, math.Abs(s.X[i])/100))
+		if math.Abs(s.X[i]-step) < typedShare*math.Abs(step) { // The stationary point has a 0 here, which has no size.
+			typed = typedDistance
+		}
+		if !(math.Abs(step) <= typed) {
+			return false
+		}
+	}
+	return true
 }
 
-// level returns the largest difference from the site's energy that still counts as level, at the given distance.
-// On a turned copy of the surface the stiffest curvature would leak into every direction, so that is allowed for.
-func (s site) level(distance float64) float64 {
-	if s.unit > 0 {
-		return max(networkLevel*max(s.unit, math.Abs(s.Energy)), noiseMargin*s.noise.energy)
+// isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
+// is slight or is rounding. A steeper slope may be allowed.
+func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
+	slope, n := r.Forward(p.Gradient), (*noise)(nil)
+	for _, i := range s.null {
+		if math.Abs(slope[i]) <= (s.slight+allowance)/s.sizes[i] {
+			continue
+		}
+		if n == nil {
+			n = s.noiseAt(p)
+		}
+		if !(math.Abs(slope[i]) <= n.slope(r, i)) {
+			return false
+		}
 	}
-	return noiseMargin * (s.noise.energy + epsilon*s.stiffness*distance*distance)
+	return true
 }
 
-// spring returns a spring that holds some directions at an anchor. It is as stiff as the site, but on
-// a network no stiffer than an ordinary one, since its rounding error would hide the weaker curvatures.
-func (s site) spring(directions [][]float64, anchor []float64) spring {
-	if s.unit > 0 {
-		return spring{directions, anchor, min(s.stiffness, networkStiffness*s.unit)}
-	}
-	return spring{directions, anchor, s.stiffness}
+// level returns the largest difference of energy that counts as none.
+func (s *site) level() float64 {
+	return max(s.Resolution*max(1, math.Abs(s.Energy)/s.unit), s.noise().energy)
 }
 
-// resolution returns by how much two ends at one stationary point may differ in energy.
-func (s site) resolution() float64 {
-	if s.unit > 0 {
-		return networkResolution * max(s.unit, math.Abs(s.Energy))
+// rise returns how far p is above the site, negative if it is below, and 0 if rounding at either could explain it.
+func (s *site) rise(p *sumnet.Point) float64 {
+	if rise := p.Energy - s.Energy; math.Abs(rise) > s.level() && math.Abs(rise) > s.noiseAt(p).energy {
+		return rise
 	}
-	return max(s.level(0), typedDistance*typedDistance*s.stiffness)
+	return 0
 }
 
-// rise returns how far p is above the site, negative if it is below, and 0 if rounding could explain the difference.
-func (s site) rise(p *sumnet.Point) float64 {
-	rise, level := p.Energy-s.Energy, s.level(floats.Distance(p.X, s.X, 2))
-	if !(math.Abs(rise) > level) || !p.Finite() {
-		return 0
-	}
-	if s.unit == 0 && math.Abs(rise) <= noiseMargin*s.noiseAt(s.evaluate(sumnet.Hessian, p.X), floorSamples).energy {
-		return 0
-	}
-	return rise
-}
-
-// fallsTo returns a verdict with a way down, given a lower point. A few short steps make the fall plainer to see.
-func (s site) fallsTo(kind string, lower *sumnet.Point, how string) *Verdict {
-	short := s.view
-	short.springs = nil
-	lower = short.descend(lower.X, course{steps: wayDownSteps, maxStep: wayDownStride, target: math.Inf(-1)}).Point
+// fallsTo returns a verdict with a way down.
+func (s *site) fallsTo(kind string, lower *sumnet.Point, how string) *Verdict {
 	v := verdict(kind, "%s lowers the energy by %.2g", how, s.Energy-lower.Energy)
 	v.Lower = &Place{X: lower.X, Energy: lower.Energy}
 	return v
 }
 
-// levelKind names a level site that has a way down at some distance: a plateau if it is
-// level only because it lies far out on a tail, and a saddle if the way down is at hand.
-func (s site) levelKind(lower *sumnet.Point) string {
-	if deepestMargin(s.states) > hiddenMargin || floats.Distance(lower.X, s.X, 2) > saddleReach {
-		return Plateau
-	}
-	return Saddle
+// length returns the length of a displacement, in sizes.
+func (s *site) length(v []float64) float64 {
+	return floats.Norm(floats.DivTo(make([]float64, len(v)), v, s.sizes), 2)
 }
 
 // newRand returns the same stream every time, so that a verdict depends on the point alone.
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// displaced returns x + length·direction.
+func displaced(x []float64, length float64, direction []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(x)), x, length, direction)
+}

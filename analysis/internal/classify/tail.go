@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,117 +9,110 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// sameSignal bounds what saturation that is not quite complete leaves of a zero, in a signal or a difference of two.
+const sameSignal = 1e-3
+
 // A tail is a set of examples on which a unit is saturated, and which leave saturation together.
-// After the unit's parameters change by v, it adds cost·exp(−margin − direction·v) to the energy of the limit.
+// After a change v, it adds cost·exp(−margin − direction·v) to the energy of the limit.
 type tail struct {
-	unit, term int // the term is the one with the least margin
+	unit, term int // of the example with the least margin
 	margin     float64
 	cost       float64 // a Lagrange multiplier: negative if the energy falls as the tail leaves saturation
-
-	// direction has no effect on the examples where the unit is not saturated.
-	// It is nil if the tail is pinned: those examples leave the unit no freedom to move it.
-	direction []float64
+	square     float64 // what the square of a tail without cost adds, if that has been measured
+	direction  []float64
 }
 
-// marginAfter returns the tail's margin once the unit's parameters have changed by v.
-func (t tail) marginAfter(v []float64) float64 { return t.margin + shortDot(t.direction, v) }
+func (t tail) isSame(other tail) bool { return t.unit == other.unit && t.term == other.term }
 
-// tails returns the tails of one unit, taking it as saturated past the given margin.
-func (v view) tails(states []sumnet.UnitState, unit int, threshold float64) (movable, pinned []tail) {
-	n, state := v.network, states[unit]
-	saturated := make([]int, 0, len(state.Net))
-	for t := range state.Net {
-		if marginOf(state, t) > threshold {
-			saturated = append(saturated, t)
-		}
-	}
-	if len(saturated) == 0 {
-		return nil, nil
-	}
-	slices.SortStableFunc(saturated, func(s, t int) int { return cmp.Compare(marginOf(state, s), marginOf(state, t)) })
-	held := v.heldDirections(states, unit, threshold)
-	movable = make([]tail, 0, len(saturated))
-	directions := vectors(len(saturated), len(n.units[unit].params))
-	for k, t := range saturated {
-		side := math.Copysign(1, state.Net[t])
-		next := tail{unit: unit, term: t, margin: marginOf(state, t), cost: -side * state.Pull[t]}
-		if free := rejected(n.signals(directions[k], states, unit, t), held); isSignal(free) {
-			next.direction = floats.ScaleTo(free, side*state.Steepness, free)
-			movable = joined(movable, next, func(t tail) bool {
-				return floats.Distance(t.direction, next.direction, math.Inf(1)) < sameSignal
-			})
-		} else {
-			pinned = joined(pinned, next, func(t tail) bool { return next.margin-t.margin < sameSignal })
-		}
-	}
-	return movable, pinned
+// A saturation holds the tails of one group of units.
+type saturation struct {
+	group
+	basis  [][]float64 // orthonormal, of the changes to its parameters that move tails and no other net input
+	tails  []tail      // those that such changes move, with their directions in that basis
+	pinned []tail      // and those that they cannot
 }
 
-// isSignal reports whether v is more than what rounding, and saturation that is not quite complete, leave of a zero.
-func isSignal(v []float64) bool { return shortDot(v, v) > sameSignal*sameSignal }
-
-// joined adds a tail to a list, as part of the first one there that leaves saturation together with it.
-func joined(tails []tail, next tail, together func(tail) bool) []tail {
-	i := slices.IndexFunc(tails, together)
-	if i < 0 {
-		return append(tails, next)
-	}
-	tails[i].cost += next.cost * math.Exp(tails[i].margin-next.margin)
-	return tails
-}
-
-// heldDirections returns an orthonormal basis of the changes to a unit's parameters that its tails may not make:
-// those that would move an unsaturated example, or stretch a spring.
-func (v view) heldDirections(states []sumnet.UnitState, unit int, threshold float64) [][]float64 {
-	u := v.network.units[unit]
-	var held [][]float64
-	hold := func(direction []float64) {
-		if rest := rejected(direction, held); isSignal(rest) {
-			held = append(held, normalised(slices.Clone(rest)))
+// saturationOf finds the tails of a group. A large weight on a unit magnifies its tails. That factor is taken from
+// their costs and its logarithm from their margins, so that a margin says how much the units downstream feel.
+func (s *site) saturationOf(g group, states []sumnet.UnitState, threshold float64) saturation {
+	sat, n := saturation{group: g}, len(g.params)
+	var all []tail
+	var basis [][]float64 // first of the changes that are forbidden, and then of the others too
+	signals := make([]float64, n)
+	extend := func(v []float64) {
+		if length := floats.Norm(rejected(v, basis), 2); length > sameSignal {
+			basis = append(basis, floats.ScaleTo(slices.Clone(v), 1/length, v))
 		}
 	}
-	for _, s := range v.springs {
-		for _, direction := range s.directions {
-			hold(u.own(direction))
+	for k, p := range g.params {
+		if clear(signals); slices.Contains(s.fixed, p) {
+			signals[k] = 1
+			extend(signals)
 		}
 	}
-	signals := make([]float64, len(u.params))
-	for t := 0; t < len(v.network.terms) && len(held) < len(u.params); t++ {
-		if marginOf(states[unit], t) <= threshold {
-			hold(v.network.signals(signals, states, unit, t))
+	for _, u := range g.units {
+		gain := 1.0
+		for _, p := range s.network.units[u].outgoing {
+			gain = max(gain, math.Abs(s.X[p])/s.Large)
 		}
-	}
-	return held
-}
-
-// raise moves the change v until every tail has at least its given margin, and reports whether it could.
-// It steps past the bound that is missed by most, which is Motzkin's method for linear inequalities.
-func raise(tails []tail, v []float64, least func(tail) float64) bool {
-	first, bounds := 0.0, make([]float64, len(tails))
-	for k, t := range tails {
-		bounds[k] = least(t)
-	}
-	for step := range raiseSteps {
-		worst, gap := -1, 0.0
-		for k, bound := range bounds {
-			if g := bound - tails[k].marginAfter(v); g > gap {
-				worst, gap = k, g
+		for t, net := range states[u].Net {
+			if m := margin(states[u], t) - math.Log(gain); m > threshold {
+				cost := -math.Copysign(1, net) * states[u].Pull[t]
+				all = append(all, tail{unit: u, term: t, margin: m, cost: cost / gain})
+			} else if len(basis) < n {
+				extend(s.network.signals(signals, states, g, u, t))
 			}
 		}
-		if worst < 0 {
-			return true
-		}
-		if step == 0 {
-			first = gap
-		} else if step%raiseReview == 0 && gap > first {
-			return false // the bounds contradict each other, and the steps only go to and fro
-		}
-		d := tails[worst].direction
-		floats.AddScaled(v, (raiseOvershoot*gap+raiseSlack)/shortDot(d, d), d)
 	}
-	return false
+	forbidden := len(basis)
+	for k := 0; k < len(all) && len(basis) < n; k++ {
+		extend(s.network.signals(signals, states, g, all[k].unit, all[k].term))
+	}
+	sat.basis = basis[forbidden:]
+	for _, t := range all {
+		t.direction = make([]float64, len(sat.basis))
+		s.network.signals(signals, states, g, t.unit, t.term)
+		for i, b := range sat.basis {
+			t.direction[i] = math.Copysign(states[t.unit].Steepness, states[t.unit].Net[t.term]) * floats.Dot(b, signals)
+		}
+		sat.add(t)
+	}
+	return sat
 }
 
-func (n *network) describe(t tail) string {
-	return n.units[t.unit].name + " out of saturation on " + n.terms[t.term].Name
+// add adds a tail, as part of another if the two always move together.
+func (sat *saturation) add(t tail) {
+	if floats.Norm(t.direction, 1) < sameSignal {
+		sat.pinned = append(sat.pinned, t)
+		return
+	}
+	for i := range sat.tails {
+		if other := &sat.tails[i]; floats.Distance(other.direction, t.direction, 1) < sameSignal {
+			if t.margin < other.margin {
+				t, *other = *other, t
+			}
+			other.cost += t.cost * math.Exp(other.margin-t.margin)
+			return
+		}
+	}
+	sat.tails = append(sat.tails, t)
+}
+
+// changed returns x after the change v.
+func (sat *saturation) changed(x, v []float64) []float64 {
+	x = slices.Clone(x)
+	for i, b := range sat.basis {
+		for k, p := range sat.params {
+			x[p] += v[i] * b[k]
+		}
+	}
+	return x
+}
+
+// rejected reduces v, in place, to its part that is at right angles to an orthonormal basis.
+func rejected(v []float64, basis [][]float64) []float64 {
+	for _, b := range basis {
+		floats.AddScaled(v, -floats.Dot(v, b), b)
+	}
+	return v
 }

@@ -49,17 +49,9 @@ func (v *Verdict) withLimit(energy float64) *Verdict {
 	return v
 }
 
-// is reports whether there is a verdict, and it has one of the kinds.
-func (v *Verdict) is(kinds ...string) bool {
-	for _, kind := range kinds {
-		if v != nil && v.Kind == kind {
-			return true
-		}
-	}
-	return false
+func (v *Verdict) isMinimum() bool {
+	return v.Kind == StrictMinimum || v.Kind == FlatMinimum || v.Kind == MinimumAtInfinity
 }
-
-func (v *Verdict) isMinimum() bool { return v.is(StrictMinimum, FlatMinimum, MinimumAtInfinity) }
 
 // directions counts directions in the words of a reason.
 func directions(n int) string {

@@ -5,88 +5,88 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
-	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A trail is what a walk along a floor found.
+const (
+	// A level walk of this length would show a term of the eighth order above rounding. A floor that
+	// bends sharply needs less: it is enough that its Hessian has changed by this share.
+	evidence = 0.02
+
+	// A pivot may change by fadeInStride in one stride. A walk stops at the floor's edge, where one has fallen by
+	// fadeInWalk. Once it has its evidence it keeps well away, and stops at fadeWhenFar.
+	fadeInStride = 3
+	fadeInWalk   = 16
+	fadeWhenFar  = 1.5
+)
+
+// A trail is what a walk from a site found.
 type trail struct {
-	end    []float64     // the last point that was reached
-	length float64       // the distance walked before anything was uneven
-	far    bool          // it is far enough out that a slope would have shown
-	uneven bool          // some point was not stationary, or had another rank or energy
-	lower  *sumnet.Point // a point below the site, reached with no climb
+	end    *sumnet.Point // the last stop
+	lower  bool          // it is below the site, and no stop before it was above
+	uneven bool          // the profile had a slope at some stop, or another energy
+	far    bool          // the profile was level for long enough that a slope would have shown
 }
 
-// walk follows the floor from its site in strides that grow, relaxing across it after each.
+// walk follows the profile from the site while one box moves to another, which takes it about the given length.
+// It stops as soon as the energy rises or falls. The first stride is the given share of the way.
 //
 // A floor can end: the curvature across it fades and changes sign, and past that edge its points are saddles.
-// What lies there says nothing about the site, so the walk slows down as the curvature fades, and stops short.
-func (f floor) walk(heading []float64, reach float64) trail {
-	here := foothold{f.Point, f.tangents, f.across, f.vectors[len(f.tangents)]}
-	t := trail{end: f.X}
-	stride, growth := firstStride, strideGrowth
-	if f.analytic() {
-		stride, growth = networkStride, networkGrowth
+// What lies there says nothing about the site. So the walk slows down as a pivot fades, and stops short.
+func (s *site) walk(from, to continuation.Box, length, first float64) trail {
+	t, last := trail{end: s.Point}, s.reduced
+	walked, faded, unevenAt := 0.0, 1.0, math.Inf(1)
+	pace := continuation.Pace{First: first, Least: first / 1000}
+	pace.Accept = func(here, next continuation.Point, stride float64) bool {
+		r, ok := continuation.Reduce(next.Hessian, last.Free, last.Held)
+		sameValley := ok && max(fading(last, r), fading(r, last)) < fadeInStride &&
+			s.length(displaced(next.X, -1, here.X)) <= 3*stride*length
+
+		// A long stride to another level may have jumped a rise or an edge, so that is approached in short ones.
+		return sameValley && (stride <= max(walked/8, first/20) || s.riseOnWalk(next.Point) == 0)
 	}
-	var lower *sumnet.Point
-	walked, refinements, failures := 0.0, 0, 0
-	for i := 0; i < walkSteps && failures < walkFailures && heading != nil; i++ {
-		if walked >= reach && (!t.uneven || walked >= saddleReach) {
+	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
+		r, ok := continuation.Reduce(p.Hessian, last.Free, last.Held)
+		if !ok {
 			break
 		}
-		target := displaced(here.X, stride, heading)
-		next, ok := f.stepTo(here, target)
-		if !ok || floats.Distance(next.X, target, 2) > stride/2 || next.across < here.across/fadeInStride ||
-			!f.analytic() && !t.uneven && lengthAlong(next.Gradient, next.tangents) > missedBend*next.across*stride {
-			stride, failures = stride/4, failures+1
-			continue
+		rise, distance := s.riseOnWalk(p.Point), s.length(displaced(p.X, -1, s.X))
+		t.end, t.lower, walked, faded, last = p.Point, rise < 0, share, max(1, faded*fading(last, r)), r
+
+		// Once the profile has been level for long enough, only its energy is watched.
+		if t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, 0); t.uneven {
+			unevenAt = min(unevenAt, distance)
+		} else if distance >= evidence || floats.Distance(p.Hessian, s.Hessian, 2) >= evidence*floats.Norm(s.Hessian, 2) {
+			t.far = true
 		}
-		rise := f.rise(next.Point)
-		if rise < 0 {
-			// A long stride may have jumped a rise or an edge. Only a fall that short strides also reach counts.
-			if lower == nil {
-				lower = next.Point
-			}
-			if refinements++; refinements > walkRefinements {
-				t.lower = lower
-				break
-			}
-			stride /= 4
-			continue
-		}
-		walked, t.end = walked+stride, next.X
-		if t.uneven = t.uneven || rise > 0 || !f.isLevel(next); !t.uneven {
-			t.length = walked
-			t.far = t.far || walked >= floorEvidence ||
-				floats.Distance(next.Hessian, f.Hessian, 2) >= floorEvidence*f.stiffness
-		}
-		if rise > 0 || next.across < f.across/fadeInWalk {
+		if rise != 0 || faded > fadeInWalk || t.far && faded > fadeWhenFar || distance > 4*unevenAt && s.isFar(p.X) {
 			break
 		}
-		here, heading = next, normalised(projected(heading, next.tangents))
-		stride, failures = stride*growth, max(failures-1, 0)
 	}
-	t.uneven = t.uneven || lower != nil
 	return t
 }
 
-// isLevel reports whether the whole gradient vanishes at a foothold, and its Hessian has as many zero eigenvalues
-// as the site's. Relaxing has made the gradient vanish across the floor and shown the curvature there to be positive.
-func (f floor) isLevel(p foothold) bool {
-	for _, t := range p.tangents {
-		if curvatureAlong(p.Hessian, t) > spectral.Zero*max(f.stiffness, linear.Largest(p.Hessian)) {
-			return false
-		}
+// riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference.
+func (s *site) riseOnWalk(p *sumnet.Point) float64 {
+	if math.Abs(p.Energy-s.Energy) <= s.slight*min(1, s.length(displaced(p.X, -1, s.X))) {
+		return 0
 	}
-	slope := lengthAlong(p.Gradient, p.tangents)
-	if f.unit > 0 && slope <= networkLevel*f.unit {
-		return true
+	return s.rise(p)
+}
+
+// fading returns the largest factor by which a pivot has fallen from one Hessian to another.
+func fading(from, to continuation.Reduced) float64 {
+	factor := 0.0
+	for k := range from.Free {
+		factor = max(factor, from.Pivot(k)/to.Pivot(k))
 	}
-	// Only the rounding that was measured excuses a slope here. So a tail or a channel,
-	// however far out, is never a floor if the formula for it is accurate enough to tell.
-	n := f.noiseAt(p.Point, floorSamples)
-	return slope <= slopeMargin*(n.along(p.tangents)+epsilon*linear.Largest(p.Gradient)) &&
-		(f.unit > 0 || math.Abs(p.Energy-f.Energy) <= slopeMargin*(n.energy+f.noise.energy))
+	return factor
+}
+
+// walkAlong walks the given distance, with the held coordinates moving in the direction of the heading.
+func (s *site) walkAlong(heading []float64, distance float64) trail {
+	to := displaced(s.X, distance/s.length(s.reduced.Backward(heading)), heading)
+	held := s.reduced.Held
+	return s.walk(continuation.Holding(s.X, held), continuation.Holding(to, held), distance, s.firstStride/distance)
 }

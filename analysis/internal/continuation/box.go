@@ -3,6 +3,8 @@ package continuation
 import (
 	"math"
 	"slices"
+
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // A Box bounds each coordinate from below and above. A coordinate whose bounds are equal is held.
@@ -30,6 +32,17 @@ func Within(bounds []float64) Box {
 		b.Lower[i], b.Upper[i] = -bound, bound
 	}
 	return b
+}
+
+// At returns p as a point of the box, held wherever it is on a bound.
+func (b Box) At(p *sumnet.Point) Point {
+	free := make([]int, 0, len(p.X))
+	for i, x := range p.X {
+		if b.Lower[i] < x && x < b.Upper[i] {
+			free = append(free, i)
+		}
+	}
+	return Point{Point: p, Box: b, Free: free}
 }
 
 func newBox(n int) Box {

@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	epsilon = 0x1p-52
+	epsilon = 0x1p-52 // the spacing of floats near 1
 
-	// leastDamping is a share of the scale's energy. A step moves along a level direction by the rounding error of
-	// the gradient over the damping, so any less would let points drift.
-	leastDamping = 1e-14
-
-	// A rejected step gets this many second-order corrections, each damped by this multiple of the curvature along
-	// the step, so that it goes across the valley and no further along it.
+	// A rejected step gets this many second-order corrections. Each is damped by this multiple of the curvature
+	// along the step, so that it goes across the valley and little further along it.
 	corrections       = 4
-	correctionDamping = 30
+	correctionDamping = 3
+
+	// A corrector starts next to its answer. So once a step gains what the model predicts,
+	// the damping falls by this much more than it would in a descent from afar.
+	trustedFall = 30
 )
 
 // A Point is the lowest place that a [Solver] found in a box, with its gradient and Hessian.
@@ -27,15 +27,18 @@ type Point struct {
 	Box       Box
 	Free      []int // the coordinates that the box does not hold here, ascending
 	Converged bool
+
+	bend []float64 // by how much the tangent missed on the way here, over the square of the stride
 }
 
 // A Solver minimises the energy of one surface within boxes. It is not safe for concurrent use.
 type Solver struct {
 	Scale Scale
 
-	// Steps limits the steps of one call of the corrector, which also stops at the first energy below Target.
-	Steps  int
-	Target float64
+	// Steps limits the steps of one call of the corrector, and Budget is how many are left for all calls together.
+	// The corrector also stops at the first energy below Target.
+	Steps, Budget int
+	Target        float64
 
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	damped   *linear.Damped
@@ -50,7 +53,7 @@ type Solver struct {
 
 // NewSolver returns a solver for a surface of n parameters, which the function evaluates.
 func NewSolver(n int, scale Scale, evaluate func(sumnet.Order, ...*sumnet.Point)) *Solver {
-	s := &Solver{Scale: scale, Steps: 60, Target: math.Inf(-1), evaluate: evaluate, damped: linear.NewDamped(n)}
+	s := &Solver{Scale: scale, Steps: 60, Budget: math.MaxInt, Target: math.Inf(-1), evaluate: evaluate, damped: linear.NewDamped(n)}
 	s.sizes, s.damped.Sizes, s.gradient = make([]float64, n), make([]float64, n), make([]float64, n)
 	s.hessian, s.trial = make([]float64, n*n), newPoint(make([]float64, n))
 	return s
@@ -59,9 +62,13 @@ func NewSolver(n int, scale Scale, evaluate func(sumnet.Order, ...*sumnet.Point)
 // At returns the given order at a copy of x.
 func (s *Solver) At(order sumnet.Order, x []float64) *sumnet.Point {
 	p := newPoint(x)
+	s.evaluateAt(order, p)
+	return p
+}
+
+func (s *Solver) evaluateAt(order sumnet.Order, p *sumnet.Point) {
 	s.one[0] = p
 	s.evaluate(order, s.one[:]...)
-	return p
 }
 
 // newPoint returns a point at a copy of x, with room for its derivatives.
@@ -77,12 +84,7 @@ func newPoint(x []float64) *sumnet.Point {
 // It is an active-set method (Nocedal and Wright, "Numerical Optimization", 2006, section 16.5). A coordinate that
 // reaches a bound is held there until the others have converged, and is let go if the gradient then pulls it back in.
 func (s *Solver) Correct(guess []float64, box Box) Point {
-	p := Point{Point: s.At(sumnet.Hessian, box.clip(slices.Clone(guess))), Box: box, Free: make([]int, 0, len(guess))}
-	for i, x := range p.X {
-		if box.Lower[i] < x && x < box.Upper[i] {
-			p.Free = append(p.Free, i)
-		}
-	}
+	p := box.At(s.At(sumnet.Hessian, box.clip(slices.Clone(guess))))
 	if !p.Finite() {
 		return p
 	}
@@ -91,10 +93,10 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 	d.Reset(d.MinDamping)
 	last, rejected := math.Inf(1), false
 	for range s.Steps {
-		if p.Energy < s.Target {
+		if s.Budget--; s.Budget < 0 || p.Energy < s.Target {
 			break
 		}
-		rounding := s.Scale.Resolution/100 + 4*epsilon*math.Abs(p.Energy)
+		rounding := s.Scale.Resolution/100 + 4*epsilon*math.Abs(p.Energy) + 16*epsilon*epsilon*s.unit
 		predicted := s.solve(p.Hessian, p.Gradient, p.Free)
 		if predicted <= rounding && !d.Light && !rejected && d.Damping > d.MinDamping {
 			d.Reset(d.MinDamping) // Heavy damping hides what a long, nearly level valley still has to give.
@@ -121,6 +123,9 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 		ratio := s.try(p, free, predicted, rounding)
 		if rejected = !d.Update(ratio); !rejected {
 			p.Point, s.trial, p.Free = s.trial, p.Point, free
+			if math.Abs(ratio-1) < 0.25 {
+				d.Damping = max(d.Damping/trustedFall, d.MinDamping)
+			}
 		}
 	}
 	return p
@@ -129,7 +134,9 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 // rescale adapts the damping to the scale of the surface at p.
 func (s *Solver) rescale(p *sumnet.Point) {
 	s.unit = s.Scale.At(p, s.sizes)
-	s.damped.MinDamping, s.damped.MaxDamping = leastDamping*s.unit, s.unit/(epsilon*epsilon)
+
+	// A step moves along a level direction by the gradient's rounding error over the damping, so some must remain.
+	s.damped.MinDamping, s.damped.MaxDamping = max(s.Scale.Resolution/1000, epsilon*epsilon*s.unit), s.unit/(epsilon*epsilon)
 	s.damped.MaxStep = s.Scale.MaxStep
 }
 
@@ -163,8 +170,7 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 		length += change * change
 	}
 	damping := d.Damping
-	s.one[0] = trial
-	s.evaluate(sumnet.Hessian, s.one[:]...)
+	s.evaluateAt(sumnet.Hessian, trial)
 	if predicted <= rounding && trial.Energy <= from.Energy+100*rounding && trial.Finite() {
 		return 1
 	}
@@ -175,7 +181,7 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 		excess, d.Damping = trial.Energy-from.Energy, correctionDamping*max(damping, predicted/length)
 		s.solve(trial.Hessian, trial.Gradient, free)
 		from.Box.advance(trial.X, trial.X, d.Step, free)
-		s.evaluate(sumnet.Hessian, s.one[:]...)
+		s.evaluateAt(sumnet.Hessian, trial)
 	}
 	if d.Damping = damping; trial.Finite() && trial.Energy < from.Energy {
 		return (from.Energy - trial.Energy) / predicted
@@ -184,10 +190,10 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 	return 0
 }
 
-// release lets go of the coordinate that the reduced gradient pulls hardest away from its bound,
-// and reports whether there is one. s.damped.Step must hold the Newton step at p.
-func (s *Solver) release(p *Point, rounding float64) bool {
-	n, best, hardest := len(p.X), -1, rounding
+// release lets go of the coordinates that do not press against their bounds, and reports whether the reduced gradient
+// pulls one of them inwards. Of those it lets go only the first. s.damped.Step must hold the Newton step at p.
+func (s *Solver) release(p *Point, rounding float64) (pulled bool) {
+	n, free := len(p.X), p.Free
 	for i, x := range p.X {
 		if p.Box.Lower[i] == p.Box.Upper[i] || slices.Contains(p.Free, i) {
 			continue
@@ -196,16 +202,18 @@ func (s *Solver) release(p *Point, rounding float64) bool {
 		for k, j := range p.Free {
 			pull += p.Hessian[i*n+j] * s.damped.Step[k]
 		}
-		if x == p.Box.Lower[i] {
+		if pull *= s.sizes[i]; x == p.Box.Lower[i] {
 			pull = -pull
 		}
-		if pull*s.sizes[i] > hardest {
-			best, hardest = i, pull*s.sizes[i]
+		if pulled = pull > rounding; pulled {
+			free = append(slices.Clip(p.Free), i)
+			break
+		}
+		if pull > -rounding {
+			free = append(slices.Clip(free), i)
 		}
 	}
-	if best >= 0 {
-		p.Free = append(slices.Clone(p.Free), best)
-		slices.Sort(p.Free)
-	}
-	return best >= 0
+	p.Free = free
+	slices.Sort(p.Free)
+	return pulled
 }

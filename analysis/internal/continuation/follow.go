@@ -15,6 +15,9 @@ const (
 
 	// The predictor is damped by this share of the scale's energy, so that it does not slide along level directions.
 	tangentDamping = 1e-11
+
+	// A prediction that is higher by this share of the scale's energy has left the valley, and is not worth correcting.
+	wallHeight = 0.1
 )
 
 // A Pace controls the strides of [Solver.Follow], as shares of the whole way.
@@ -58,7 +61,7 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 		here, t := from, 0.0
 		pace.stride(func() float64 { return 1 - t }, func(stride float64) outcome {
 			box := from.Box.towards(to, t+stride)
-			next := s.Correct(s.Predict(here, box), box)
+			next := s.step(here, box)
 			if !next.Converged || pace.Accept != nil && !pace.Accept(here, next, stride) {
 				return tooLong
 			}
@@ -71,6 +74,31 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 			return taken
 		})
 	}
+}
+
+// step predicts and corrects the minimum in a nearby box.
+func (s *Solver) step(from Point, box Box) Point {
+	tangent, length := s.Predict(from, box), 0.0
+	for _, i := range from.Held() {
+		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
+	}
+	// A valley mostly goes on bending as it did in the last stride, which makes the predictor one of second order.
+	guess := s.At(sumnet.Value, tangent)
+	if from.bend != nil {
+		bent := s.At(sumnet.Value, box.clip(floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend)))
+		if bent.Energy < guess.Energy {
+			guess = bent
+		}
+	}
+	if !(guess.Energy < from.Energy+wallHeight*s.unit) {
+		return Point{Point: guess}
+	}
+	p := s.Correct(guess.X, box)
+	if length > 0 {
+		p.bend = floats.SubTo(tangent, p.X, tangent)
+		floats.Scale(1/(length*length), p.bend)
+	}
+	return p
 }
 
 // Predict moves the held coordinates of p with their bounds, and the free ones along the tangent.

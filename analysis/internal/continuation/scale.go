@@ -44,6 +44,7 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 	}
 	energy = math.Abs(p.Energy)
 	for i, x := range p.X {
+		x = cmp.Or(x, 1)
 		energy = max(energy, math.Abs(p.Hessian[i*n+i])*x*x, math.Abs(p.Gradient[i]*x))
 	}
 	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)

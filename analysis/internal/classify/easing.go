@@ -1,0 +1,281 @@
+package classify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A unit's margin on an example is m if its activity is about e^−m from fully on or off.
+const (
+	easedMargin     = 5  // easing goes no further back than this, so as to stay near the limit
+	squareMargin    = 8  // up to here the square of a tail is well above the resolution
+	saturatedMargin = 9  // past this a unit counts as saturated
+	deepMargin      = 12 // a descent leaves every tail deeper than this, unless a finite margin is best
+	tailMargin      = 18 // up to here a walk sees a tail for itself
+	hiddenMargin    = 22 // past this no derivative shows a tail of modest cost
+	limitMargin     = 40 // past this a tail is lost in rounding
+
+	jointSteps = 12 // enough for tails that gain together to show it, since each step changes their margins by about ½
+
+	leeway = 4 // how far a margin may miss the one that is aimed at
+
+	// A smaller share of the scale's energy is what an unfinished descent leaves of a cost that is zero.
+	freeCost = 1e-6
+
+	// Gains are harmless if together they come to less than this share of the
+	// costs. The gap to 1 allows for the error of the geometric programmes.
+	outweighed = 0.95
+)
+
+// deepened returns the site with its units pushed far into saturation, where descent would take them but never
+// arrive. A group of units stays as it is if its tails add nothing to the energy, or cannot all be deepened.
+func (s *site) deepened() *site {
+	x := s.X
+	for _, sat := range s.saturations(s.network.states(s.X), deepMargin) {
+		excess := 0.0
+		for _, t := range sat.tails {
+			excess += t.cost * math.Exp(-t.margin)
+		}
+		if excess > s.Resolution/1e4 {
+			if change, sum := saturating(sat.tails, limitMargin).minimise(1); sum < 1 {
+				x = sat.changed(x, change)
+			}
+		}
+	}
+	if slices.Equal(x, s.X) {
+		return s
+	}
+	return s.siteAt(s.solver.At(sumnet.Hessian, x))
+}
+
+// saturations returns the saturation of each group that has a saturated unit.
+func (s *site) saturations(states []sumnet.UnitState, threshold float64) (all []saturation) {
+	for _, g := range s.network.groups {
+		if slices.ContainsFunc(g.units, func(u int) bool { return isSaturated(states[u]) }) {
+			all = append(all, s.saturationOf(g, states, threshold))
+		}
+	}
+	return all
+}
+
+// ease decides a floor on which units are saturated. Near such a limit the energy exceeds it by Σ cost·exp(−margin),
+// to first order. A tail of positive cost does no harm, and each of the others needs evidence of its own: these are
+// the Karush–Kuhn–Tucker conditions for activities on their bounds. ease passes if no tail holds the site at infinity.
+// The ends are other places on the floor.
+func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
+	if len(s.null) == 0 {
+		return nil
+	}
+	states := s.network.states(s.X)
+	all, infinite, together := s.saturations(states, saturatedMargin), false, s.X
+	if len(all) == 0 {
+		return nil
+	}
+	elsewhere := make([][]sumnet.UnitState, len(ends))
+	for k, p := range ends {
+		elsewhere[k] = s.network.states(p.X)
+	}
+	for _, sat := range all {
+		resisting, fall := s.easeFree(sat)
+		v = worse(worse(v, fall), s.easeGains(sat))
+		if v = worse(v, s.checkPinned(sat.pinned, states, elsewhere)); v != nil && v.Lower != nil {
+			return v
+		}
+		infinite = infinite || len(resisting) > 0 || slices.ContainsFunc(sat.tails, s.isCostly)
+		if len(resisting) > 0 {
+			change, _ := s.leadingSquares(sat.tails, resisting).minimise(1)
+			together = sat.changed(together, change)
+		}
+		// A cost that is zero here but not along the floor, like that of a unit whose outgoing weight
+		// happens to be zero, is a gain on one side.
+		for k, p := range ends {
+			pulled := func(t tail) bool { return s.isFree(t) && math.Abs(elsewhere[k][t.unit].Pull[t.term]) > freeCost*s.unit }
+			if slices.ContainsFunc(sat.tails, pulled) {
+				there := s.siteAt(p)
+				moved := there.saturationOf(sat.group, elsewhere[k], saturatedMargin)
+				for _, t := range resisting {
+					if i := slices.IndexFunc(moved.tails, t.isSame); i >= 0 {
+						moved.tails[i].square = t.square
+					}
+				}
+				v = worse(v, there.easeGains(moved))
+			}
+		}
+	}
+	if v == nil && !slices.Equal(together, s.X) {
+		v = s.easeTogether(together)
+	}
+	if v != nil || !infinite {
+		return v
+	}
+	return verdict(MinimumAtInfinity, "the energy tends to %.10g as saturation deepens, the limit curves up all round, "+
+		"and easing any unit back costs energy", s.Energy).withLimit(s.Energy)
+}
+
+func isSaturated(s sumnet.UnitState) bool {
+	return slices.ContainsFunc(s.Net, func(net float64) bool { return s.Steepness*math.Abs(net) > saturatedMargin })
+}
+
+// worse returns the verdict that speaks more against a minimum: a way down, then a doubt, then none.
+func worse(a, b *Verdict) *Verdict {
+	if b != nil && b.Lower != nil && (a == nil || a.Lower == nil) {
+		return b
+	}
+	return cmp.Or(a, b)
+}
+
+func (s *site) isCostly(t tail) bool { return t.cost > freeCost*s.unit }
+func (s *site) isGain(t tail) bool   { return t.cost < -freeCost*s.unit }
+func (s *site) isFree(t tail) bool   { return !s.isCostly(t) && !s.isGain(t) }
+
+func (s *site) describe(t tail) string {
+	return s.network.units[t.unit].name + " out of saturation on " + s.network.terms[t.term].Name
+}
+
+// saturating returns a posynomial that is below 1 where every tail has more than the given margin.
+func saturating(tails []tail, least float64) *posynomial {
+	f := new(posynomial)
+	for _, t := range tails {
+		f.add(least, 0, t, 1, t)
+	}
+	return f
+}
+
+// leadingGain returns a posynomial that is below 1 where the units are saturated, a gain has about the given size,
+// and it outweighs all that the other tails cost.
+func (s *site) leadingGain(tails []tail, gain tail, size float64) *posynomial {
+	f, m := saturating(tails, easedMargin), math.Log(-gain.cost/size)
+	f.add(m-leeway, 0, gain, 1, gain)
+	f.add(-m-leeway, 1, gain, 0, gain)
+	for _, t := range tails {
+		if s.isCostly(t) {
+			f.add(math.Log(t.cost/-gain.cost), 1, gain, 1, t)
+		} else if t.square > 0 {
+			f.add(math.Log(t.square/-gain.cost), 1, gain, 2, t)
+		}
+	}
+	return f
+}
+
+// leadingSquares returns a posynomial that is below 1 where the units are saturated,
+// and the square of each of some free tails is large enough to see, and larger than all that the costly tails cost.
+func (s *site) leadingSquares(tails, free []tail) *posynomial {
+	f := saturating(tails, easedMargin)
+	for _, leader := range free {
+		f.add(-squareMargin, 1, leader, 0, leader)
+		for _, t := range tails {
+			if s.isCostly(t) {
+				f.add(math.Log(t.cost/s.unit), 2, leader, 1, t)
+			}
+		}
+	}
+	return f
+}
+
+// easeGains deals with the tails of negative cost. They are harmless if, by the time that they rise above rounding,
+// the other tails outweigh all of them together. Otherwise easing the strongest should show a fall.
+func (s *site) easeGains(sat saturation) *Verdict {
+	var strongest tail
+	total, largest := 0.0, 0.0
+	for _, t := range sat.tails {
+		if s.isGain(t) {
+			_, sum := s.leadingGain(sat.tails, t, s.Resolution).minimise(0.2)
+			if total += 1 / sum; 1/sum > largest {
+				strongest, largest = t, 1/sum
+			}
+		}
+	}
+	if total < outweighed {
+		return nil
+	}
+	change, _ := s.leadingGain(sat.tails, strongest, 100*s.slight).minimise(0.1)
+	if lower := s.easeTo(sat.changed(s.X, change)); lower != nil {
+		return s.fallsTo(Plateau, lower, "easing "+s.describe(strongest))
+	}
+	return verdict(Undecided, "easing %s may lower the energy, but no fall could be seen", s.describe(strongest))
+}
+
+// easeTo walks along the profile to an eased point, and returns a lower point if it meets one before any rise.
+func (s *site) easeTo(x []float64) *sumnet.Point {
+	from, to := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held)
+	if t := s.walk(from, to, s.length(displaced(x, -1, s.X)), 0.1); t.lower {
+		return t.end
+	}
+	return nil
+}
+
+// easeFree deals with the tails that cost nothing to first order, for which the second order decides.
+// It eases each that can get ahead of the others, and returns those that then raise the profile.
+func (s *site) easeFree(sat saturation) (resisting []tail, v *Verdict) {
+	tails := sat.tails
+	for k, t := range tails {
+		if !s.isFree(t) {
+			continue
+		}
+		change, sum := s.leadingSquares(tails, tails[k:k+1]).minimise(0.5)
+		if sum > float64(len(tails)) {
+			continue // Some other tail always leaves saturation first, and its own test covers this one.
+		}
+		x := sat.changed(s.X, change)
+		p := s.solver.Correct(x, continuation.Holding(x, s.reduced.Held))
+		switch {
+		case p.Energy < s.Energy-s.level():
+			if lower := s.easeTo(x); lower != nil {
+				return nil, s.fallsTo(Plateau, lower, "easing "+s.describe(t))
+			}
+			fallthrough
+		case !p.Converged || sum == 0:
+			v = verdict(Undecided, "the energy could not be followed while easing %s", s.describe(t))
+		case p.Energy > s.Energy+s.level():
+			tails[k].square = (p.Energy - s.Energy) * math.Exp(2*(t.margin+floats.Dot(t.direction, change)))
+			resisting = append(resisting, tails[k])
+		}
+	}
+	return resisting, v
+}
+
+// easeTogether descends from a point at which all the resisting tails are eased, in case they gain only together.
+func (s *site) easeTogether(x []float64) *Verdict {
+	// Only what was eased is let go, so that the descent cannot wander along the floor and over its edge.
+	held := slices.DeleteFunc(slices.Clone(s.reduced.Held), func(i int) bool { return x[i] != s.X[i] })
+	defer func(steps int) { s.solver.Steps = steps }(s.solver.Steps)
+	s.solver.Steps = jointSteps
+	p := s.solver.Correct(x, continuation.Holding(x, held))
+	if s.rise(p.Point) >= 0 {
+		return nil
+	}
+	if lower := s.easeTo(p.X); lower != nil {
+		return s.fallsTo(Plateau, lower, "easing several examples out of saturation together")
+	}
+	return verdict(Undecided, "easing several examples together leads lower, but perhaps only after a climb")
+}
+
+// checkPinned deals with the tails that their own unit cannot move. If their margins change along the floor, then the
+// floor slopes by less than rounding. That does no harm if the slope leads deeper into saturation.
+func (s *site) checkPinned(pinned []tail, here []sumnet.UnitState, elsewhere [][]sumnet.UnitState) *Verdict {
+	hidden := slices.DeleteFunc(slices.Clone(pinned), func(t tail) bool { return t.margin < tailMargin || s.isFree(t) })
+	if len(hidden) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(hidden, func(a, b tail) int { return cmp.Compare(a.margin, b.margin) })
+	for _, states := range elsewhere {
+		var before, after, size float64 // in units of the first tail, since they may be too small for a float
+		for _, t := range hidden {
+			change := margin(states[t.unit], t.term) - margin(here[t.unit], t.term)
+			if math.Abs(change) > sameSignal {
+				share := t.cost * math.Exp(first.margin-t.margin)
+				before, after, size = before+share, after+share*math.Exp(-change), size+math.Abs(share)
+			}
+		}
+		if after < min(before, 0)-sameSignal*size {
+			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", s.describe(first))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package classify
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A posynomial is a sum of terms exp(offset + slope·v). Its logarithm is convex, so to minimise it is a geometric
+// programme (Boyd and Vandenberghe, "Convex Optimization", 2004, section 4.5). Which tail can leave saturation
+// ahead of the others is such a question.
+type posynomial struct {
+	offsets []float64
+	slopes  []float64 // one row for each term
+}
+
+// add adds the term exp(offset + p·m − q·n), where m and n are the margins of two tails after the change v.
+func (f *posynomial) add(offset, p float64, m tail, q float64, n tail) {
+	f.offsets = append(f.offsets, offset+p*m.margin-q*n.margin)
+	for i, d := range m.direction {
+		f.slopes = append(f.slopes, p*d-q*n.direction[i])
+	}
+}
+
+// minimise returns the v that makes the sum least, or the first that makes it less than enough, and the sum there.
+// It returns 0 for the sum if it cannot tell.
+func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
+	n := len(f.slopes) / len(f.offsets)
+	shares := make([]float64, len(f.offsets))
+	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01, MaxStep: 30},
+		func(_ sumnet.Order, points ...*sumnet.Point) { f.evaluate(points[0], shares) })
+	solver.Target, solver.Steps, v = math.Log(enough), 200, make([]float64, n)
+	p := solver.Correct(v, continuation.Holding(v, nil))
+	if !p.Converged && p.Energy >= solver.Target {
+		return p.X, 0
+	}
+	return p.X, math.Exp(p.Energy)
+}
+
+// evaluate computes the logarithm of the sum at p. With the terms' shares of the sum as
+// probabilities, its gradient is the mean of the slopes, and its Hessian is their covariance.
+func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
+	n := len(p.X)
+	for k, offset := range f.offsets {
+		for i, slope := range f.slopes[k*n:][:n] {
+			offset += slope * p.X[i]
+		}
+		shares[k] = offset
+	}
+	top, sum := slices.Max(shares), 0.0
+	p.Gradient, p.Hessian = p.Gradient[:n], p.Hessian[:n*n]
+	clear(p.Gradient)
+	clear(p.Hessian)
+	for k, exponent := range shares {
+		if exponent < top-40 {
+			continue
+		}
+		share, slope := math.Exp(exponent-top), f.slopes[k*n:][:n]
+		sum += share
+		for i, a := range slope {
+			p.Gradient[i] += share * a
+			for j, b := range slope[:i+1] {
+				p.Hessian[i*n+j] += share * a * b
+			}
+		}
+	}
+	p.Energy = top + math.Log(sum)
+	for i := range n {
+		p.Gradient[i] /= sum
+		for j := range i + 1 {
+			p.Hessian[i*n+j] = p.Hessian[i*n+j]/sum - p.Gradient[i]*p.Gradient[j]
+			p.Hessian[j*n+i] = p.Hessian[i*n+j]
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package classify
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// A way down within this distance makes a level point a saddle, and one further off makes it a plateau.
+const saddleReach = 1.0
+
+// isFar reports whether x is more than saddleReach from the site, both in sizes and in the parameters' own units.
+func (s *site) isFar(x []float64) bool {
+	return min(s.length(displaced(x, -1, s.X)), floats.Distance(x, s.X, 2)) > saddleReach
+}
+
+// leadsDown names a level site that has a way down: a saddle if that is at hand,
+// and a plateau if it is far off, or if the site is level only because it lies far out on a tail.
+func (s *site) leadsDown(lower *sumnet.Point, how string) *Verdict {
+	if s.isFar(lower.X) || s.network.deepest(s.X) > hiddenMargin {
+		return s.fallsTo(Plateau, lower, how)
+	}
+	return s.fallsTo(Saddle, lower, how)
+}
+
+// lowestCurvature returns the least eigenvalue of the reduced Hessian in the null coordinates, measured in their sizes,
+// and its eigenvector. It returns 0 and nil if no entry of that matrix is more than rounding.
+func (s *site) lowestCurvature() (float64, []float64) {
+	m, counts := len(s.null), false
+	matrix := make([]float64, m*m)
+	for a, i := range s.null {
+		for b, j := range s.null {
+			entry := s.reduced.Hessian(slices.Index(s.reduced.Held, i), slices.Index(s.reduced.Held, j))
+			matrix[a*m+b], counts = entry*s.sizes[i]*s.sizes[j], counts || entry*entry > 100*s.least[i]*s.least[j]
+		}
+	}
+	if !counts {
+		return 0, nil
+	}
+	values, vectors, ok := spectral.Decompose(matrix, m)
+	if !ok || values[0] >= 0 {
+		return 0, nil
+	}
+	heading := make([]float64, len(s.X))
+	for a, i := range s.null {
+		heading[i] = vectors[0][a] * s.sizes[i]
+	}
+	return values[0], heading
+}
+
+// curvesDown recognises a plain saddle: the profile falls on both sides along its most negative curvature.
+func (s *site) curvesDown() *Verdict {
+	_, heading := s.lowestCurvature()
+	if heading == nil {
+		return nil
+	}
+	ahead := s.walkAlong(heading, saddleReach)
+	if floats.Scale(-1, heading); !ahead.lower || !s.walkAlong(heading, saddleReach).lower {
+		return nil
+	}
+	return s.fallsTo(Saddle, ahead.end, "a step along a direction of negative curvature")
+}
+
+// searchWedge looks for a way down that is a thin, curved wedge, which no straight line among the null coordinates
+// stays in. It holds one of them at a time, and lets the others relax within a cone. To find nothing means nothing.
+func (s *site) searchWedge() *Verdict {
+	const aperture = 3
+	for _, i := range s.null {
+		for _, sign := range []float64{1, -1} {
+			cone := func(radius float64) continuation.Box {
+				box := continuation.Holding(s.X, s.reduced.Held)
+				for _, j := range s.null {
+					box.Lower[j], box.Upper[j] = s.X[j]-aperture*radius*s.sizes[j], s.X[j]+aperture*radius*s.sizes[j]
+				}
+				box.Lower[i] = s.X[i] + sign*radius*s.sizes[i]
+				box.Upper[i] = box.Lower[i]
+				return box
+			}
+			if t := s.walk(cone(nudge), cone(saddleReach), aperture*saddleReach, s.firstStride/aperture); t.lower {
+				return s.leadsDown(t.end, "a short step, with the other directions relaxed,")
+			}
+		}
+	}
+	return nil
+}
