@@ -155,17 +155,14 @@ func TestFarDownAChannelIsNoMinimum(t *testing.T) {
 	}
 }
 
-// At these ends two units have very large weights. One of them later comes to rest, and only S0 runs on.
-func TestAChannelOutlastsAWeightThatComesToRest(t *testing.T) {
-	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(3, sumnet.Tied))))
-	starts := descent.Starts{N: 3, Transform: func(i int, x []float64) {
-		copy(x, descent.Starts{Seed: 1}.At([]int{32, 72, 231}[i], len(x)))
-	}}
-	c := ok(landscape.TakeCensus(t.Context(), e, starts))
-	g := c.Groups[0]
-	if g.Kind != landscape.Channel || g.Count != 3 || math.Abs(g.Rate-1) > 0.01 || g.Energy >= c.Ends[0].Energy ||
-		slices.ContainsFunc(g.Diverging, func(name string) bool { return name[:2] != "S0" }) {
-		t.Errorf("got %+v", c.Groups)
+// Two parameters run away at first. One of them comes to rest at 5,000, and only the other runs on.
+func TestAChannelOutlastsAParameterThatComesToRest(t *testing.T) {
+	s := surfaceOf(3, func(p []node) node {
+		return add(runaway(p), times(square(graph.Log(times(p[2], 1.0/5000))), 1e-9))
+	})
+	c := kindAt(t, s, append(onRunaway(1000), 2000))
+	if c.Kind != landscape.Channel || math.Abs(c.Energy) > 1e-12 || !slices.Equal(c.Diverging, []string{"x1"}) {
+		t.Errorf("got %+v", c)
 	}
 }
 

@@ -92,7 +92,10 @@ func (s *site) polished() *site {
 		if !slices.Equal(p.X, s.X) {
 			s = s.siteAt(p.Point)
 		}
-		if len(s.reduced.Free) == moving {
+		if len(s.reduced.Free) < moving && least > 0 {
+			return nil // A plain curvature has vanished, so this is the edge of a floor, and the site was not on it.
+		}
+		if len(s.reduced.Free) <= moving {
 			break
 		}
 	}
