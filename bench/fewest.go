@@ -15,10 +15,10 @@ func (b *bench) fewest() error {
 	for _, c := range []struct {
 		architecture sumnet.Architecture
 		bits         int
-		seconds      float64 // for z3, which is left out if it has none
+		seconds      float64 // the most that z3 may take
 	}{
-		{sumnet.UntiedAdder, 2, 5}, {sumnet.UntiedAdder, 3, 55}, {sumnet.RippleAdder, 4, 20},
-		{sumnet.TiedAdder, 4, 0}, {sumnet.UntiedAdder, 4, 0}, {sumnet.SpareAdder, 4, 0},
+		{sumnet.UntiedAdder, 3, 10}, {sumnet.RippleAdder, 4, 10},
+		{sumnet.TiedAdder, 4, 10}, {sumnet.UntiedAdder, 4, 25}, {sumnet.SpareAdder, 4, 25},
 	} {
 		network, err := c.architecture.Network(c.bits)
 		if err != nil {
@@ -37,9 +37,6 @@ func (b *bench) fewest() error {
 			return fmt.Errorf("%s: the search ran out of effort", name)
 		}
 		line(name, "sumlab %.3f s", b.each(ours))
-		if c.seconds == 0 {
-			continue
-		}
 		z3, err := b.peer("fewest", j)()
 		switch {
 		case err != nil:
