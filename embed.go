@@ -30,4 +30,5 @@ import "embed"
 //go:embed notebooks/13_whole_adder.ipynb
 //go:embed notebooks/14_learning_in_time.ipynb
 //go:embed notebooks/15_examples_and_descent.ipynb
+//go:embed notebooks/17_architecture.ipynb
 var Source embed.FS
