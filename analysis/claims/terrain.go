@@ -41,7 +41,7 @@ func init() {
 type terrainResult struct {
 	flat            int     // descents that end on a flat minimum
 	runs, plateaus  int     // of BFGS
-	way, line       float64 // how far the lowest way found, and the straight line with its ends, climb from the commonest trap
+	way, line       float64 // how far the lowest way found and the straight line climb from the commonest trap
 	byClasses       float64 // how far that way climbs when each class counts once
 	oneWrongExample float64
 	path            *proof.Certificate // of the way

@@ -33,7 +33,9 @@ func Branch(b landscape.Branch, params ...string) *Figure {
 }
 
 // branch adds one quantity of a branch, as a line for each stretch of one index.
-func (f *Figure) branch(b landscape.Branch, prefix string, colour Colour, y func(landscape.BranchPoint) float64) *Figure {
+func (f *Figure) branch(
+	b landscape.Branch, prefix string, colour Colour, y func(landscape.BranchPoint) float64,
+) *Figure {
 	var xs, ys []float64
 	for k, p := range b.Points {
 		xs, ys = append(xs, p.Value), append(ys, y(p))

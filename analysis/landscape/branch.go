@@ -16,7 +16,7 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// maxStations limits the length of a branch. One that is smooth needs a few dozen, and each fold or split about ten more.
+// maxStations limits the length of a branch. A smooth one needs a few dozen, and each fold or split about ten more.
 const maxStations = 2000
 
 // A Family is a surface that depends on a setting, such as δ. [Decays] makes one.
@@ -35,7 +35,7 @@ type Branch struct {
 	Events  []Event
 
 	// Status is Converged if the branch came to an end of the setting's range, which after a fold may be the end at which
-	// it began. It is Stalled if the branch was lost, and OutOfBudget if it went on and on, as it does towards infinity.
+	// it began. It is Stalled if the branch was lost, and OutOfBudget if it went on and on.
 	Status descent.Status
 }
 

@@ -1,6 +1,7 @@
 package landscape_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,7 +81,8 @@ func TestExploreWithoutDecayIgnoresTheNumberOfCores(t *testing.T) {
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 20}, Minima: 4, Searches: 10}
 	many := got(landscape.Explore(t.Context(), energy, settings))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if one := got(landscape.Explore(t.Context(), energy, settings)); len(one.Passes) == 0 || !reflect.DeepEqual(one, many) {
+	one := got(landscape.Explore(t.Context(), energy, settings))
+	if len(one.Passes) == 0 || !reflect.DeepEqual(one, many) {
 		t.Errorf("one core gives %v, and several %v", one, many)
 	}
 }
@@ -135,7 +137,7 @@ func TestLowestWayOutOfAChannel(t *testing.T) {
 	}
 	energy := got(sumnet.NewEnergy(got(sumnet.Adder(2, sumnet.Tied))))
 	channels := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 12})).Commonest(landscape.Channel)
-	lowest := slices.MinFunc(channels, func(a, b landscape.Group) int { return int(math.Copysign(1, a.Energy-b.Energy)) })
+	lowest := slices.MinFunc(channels, func(a, b landscape.Group) int { return cmp.Compare(a.Energy, b.Energy) })
 	wantClose(t, "the height", checkWay(t, energy, lowest.X).Height, 2.6223, 2e-4)
 }
 

@@ -115,7 +115,7 @@ func (c *limitCatalogue) oneLimit(a, b Stop) bool {
 	return math.Abs(a.Energy-b.Energy) <= 1e-6*c.unit && c.copies(a.X, b.X, tolerance)
 }
 
-// copies reports whether two points of one energy are copies. By default their outputs must agree to within the tolerance.
+// copies reports whether two points of one energy are copies. By default their outputs must agree to a tolerance.
 func (c *limitCatalogue) copies(a, b []float64, tolerance float64) bool {
 	if c.same != nil {
 		return slices.Equal(a, b) || c.same(slices.Clone(a), slices.Clone(b))

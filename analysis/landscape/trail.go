@@ -12,7 +12,7 @@ import (
 )
 
 // An optimiser may jump a ridge, and the gradient flow cannot get along a valley whose floor is a hundred million times
-// less curved than its walls. So on such ground a descent leaves a trail, and the straight pieces of the trail are checked.
+// less curved than its walls. So on such ground a descent leaves a trail, whose straight pieces are checked.
 
 const (
 	levelRise     = 1e-5 // as a share of the size of the energies; the final decay itself makes rises of about this much

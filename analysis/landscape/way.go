@@ -37,7 +37,7 @@ func (w Way) Climb() float64 { return w.Height - w.Energies[0] }
 // The point is usually the end of a descent, of any kind.
 //
 // It works as [Explore] does, but floods the landscape from x: it searches only around those minima that can be reached
-// below the best way so far, lowest first. It keeps every copy, whatever the settings' Same, so that the pieces join up.
+// below the best way so far, lowest first. It ignores Same and keeps every copy, so that the pieces join up.
 func LowestWay(ctx context.Context, s sumnet.Surface, x []float64, settings ExploreSettings) (Way, error) {
 	if err := settings.check(s); err != nil {
 		return Way{}, err
@@ -102,8 +102,8 @@ func (a *atlas) flood(ctx context.Context, settings ExploreSettings, start float
 	return cmp.Or(err, failure)
 }
 
-// waters returns for each minimum how high the water must rise at one of the sources to reach it, or +Inf if it never does.
-// The heights are without the decay.
+// waters returns for each minimum how high the water must rise at one of the sources to reach it, or +Inf
+// if it never does. The heights are without the decay.
 func (e *explorer) waters(sources []int, lambda float64) []float64 {
 	bare := func(s Stop) float64 { return s.Energy - lambda*floats.Dot(s.X, s.X) }
 	waters := slices.Repeat([]float64{math.Inf(1)}, len(e.Minima))

@@ -120,7 +120,7 @@ func (o *objective) provePath(corners [][]float64) (*Theorem, error) {
 			energies[0], energies[len(corners)-1], s.top.Round(8).Hi),
 		Steps: []string{
 			fmt.Sprintf("The path is the broken line through %d corners, each of which lies in the box.", len(corners)),
-			fmt.Sprintf("It is covered by %d stretches. On each, intervals and Taylor's theorem bound E from above.", s.stretches),
+			fmt.Sprintf("On each of %d stretches, intervals and Taylor's theorem bound E from above.", s.stretches),
 			fmt.Sprintf("At one of its points E is at least %v.", s.top.Round(8).Lo),
 		},
 	}, nil
@@ -134,8 +134,8 @@ type summit struct {
 	stretches int
 }
 
-// cover bounds the energy on a stretch of a line, halving it until no part can be noticeably higher than a point already
-// seen. It reports false if that takes too long, as it does at a pole.
+// cover bounds the energy on a stretch of a line, halving it until no part can be noticeably higher than a point
+// already seen. It reports false if that takes too long, as it does at a pole.
 func (s *summit) cover(line *formula.Workspace, operations float64, stretch interval.Interval) bool {
 	const shortest = 0x1p-45
 	if s.work += 2 * operations; s.work > maxPathWork || stretch.Width() < shortest {

@@ -98,10 +98,10 @@ func (f Family) advance(from Station, stride float64) (Station, bool) {
 	return next, ok && floats.Distance(next.X, guess[:n], 2) <= reach && math.Abs(next.T-t) <= stride/2
 }
 
-// correct solves ∇E = 0 from a guess y of (x, t), with one coordinate held. That coordinate's entry of the tangent is sense.
+// correct solves ∇E = 0 from a guess y of (x, t), with one coordinate held. Its entry of the tangent is sense.
 //
-// Beside a curved, nearly level valley the small eigenvalues of the Hessian are all error, and a plain Newton step would
-// shoot off along it. So the step is damped in proportion to the gradient, which keeps the convergence quadratic
+// Beside a curved, nearly level valley the small eigenvalues of the Hessian are all error, and a plain Newton step
+// would shoot off along it. So the step is damped in proportion to the gradient, which keeps the convergence quadratic
 // (Yamashita and Fukushima, "On the rate of convergence of the Levenberg–Marquardt method", 2001).
 func (f Family) correct(y []float64, held int, sense, reach float64) (Station, bool) {
 	n := len(y) - 1
