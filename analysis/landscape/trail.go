@@ -89,7 +89,7 @@ func (h hiker) keptBelow(t trail, ceiling float64) trail {
 			return false
 		}
 		middle := h.floorBetween(from, to)
-		return join(middle, halvings-1) && join(to, halvings-1)
+		return h.energy(middle, 0) <= ceiling && join(middle, halvings-1) && join(to, halvings-1)
 	}
 	for _, corner := range t[1:] {
 		if !join(corner, chordHalvings) {
@@ -134,7 +134,7 @@ func (h hiker) peak(from, to []float64) float64 {
 // floorBetween returns the middle of a piece, after it has slid down at right angles to the piece.
 func (h hiker) floorBetween(from, to []float64) []float64 {
 	here, m := &sumnet.Point{X: partWay(from, to, 0.5)}, newModes(len(from))
-	for range 3 {
+	for range returnSteps {
 		if h.Evaluate(sumnet.Hessian, here); !here.Finite() || !m.decompose(here.Hessian) {
 			break
 		}
