@@ -9,9 +9,11 @@ import "embed"
 //
 // Readers save their own files in the notebooks folder. A pattern would embed those too,
 // and would not compile if one had a name that Go forbids, such as "Bob's notes.ipynb".
-// So each file of the book is named here.
+// So each file of the book is named here. So is _CoqProject, since embedding a folder skips
+// names that start with an underscore.
 //
 //go:embed go.mod go.sum embed.go sumnet analysis cmd internal README.md docs/*.md
+//go:embed analysis/theorems/coq/_CoqProject
 //go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal notebooks/nb/playground
 //go:embed notebooks/00_start_here.ipynb
 //go:embed notebooks/01_the_network.ipynb

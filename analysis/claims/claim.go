@@ -25,9 +25,21 @@ type Strength string
 
 // The strengths.
 const (
-	Proved   Strength = "proved"   // a checked certificate, or an argument whose computable steps were checked
+	Proved   Strength = "proved"   // a proof that a machine has checked
 	Computed Strength = "computed" // a deterministic computation, for the sizes that the evidence names
 	Measured Strength = "measured" // an experiment whose numbers depend on the seed
+)
+
+// A Checker says who checked what a verdict rests on.
+type Checker string
+
+// The checkers. All but Coq do their work while the claim is judged.
+const (
+	// Coq checks a theorem of package theorems. Judging a claim does not run it, and the evidence says so.
+	Coq         Checker = "Coq"
+	Intervals   Checker = "intervals"    // interval arithmetic, with a certificate
+	ExactSearch Checker = "exact search" // a search or a count that covers every case
+	Measurement Checker = "measurement"  // an experiment in floating point
 )
 
 // A Claim is one statement of the paper, and the way to judge it.
@@ -44,13 +56,22 @@ type Claim struct {
 
 // A Finding is what the computation made of a claim.
 type Finding struct {
-	Verdict  Verdict            `json:"verdict"`
-	Strength Strength           `json:"strength"`
-	Evidence string             `json:"evidence"` // a sentence or two
-	Numbers  map[string]float64 `json:"numbers"`  // the figures behind it, all finite
+	Verdict   Verdict            `json:"verdict"`
+	Strength  Strength           `json:"strength"`
+	CheckedBy Checker            `json:"checked_by"`
+	Evidence  string             `json:"evidence"` // a sentence or two
+	Numbers   map[string]float64 `json:"numbers"`  // the figures behind it, all finite
 
 	// Certificates holds the proofs that the verdict rests on, if any, under names that suit files.
 	Certificates map[string]*proof.Certificate `json:"-"`
+}
+
+// Basis returns the strength with its checker, as in "proved (intervals)". A measurement needs only the one word.
+func (f Finding) Basis() string {
+	if f.Strength == Measured {
+		return string(Measured)
+	}
+	return fmt.Sprintf("%s (%s)", f.Strength, f.CheckedBy)
 }
 
 // A Result is one row of the scoreboard.
@@ -104,6 +125,9 @@ func Judge(ctx context.Context, seed uint64, ids ...string) ([]Result, error) {
 		finding, err := c.judge(quiet, shared)
 		if err != nil {
 			return nil, fmt.Errorf("judging the claim %s: %w", c.ID, err)
+		}
+		if finding.Strength == Measured {
+			finding.CheckedBy = Measurement
 		}
 		results[i] = Result{c, finding}
 	}

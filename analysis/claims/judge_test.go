@@ -16,9 +16,9 @@ var seeds = flag.Uint64("seeds", 0, "also judge the whole board under this many 
 // The verdicts that the README's headline reports.
 var expected = map[string]Verdict{
 	"adder": Holds, "nine-classes": Holds, "synapses": HoldsWithCorrection, "xor": HoldsWithCorrection,
-	"local-minima": Holds, "hessian-test": Fails, "terrain": Holds, "on-off": Holds, "two-kinds": HoldsWithCorrection,
+	"local-minima": Holds, "hessian-test": HoldsWithCorrection, "terrain": Holds, "on-off": Holds, "two-kinds": HoldsWithCorrection,
 	"every-n": Holds, "carry": Holds, "delta": Holds, "optimisers": Holds,
-	"hard-are-essential": HoldsWithCorrection, "ten-examples": Holds, "bound": HoldsWithCorrection,
+	"hard-are-essential": Holds, "ten-examples": Holds, "bound": Holds,
 	"random-quadratic": Fails,
 }
 
@@ -38,7 +38,8 @@ func TestTheBoard(t *testing.T) {
 		if want := expected[r.ID]; r.Verdict != want {
 			t.Errorf("%s: %s, want %s: %s", r.ID, r.Verdict, want, r.Evidence)
 		}
-		if _, err := json.Marshal(r); err != nil || r.Evidence == "" || r.Strength == "" || len(r.Numbers) == 0 {
+		if _, err := json.Marshal(r); err != nil || r.Evidence == "" || r.Strength == "" || r.CheckedBy == "" ||
+			len(r.Numbers) == 0 {
 			t.Errorf("%s is incomplete: %+v, %v", r.ID, r, err)
 		}
 		for name, c := range r.Certificates {
@@ -71,15 +72,26 @@ func TestTheBoard(t *testing.T) {
 	}
 }
 
-func TestBothTheoremsAreProved(t *testing.T) {
-	results, err := Judge(t.Context(), 1, "every-n", "bound")
+func TestAVerdictThatCitesCoqSaysThatCoqDidNotRun(t *testing.T) {
+	results, err := Judge(t.Context(), 1, "adder", "every-n", "bound")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, r := range results {
-		if r.Verdict != expected[r.ID] || r.Strength != Proved {
-			t.Errorf("%s: %s (%s): %s", r.ID, r.Verdict, r.Strength, r.Evidence)
+		if r.Verdict != expected[r.ID] || r.Basis() != "proved (Coq)" || !strings.Contains(r.Evidence, "did not check it") {
+			t.Errorf("%s: %s, %s: %s", r.ID, r.Verdict, r.Basis(), r.Evidence)
 		}
+	}
+}
+
+// At two bits the wall is 128/75 = 1.70666…, the floor 0.0041326…, and the point a little above 1.28.
+func TestTheBasinsBoundsAreRoundedOutwards(t *testing.T) {
+	results, err := Judge(t.Context(), 1, "every-n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "E ≤ 1.281 gets below 0.0041 without climbing to 1.706."; !strings.HasSuffix(results[0].Evidence, want) {
+		t.Error(results[0].Evidence)
 	}
 }
 

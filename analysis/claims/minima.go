@@ -30,8 +30,8 @@ func init() {
 		ID:    "hessian-test",
 		Says:  "A local minimum should have only positive eigenvalues; numerical problems hindered showing them.",
 		Where: "Existence of Local minima", Notebook: "02_energy_and_curvature",
-		Rule: "Fails if some parameters act through fewer numbers than they are, so that no Hessian can pass, " +
-			"and none in the census does. Otherwise it holds.",
+		Rule: "Holds if some minimum of the census passes the test. Needs a correction if none does, and some " +
+			"parameters act through fewer numbers than they are, so that none can.",
 		judge: judgeHessianTest,
 	})
 }
@@ -133,9 +133,9 @@ func (r minimaResult) finding() Finding {
 	f.Verdict = verdict(len(proved) > 0 || r.trapped > 0, false)
 	f.Evidence = "No local minimum was proved."
 	if len(proved) > 0 {
-		f.Strength = Proved
-		f.Evidence = fmt.Sprintf("Interval arithmetic proves local minima at E = %s, while other weights have E below %.0e.",
-			strings.Join(proved, ", "), 2*r.lower)
+		f.Strength, f.CheckedBy = Proved, Intervals
+		f.Evidence = fmt.Sprintf("Interval arithmetic proves local minima at E = %s, while other weights have E ≤ %g.",
+			strings.Join(proved, ", "), interval.Point(r.lower).Round(1).Hi)
 	}
 	f.Evidence += fmt.Sprintf(" %d of %d descents end on a local minimum.", r.trapped, r.starts)
 	return f
@@ -206,7 +206,7 @@ func bottleneck(energy *sumnet.Energy) (params []string, numbers int) {
 
 func (r hessianResult) finding() Finding {
 	f := Finding{
-		Verdict: Holds, Strength: Measured,
+		Verdict: verdict(r.definite > 0, len(r.params) > r.numbers), Strength: Measured,
 		Evidence: fmt.Sprintf("The %d parameters %s act through %d numbers", len(r.params), strings.Join(r.params, ", "),
 			r.numbers),
 		Numbers: map[string]float64{
@@ -214,10 +214,9 @@ func (r hessianResult) finding() Finding {
 			"minima": float64(r.minima), "positive_definite": float64(r.definite),
 		},
 	}
-	if len(r.params) > r.numbers && r.definite == 0 {
-		f.Verdict, f.Strength = Fails, Proved
-		f.Evidence += ", so no minimum is strict and each has an eigenvalue of exactly 0: the trouble is structural, " +
-			"not numerical"
+	if f.Verdict == HoldsWithCorrection {
+		f.Evidence = "The test is sound, and the paper does not say that it passed, but it cannot pass here. " +
+			f.Evidence + ", so each minimum has an eigenvalue of exactly 0: the trouble is structural, not numerical"
 	}
 	f.Evidence += fmt.Sprintf(". Of the %d groups of minima in the census, %d pass the test.", r.minima, r.definite)
 	return f

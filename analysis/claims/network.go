@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/theorems"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -12,7 +13,7 @@ func init() {
 	register(Claim{
 		ID: "adder", Says: "The architecture adds two N-bit numbers.",
 		Where: "The Structure of the Network", Notebook: "01_the_network",
-		Rule:  "Holds if binary neurons with the designed weights get every sum right.",
+		Rule:  "Holds by Theorem 1, if this program's designed network also gets every sum right up to N = 8.",
 		judge: judgeAdder,
 	}, Claim{
 		ID: "nine-classes", Says: "Only 9 of the 16 two-bit examples are independent.",
@@ -22,8 +23,8 @@ func init() {
 	}, Claim{
 		ID: "synapses", Says: "The network has (N² + 5N − 2)/2 synapses, so that examples per synapse fall like 1/N.",
 		Where: "Improving Generalization", Notebook: "01_the_network",
-		Rule: "Holds if the formula gives every count. Needs a correction if only its N² term is right, " +
-			"which is all that the ratio needs.",
+		Rule: "Holds if the formula gives every count of our reconstruction of the network. " +
+			"Needs a correction if only its N² term is right, which is all that the ratio needs.",
 		judge: judgeSynapses,
 	})
 }
@@ -68,12 +69,17 @@ func (s *sums) try(network *sumnet.Network, weights []float64) error {
 }
 
 func (s sums) finding() Finding {
-	return Finding{
-		Verdict: verdict(s.wrong == 0, false), Strength: Computed,
+	f := Finding{
+		Verdict: Fails, Strength: Computed, CheckedBy: ExactSearch,
 		Evidence: fmt.Sprintf("Of all %d sums from N = 1 to %d, the designed weights get %d wrong.", s.inputs, s.bits,
 			s.wrong),
 		Numbers: map[string]float64{"bits": float64(s.bits), "inputs": float64(s.inputs), "wrong": float64(s.wrong)},
 	}
+	if s.wrong == 0 {
+		f.Verdict, f.Strength, f.CheckedBy = Holds, Proved, Coq
+		f.Evidence += " They add for every N: " + theorems.DesignedAdds.Citation()
+	}
+	return f
 }
 
 // classCount is how many of Figure 1's patterns can be told apart: at most terms, and at least outputs.
@@ -102,7 +108,7 @@ func judgeClasses(context.Context, *experiments) (Finding, error) {
 
 func (c classCount) finding() Finding {
 	return Finding{
-		Verdict: verdict(c == classCount{16, 9, 9}, c.terms < c.patterns), Strength: Computed,
+		Verdict: verdict(c == classCount{16, 9, 9}, c.terms < c.patterns), Strength: Computed, CheckedBy: ExactSearch,
 		Evidence: fmt.Sprintf("The %d patterns give %d terms of the energy, and %d different outputs at generic weights.",
 			c.patterns, c.terms, c.outputs),
 		Numbers: map[string]float64{
@@ -137,8 +143,8 @@ func (c synapseCounts) finding() Finding {
 		linear = linear && missing(n) == slope*n+offset
 	}
 	exact := linear && slope == 0 && offset == 0
-	evidence := fmt.Sprintf("At N = 3 the tied network has %d weights and the formula gives %d. From N = 1 to %d ", c[2],
-		formula(3), len(c))
+	evidence := fmt.Sprintf("At N = 3 the tied network, as we reconstruct it, has %d weights and the formula gives %d. "+
+		"From N = 1 to %d ", c[2], formula(3), len(c))
 	switch {
 	case exact:
 		evidence += "the two agree."
@@ -148,8 +154,11 @@ func (c synapseCounts) finding() Finding {
 	default:
 		evidence += "the difference is not linear in N."
 	}
+	if !exact {
+		evidence += " The paper does not give the wiring in full, so the difference may be ours."
+	}
 	return Finding{
-		Verdict: verdict(exact, linear), Strength: Computed, Evidence: evidence,
+		Verdict: verdict(exact, linear), Strength: Computed, CheckedBy: ExactSearch, Evidence: evidence,
 		Numbers: map[string]float64{
 			"bits": float64(len(c)), "synapses_at_3": float64(c[2]),
 			"formula_at_3": float64(formula(3)), "missing_at_largest": float64(missing(len(c))),

@@ -36,18 +36,18 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 			xorResult{starts: 100, untiedSolved: 100},
 			minimaResult{certificates: proofs, lower: 1},
 			minimaResult{starts: 100, trapped: 5},
-			basinResult{10, 10, &basin.Theorem{}},
-			hessianResult{four, 4, 5, 0},
+			everyNResult{4, 9, 9, &basin.Theorem{}},
 			hessianResult{four, 3, 5, 1},
 			terrainResult{flat: 3, runs: 10, plateaus: 2, way: 5, oneWrongExample: 0.64},
 			onOffResult{3, []float64{1, 3, 4}},
 			kindsResult{equal: 1, mixed: 1, common: 0.08},
-			carryResult{{often, seldom}, {often, seldom}, {often, seldom}, {often, seldom}},
+			carryResult{into: carryCases{{often, seldom}, {often, seldom}, {often, seldom}, {often, seldom}}},
 			deltaResult{{0.1, 10, 5, 5, true}, {0.01, 10, 1, 9, true}},
 			raceResult{raced(20, 100), raced(90, 100)},
 		},
 		HoldsWithCorrection: {
 			classCount{16, 9, 8},
+			hessianResult{four, 3, 5, 0},
 			synapseCounts{4, 9, 15, 22},
 			xorResult{starts: 100, untiedSolved: 100, tiedTrapped: 4},
 			xorResult{starts: 100, untiedSolved: 100, tiedProof: certificate},
@@ -56,8 +56,8 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 			onOffResult{2, []float64{1, 3, 4}},
 			onOffResult{3, []float64{1, 1, 4}},
 			kindsResult{equal: 1, mixed: 1, common: 0.16},
-			carryResult{{often, seldom}, {often, often}, {often, seldom}, {often, seldom}},
-			carryResult{{often, seldom}, {often, seldom}, {often, seldom}, {seldom, often}},
+			carryResult{into: carryCases{{often, seldom}, {often, often}, {often, seldom}, {often, seldom}}},
+			carryResult{into: carryCases{{often, seldom}, {often, seldom}, {often, seldom}, {seldom, often}}},
 			deltaResult{{0.1, 10, 5, 5, true}, {0.01, 10, 0, 10, true}},
 			deltaResult{{0.1, 10, 5, 5, true}, {0.01, 10, 5, 5, false}},
 			raceResult{raced(90, 500), raced(90, 100)},
@@ -70,13 +70,13 @@ func TestContraryResultsChangeTheVerdicts(t *testing.T) {
 			xorResult{starts: 100, untiedSolved: 99, untiedTrapped: 1},
 			minimaResult{starts: 100},
 			minimaResult{certificates: proofs, lower: 2}, // the minimum might be global
-			basinResult{10, 9, &basin.Theorem{}},
-			hessianResult{four, 3, 5, 0},
+			everyNResult{4, 9, 8, &basin.Theorem{}},
+			hessianResult{four, 4, 5, 0},
 			terrainResult{runs: 10, oneWrongExample: 0.64},
 			onOffResult{0, []float64{1, 1, 1}},
 			kindsResult{mixed: 5},
 			kindsResult{equal: 5, common: 0.08},
-			carryResult{{seldom, often}, {often, often}, {seldom, often}, {often, often}},
+			carryResult{into: carryCases{{seldom, often}, {often, often}, {seldom, often}, {often, often}}},
 			deltaResult{{0.1, 10, 10, 0, true}},
 			raceResult{raced(90, 100), raced(90, 100)},
 			raceResult{raced(0, 100), raced(0, 100)},
@@ -110,6 +110,15 @@ func TestTheMeasurementsCanFindAFault(t *testing.T) {
 	overshooting := []float64{0, 0, 0, 0, 0, 0, -9, 0, 0} // even the ON examples would like a higher threshold
 	if err := r.add(energy, overshooting); err != nil || r.sorted != 0 {
 		t.Errorf("an output that is always 1 gave %+v, %v", r, err)
+	}
+}
+
+// With the opposite weight on its hidden unit the output still answers ½, but the point is a saddle.
+func TestTheorem2sPointIsToldFromASaddle(t *testing.T) {
+	for w, want := range map[float64]bool{1: true, -1: false} {
+		if got, err := looksLikeMinimum(3, 2, w); got != want || err != nil {
+			t.Errorf("w = %v: got %v, %v", w, got, err)
+		}
 	}
 }
 

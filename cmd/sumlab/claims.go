@@ -40,7 +40,7 @@ func (c *claimsCmd) Run(ctx context.Context) error {
 	tally := map[claims.Verdict]int{}
 	for _, r := range results {
 		tally[r.Verdict]++
-		fmt.Printf("%-20s%-23s%-10s%s\n", r.ID, r.Verdict, r.Strength, r.Notebook)
+		fmt.Printf("%-20s%-23s%-25s%s\n", r.ID, r.Verdict, r.Basis(), r.Notebook)
 		for _, text := range []string{"Paper: " + r.Says, "Found: " + r.Evidence} {
 			fmt.Println(indent + strings.ReplaceAll(wordwrap.WrapString(text, width), "\n", "\n"+indent))
 		}

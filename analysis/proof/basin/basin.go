@@ -45,8 +45,9 @@ type setting struct {
 	counts  [3]int64          // how often a column has the sum 0, 1 and 2
 }
 
-// Prove checks the theorem for 2 to 16 bits, a δ between 0 and ½ and a weighting. As in package proof, δ is the decimal
-// that it prints as. The error wraps [proof.ErrNotProved] if δ is so near 0 or ½ that float64 cannot show the gaps.
+// Prove encloses the theorem's numbers for 2 to 16 bits, a δ between 0 and ½ and a weighting, and checks their order.
+// As in package proof, δ is the decimal that it prints as.
+// The error wraps [proof.ErrNotProved] if δ is so near 0 or ½ that float64 cannot show the gaps.
 func Prove(bits int, delta float64, weighting sumnet.Weighting) (*Theorem, error) {
 	s, err := newSetting(bits, delta, weighting)
 	if err != nil {

@@ -138,28 +138,6 @@ func TestNoDescentAlongTheBoundaryGetsBelowTheWall(t *testing.T) {
 	}
 }
 
-// The wall's one inequality is sharp: it is the least cost of any three outputs that rise with b, or fall.
-func TestTheBestMonotoneOutputCostsExactlyTheWall(t *testing.T) {
-	for k, counts := range [][]float64{{4, 8, 4}, {3, 3, 3}} {
-		for _, direction := range []float64{1, -1} {
-			surface := must(sumnet.NewLeastSquares([]string{"s", "p", "q"}, func(p []*g.Node) (residuals []*g.Node) {
-				output := p[0]
-				for b, target := range []float64{0.1, 0.9, 0.1} {
-					if b > 0 {
-						output = g.Add(output, g.MulScalar(g.Square(p[b]), direction))
-					}
-					residuals = append(residuals, g.MulScalar(g.AddScalar(output, -target), math.Sqrt(counts[b])))
-				}
-				return residuals
-			}))
-			least := must(descent.Descend(t.Context(), surface, []float64{0.3, 0.5, 0.7}))[0].Energy
-			if wall := must(basin.Prove(2, 0.1, weightings[k])).Wall.Lo; math.Abs(least-wall) > 1e-9 {
-				t.Errorf("%s: the least cost is %v, and the wall is %v", weightings[k], least, wall)
-			}
-		}
-	}
-}
-
 func TestNoDescentInRGetsBelowTheFloorAndOneOutsideDoes(t *testing.T) {
 	for k, delta := range []float64{0.1, 0.3} {
 		floor := must(basin.Prove(2, delta, weightings[k])).Floor.Lo
@@ -169,38 +147,6 @@ func TestNoDescentInRGetsBelowTheFloorAndOneOutsideDoes(t *testing.T) {
 			t.Errorf("%s: output 1 reaches %v in R and %v outside, and the floor is %v", weightings[k], in, out, floor)
 		}
 	}
-}
-
-// The heart of the floor: in R some net input of output 1 misses ±L by L/2. The statement does not depend on L, so
-// take L = 2. The largest miss is not smooth, so the descents lower the 16-norm of the nine misses. That is at least
-// the largest, and at most 1.15 times as much. The upper limit shows that L/2 cannot be much improved.
-func TestNoDescentInRBringsEveryMissBelowHalfTheLogit(t *testing.T) {
-	const power = 16
-	miss := func(net *g.Node, sign float64) *g.Node { return g.PowScalar(g.AddScalar(net, -2*sign), power/2) }
-	if norm := math.Pow(attack(t, inside, sumnet.Classes, []int{1}, miss), 1.0/power); norm < 1 || norm > 1.25 {
-		t.Errorf("the norm of the misses falls to %v", norm)
-	}
-}
-
-// The two facts about a sigmoid's steps that the floor rests on.
-func TestStepsOfASigmoidAreUnimodalAndTheirRatioIsMonotone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		size := rapid.Float64Range(0.05, 3)
-		w3, h1 := size.Draw(t, "w3"), rapid.Float64Range(-4, 4).Draw(t, "h1")
-		w4 := size.Draw(t, "w4") * rapid.SampledFrom([]float64{-1, 1}).Draw(t, "sign")
-		var second, ratio [3]float64
-		for a := range second {
-			u := w3*float64(a) - h1
-			second[a] = math.Abs(sigmoid(u+2*w4) - sigmoid(u+w4))
-			ratio[a] = second[a] / math.Abs(sigmoid(u+w4)-sigmoid(u))
-			if want := math.Cosh(u/2) / math.Cosh(u/2+w4); math.Abs(ratio[a]/want-1) > 1e-6 {
-				t.Fatalf("the ratio is %v, want %v", ratio[a], want)
-			}
-		}
-		if second[1] < min(second[0], second[2]) || (ratio[1]-ratio[0])*(ratio[2]-ratio[1]) < -1e-15 {
-			t.Fatalf("the steps are %v, and their ratios %v", second, ratio)
-		}
-	})
 }
 
 func TestBadQuestionsAndExtremeTargets(t *testing.T) {

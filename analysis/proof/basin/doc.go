@@ -1,4 +1,4 @@
-// Package basin proves that the whole tied adder has a bad basin, for every number of bits N ≥ 2.
+// Package basin gives the numbers and the weights of the bad basin, which the whole tied adder has for every N ≥ 2.
 //
 // Hidden unit H0 sees only the lowest column, whose sum b is 0, 1 or 2. It should become the carry, which is AND: off,
 // off, on. The region R is the set of weights at which it is nearer OR, in that its first step |H0(1) − H0(0)| is at
@@ -11,6 +11,7 @@
 // So a continuous path from that point must climb before it can get below the floor, although [Theorem.Outside] shows
 // that there are such weights. The basin's lowest energy need not be attained at finite weights.
 //
-// The argument is a pencil proof that holds for every N and δ. [Prove] checks its computable steps for one of each.
-// docs/proofs.md has the proof in full, and says which steps are pencil and which are machine.
+// For the weighting "patterns" Coq has checked the argument, for every N and δ: it is Theorem 3 of package theorems,
+// and notebook 18 has it in words. For "classes" the same argument with other counts is a pencil proof. [Prove] checks
+// neither argument. It encloses the two bounds and the energies of the two points, for one N, δ and weighting.
 package basin
