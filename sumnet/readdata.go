@@ -104,21 +104,16 @@ func findFields(text string, names []string) (fields []field, rows []row, separa
 		}
 		return absent == nil && (headed || slices.ContainsFunc(r.cells, isNumber)), headed
 	})
-	header := t.first
 	switch {
 	case nearest.cells == nil:
 		err = errors.New("the file is empty")
 	case !found || t.above.cells != nil && !slices.ContainsFunc(slices.Concat(t.above.cells, t.first.cells), isWord):
 		err = fmt.Errorf("no row names the columns %q; the nearest to a header is line %d, with %.200s. Without a header, "+
 			`give the columns by number, as "#1"`, missing, nearest.line, fmt.Sprintf("%q", nearest.cells))
-	case !headed:
-		header.line, err = 0, t.checkFirstExample()
-	}
-	if err == nil {
-		rows, err = t.body(header, MaxRows)
-	}
-	if err == nil && len(rows) == 0 {
-		err = fmt.Errorf("there are no rows below the header on line %d", header.line)
+	case err == nil:
+		if rows, err = t.body(len(t.first.cells), MaxRows); err == nil && len(rows) == 0 {
+			err = t.first.errorf("there are no rows below the header")
+		}
 	}
 	return fields, rows, t.separator, err
 }

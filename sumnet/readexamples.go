@@ -11,10 +11,16 @@ import (
 )
 
 // exampleHeadings are the ways in which a header can say where the examples are.
-var exampleHeadings = [][]string{{"a", "b"}, {"x", "y"}, {"class"}, {"example"}, {"addition"}, {"column sums"}}
+var exampleHeadings = [][]string{
+	{"a", "b"}, {"x", "y"}, {"x1", "x2"}, {"first", "second"},
+	{"class"}, {"example"}, {"addition"}, {"column sums"}, {"sums"},
+}
 
 // exampleLike matches column sums, an addition or addends, whether or not they are in range.
 var exampleLike = regexp.MustCompile(`^[0-9][0-9.,eE+\s\pZ]*$`)
+
+// longWord matches a word of four letters, which a title has and a mistyped example such as OO2 or O,l has not.
+var longWord = regexp.MustCompile(`\pL{4}`)
 
 // ReadExamples reads a file with one example a row: column sums ("120"), an addition ("6+2"), or two addends ("6,2").
 // It finds the table as [ReadData] does. The file may have up to 16 MB and two million lines.
@@ -37,22 +43,20 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 		columns = nil
 		return separator != ' ' && r.cells != nil && exampleLike.MatchString(r.filled()[0]), false
 	})
-	var rows []row
-	switch {
-	case found && t.headed:
-		rows, err = t.body(t.first, maxFileLines)
-	case found:
-		rows, columns, err = t.unnamedExamples(bits)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if len(rows) == 0 {
+	if !found || t.headed && firstOf(t.rest).cells == nil {
 		return nil, errors.New("the file holds no examples; " +
 			"write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
 	}
+	width := 0 // Without a header, rows may be of either form.
+	if t.headed {
+		width = len(t.first.cells)
+	}
+	rows, err := t.body(width, maxFileLines)
+	if err := cmp.Or(t.checkTitle(bits), err); err != nil {
+		return nil, err
+	}
 	isPair := func(r row) bool { return len(r.filled()) == 2 }
-	pairs := len(columns) == 2 || columns == nil && slices.ContainsFunc(rows, isPair)
+	pairs := !t.headed && slices.ContainsFunc(rows, isPair)
 	examples := make([]Example, len(rows))
 	for i, r := range rows {
 		if examples[i], err = r.example(bits, columns, pairs); err != nil {
@@ -62,33 +66,17 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	return examples, nil
 }
 
-// unnamedExamples returns the rows of a table whose header, if it has one, does not name the examples. With
-// a header it also returns their columns, which are those that hold neither notes nor an index without a heading.
-func (t table) unnamedExamples(bits int) (rows []row, columns []int, err error) {
-	// A title is skipped without a word, so a row that is in doubt, such as OO2 or six+2, must not pass for one.
-	above, headings := t.above.cells, t.above.filled()
-	title := strings.Join(headings, " ")
-	length, digit := utf8.RuneCountInString(title), strings.ContainsAny(title, "0123456789")
-	oneWord := len(strings.Fields(title)) == 1 && (!isWord(title) || length == bits || length < bits && digit)
-	if oneWord || slices.ContainsFunc(headings, isNumber) || digit && strings.Contains(title, "+") {
-		return nil, nil, t.above.errorf("%.40q may be a mistyped example; correct it, or put a header below it", title)
+// checkTitle refuses the row above the first example unless it is plainly a title, since a title is skipped without
+// a word. A title has a long word and no addition, is not as long as column sums are, and does not head a second column.
+func (t table) checkTitle(bits int) error {
+	title := strings.Join(t.above.filled(), " ")
+	heads := len(t.above.cells) == len(t.first.cells) && title != t.above.cell(0)
+	likeSums := utf8.RuneCountInString(title) == bits && !strings.Contains(title, " ")
+	if t.headed || title == "" || longWord.MatchString(title) && !strings.Contains(title, "+") && !likeSums && !heads {
+		return nil
 	}
-	if len(above) != len(t.first.cells) || len(headings) < 2 && above[0] != "" {
-		rows, err = t.body(row{}, maxFileLines)
-		return rows, nil, cmp.Or(err, t.checkFirstExample())
-	}
-	rows, err = t.body(t.above, maxFileLines)
-	var stems []string // Two columns are addends if their headings are a pair, such as n1 and n2, and not id and sums.
-	for k, heading := range above {
-		holdsExample := func(r row) bool { return exampleLike.MatchString(r.cell(k)) }
-		if (k > 0 || heading != "") && slices.ContainsFunc(rows, holdsExample) {
-			columns, stems = append(columns, k), append(stems, heading[:max(0, len(heading)-1)])
-		}
-	}
-	if err == nil && (len(columns) > 2 || len(columns) == 2 && !strings.EqualFold(stems[0], stems[1])) {
-		err = t.above.errorf("%.80q does not say where the examples are; name their columns a and b, or class", title)
-	}
-	return rows, columns, err
+	return t.above.errorf("%.40q is a mistyped example, or does not say where the examples are; "+
+		"correct it, or name their columns a and b, or class", title)
 }
 
 // example reads the given columns of a row, or all its cells.
@@ -97,7 +85,7 @@ func (r row) example(bits int, columns []int, pairs bool) (Example, error) {
 	if columns != nil {
 		cells = nil
 		for _, k := range columns {
-			cells = append(cells, row{cells: []string{r.cell(k)}}.filled()...)
+			cells = append(cells, r.cell(k))
 		}
 	} else if len(cells) == 1 && !isAddition(cells[0]) {
 		cells = strings.Fields(cells[0])
@@ -106,9 +94,7 @@ func (r row) example(bits int, columns []int, pairs bool) (Example, error) {
 		cells[i] = strings.Replace(cell, ",", ".", 1) // 6,0 is 6 where the comma is the decimal sign.
 	}
 	switch {
-	case len(cells) == 0:
-		return Example{}, errors.New("the example is missing")
-	case len(cells) == 1 && pairs && len(r.cells)+len(columns) > 1 && !isAddition(cells[0]):
+	case len(cells) == 1 && pairs && len(r.cells) > 1 && !isAddition(cells[0]):
 		return Example{}, errors.New("one number, in a file of pairs of addends; add the other, or write it as 6+2")
 	case len(cells) == 1:
 		return ParseExample(bits, cells[0])

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	encoding "golang.org/x/text/encoding/unicode"
@@ -24,14 +24,16 @@ const (
 	maxTitleLines = 1000
 )
 
-// readText returns the text of a file, with every line ended by a line feed alone.
+var lineEnds, lastSpaces = strings.NewReplacer("\r\n", "\n", "\r", "\n"), regexp.MustCompile(` +(\n|$)`)
+
+// readText returns the text of a file, with every line ended by a line feed alone, and no spaces before that.
 func readText(file io.Reader) (string, error) {
 	if file == nil {
 		return "", errors.New("there is no file")
 	}
 	decoded := transform.NewReader(file, encoding.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	text := lastSpaces.ReplaceAllLiteralString(lineEnds.Replace(string(data)), "\n")
 	switch {
 	case err != nil:
 		return "", err
@@ -83,9 +85,6 @@ func rowsOf(text string, line int, separator rune) iter.Seq[row] {
 			}
 			at, _ := file.FieldPos(0)
 			raw := strings.Trim(text[from:file.InputOffset()], "\n")
-			if separator == ' ' && strings.TrimRightFunc(raw, unicode.IsSpace) != raw {
-				cells = cells[:len(cells)-1] // Spaces at the end of a line start no cell.
-			}
 			r, unclosed := row{line: line + at - 1, cells: cells, quoted: raw[0] == '"'}, strings.Count(raw, `"`)%2 == 1
 			for k, cell := range cells {
 				// A ditto mark opens a cell that starts with the end of its own. An unclosed one holds whole rows.
@@ -161,13 +160,19 @@ func firstOf(rows iter.Seq[row]) row {
 	return row{}
 }
 
-// body returns the rows of data, with their cells under the right headings. The header may be above the first row.
-func (t table) body(header row, limit int) (rows []row, err error) {
-	if !t.headed {
-		rows = append(rows, t.first)
+// body returns the rows of data, with their cells under the right headings. Unless width is 0, a row
+// has no more cells than that. Without a header, a first row of 0, 1, 2, … may be the one that pandas writes.
+func (t table) body(width, limit int) (rows []row, err error) {
+	for k, cell := range t.first.filled() {
+		if !t.headed && cell != strconv.Itoa(k) {
+			rows = []row{t.first}
+		}
+	}
+	if !t.headed && rows == nil {
+		return nil, t.first.errorf("this may be an example, or the header that pandas writes; name the columns in a header")
 	}
 	// R leaves out the heading of its row names, which are distinct, and are text or whole numbers.
-	width, rowNames, lastEmpty, seen := len(header.cells), t.headed, true, map[string]bool{}
+	rowNames, lastEmpty, seen := t.headed, true, map[string]bool{}
 	for r := range t.rest {
 		name := r.cells[0]
 		switch {
@@ -184,7 +189,7 @@ func (t table) body(header row, limit int) (rows []row, err error) {
 			seen[name], lastEmpty = true, lastEmpty && r.cells[width] == ""
 		}
 	}
-	for width > 0 && header.line > 0 && header.cells[width-1] == "" {
+	for t.headed && t.first.cells[width-1] == "" {
 		width--
 	}
 	for i, r := range rows {
@@ -212,15 +217,4 @@ func (r row) columnsNamed(name string, others []string) (columns []int) {
 		}
 	}
 	return columns
-}
-
-// checkFirstExample refuses a first row of 0, 1, 2, …, which is what pandas writes over columns that have no names.
-func (t table) checkFirstExample() error {
-	for k, cell := range t.first.filled() {
-		if cell != strconv.Itoa(k) {
-			return nil
-		}
-	}
-	return t.first.errorf("%q may be an example, or the header that pandas writes; "+
-		"put a header that names the columns above it, or in its place", strings.Join(t.first.filled(), ","))
 }
