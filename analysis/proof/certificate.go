@@ -164,7 +164,7 @@ func (c *Certificate) prove() (theorem *Theorem, err error) {
 			return nil, err
 		}
 		if theorem, err = c.verifyOn(o); err == nil {
-			theorem.Subject = o.formulaSubject(c.Format == withheldFormat)
+			theorem.Subject = o.formulaSubject()
 		}
 		return theorem, err
 	}

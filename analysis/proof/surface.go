@@ -126,10 +126,10 @@ func (c *Certificate) objective() (*objective, error) {
 // readable is the length of the longest formula that a theorem prints.
 const readable = 400
 
-// formulaSubject says which function a theorem is about. One that is too long to read, or that
-// may hold data, gets a fingerprint, by which two certificates can be seen to be about the same one.
-func (o *objective) formulaSubject(withheld bool) string {
-	if text, ok := o.energy.Expression(o.params, readable); ok && !withheld {
+// formulaSubject says which function a theorem is about. One that is too long to read gets
+// a fingerprint, by which two certificates can be seen to be about the same one.
+func (o *objective) formulaSubject() string {
+	if text, ok := o.energy.Expression(o.params, readable); ok {
 		return fmt.Sprintf("E(%s) = %s", strings.Join(o.params, ", "), text)
 	}
 	return fmt.Sprintf("the certificate's own formula of %d operations, whose fingerprint is %s",

@@ -98,7 +98,7 @@ func TestEveryOperationHasItsMinimumCertified(t *testing.T) {
 		search := must(proof.FindAll(t.Context(), surface, box, proof.SearchSettings{Budget: 100}))
 		if !search.Complete() || len(search.Points) != 1 || !interval.Around(at, 1e-13).Surrounds(search.Points[0].Box) {
 			t.Errorf("%s: %+v", name, search)
-		} else if _, err := throughAFile(t, search.Points[0].Certificate).Verify(); err != nil {
+		} else if _, err := throughAFile(t, must(search.Points[0].Certificate.WithData(surface))).Verify(); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -12,18 +12,11 @@ import (
 // ErrWithheld is the error of verifying a certificate whose file left the formula out. See [Certificate.WithData].
 var ErrWithheld = errors.New("the certificate holds only a fingerprint of its energy, which may contain data")
 
-// mayHoldData reports whether the constants in a surface's formula may be someone's data. They are for a network on a
-// table, and as a rule for least squares. Of any other function nothing is known, so it is in doubt unless the theorem
-// prints the whole of it, where its author can see every number.
+// mayHoldData reports whether the constants in a surface's formula may be someone's data. Nothing tells a measurement
+// from a coefficient, so only a network on bits is known to hold none.
 func (o *objective) mayHoldData() bool {
-	if e, ok := sumnet.As[*sumnet.Energy](o.surface); ok {
-		return e.Recipe().Fingerprint != ""
-	}
-	if s, ok := sumnet.As[sumnet.LeastSquares](o.surface); ok && s.HasResiduals() {
-		return true
-	}
-	_, printed := o.energy.Expression(o.params, readable)
-	return !printed
+	e, ok := sumnet.As[*sumnet.Energy](o.surface)
+	return !ok || e.Recipe().Fingerprint != ""
 }
 
 // withhold makes c a certificate that keeps its formula in memory alone.

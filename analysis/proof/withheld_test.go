@@ -60,9 +60,9 @@ func TestACertificateHoldsDataOnlyIfAsked(t *testing.T) {
 			return []*graph.Node{misses(first, 3)(p)}
 		}))
 	}
-	own := func(first float64) sumnet.Surface {
+	own := func(first float64, rows int) sumnet.Surface {
 		return must(sumnet.NewSurface([]string{"mean"}, func(p []*graph.Node) *graph.Node {
-			return graph.ReduceAllSum(graph.Square(misses(first, 40)(p)))
+			return graph.ReduceAllSum(graph.Square(misses(first, rows)(p)))
 		}))
 	}
 	for name, c := range map[string]struct {
@@ -70,19 +70,21 @@ func TestACertificateHoldsDataOnlyIfAsked(t *testing.T) {
 		x              []float64
 		secret         string
 	}{
-		"a network":       {network, otherNetwork, fitted, fmt.Sprint(-data.Targets[0][0])},
-		"least squares":   {squares(98.765), squares(98.766), []float64{33}, "98.765"},
-		"a long function": {own(98.765), own(98.766), []float64{5}, "98.765"},
+		"a network":        {network, otherNetwork, fitted, fmt.Sprint(-data.Targets[0][0])},
+		"least squares":    {squares(98.765), squares(98.766), []float64{33}, "98.765"},
+		"a long function":  {own(98.765, 40), own(98.766, 40), []float64{5}, "98.765"},
+		"a short function": {own(98.765, 3), own(98.766, 3), []float64{5}, "98.765"},
 	} {
 		path := filepath.Join(t.TempDir(), "proof.json")
 		shows := func(certificate *proof.Certificate) bool {
 			if err := certificate.Save(path); err != nil {
 				t.Fatal(err)
 			}
-			return strings.Contains(fmt.Sprint(must(certificate.Verify()), string(must(os.ReadFile(path)))), c.secret)
+			must(certificate.Verify())
+			return strings.Contains(string(must(os.ReadFile(path))), c.secret)
 		}
 		if shows(must(proof.IsolatedOn(c.surface, must(descent.Descend(t.Context(), c.surface, c.x))[0].X))) {
-			t.Errorf("%s: the file or the theorem holds a row", name)
+			t.Errorf("%s: the file holds a row", name)
 		}
 		loaded := must(proof.Load(path))
 		if _, err := loaded.Verify(); !errors.Is(err, proof.ErrWithheld) {
