@@ -28,6 +28,9 @@ type End struct {
 	Energy float64   // the energy there
 	Status Status
 
+	// Cause says why a search diverged at its start. On a surface of [sumnet.NewLeastSquares] it names the row to blame.
+	Cause string `json:",omitempty"`
+
 	// Steps is the number of steps that [Descend] tried, or of iterations that an [Optimiser] made.
 	Steps int
 
@@ -90,7 +93,17 @@ func (p *Probe) Descend(x []float64) End {
 	if status == Succeeded {
 		status = Converged
 	}
-	return End{X: slices.Clone(d.here.X), Energy: d.here.Energy, Status: status, Steps: d.steps}
+	return p.explained(End{X: slices.Clone(d.here.X), Energy: d.here.Energy, Status: status, Steps: d.steps})
+}
+
+// explained adds the cause to an end that diverged without a step. One that ran away later has only itself to blame.
+func (p *Probe) explained(end End) End {
+	if end.Status == Diverged && end.Steps == 0 {
+		if _, err := sumnet.At(p.surface, end.X); err != nil {
+			end.Cause = err.Error()
+		}
+	}
+	return end
 }
 
 // startAt returns a damped descent that begins at x, and reuses the probe's memory.

@@ -133,7 +133,7 @@ func (r *Run) minimise(o Optimiser) (end End, err error) {
 		default:
 			panic(cause)
 		}
-		if end = r.end; err != nil {
+		if end = r.probe.explained(r.end); err != nil {
 			err = fmt.Errorf("%s: %w", o.Name(), err)
 		}
 	}()

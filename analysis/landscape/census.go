@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,6 +17,9 @@ type Census struct {
 	Groups   []Group  `json:"groups"`   // by ascending energy
 	Diverged int      `json:"diverged"` // starts at which the energy was not finite; they are in no group
 	Ends     []End    `json:"ends,omitempty"`
+
+	// Cause says why a start diverged, for the first that has a [descent.End.Cause].
+	Cause string `json:"cause,omitempty"`
 
 	// Correct is the share of starts whose end gets every example right once the outputs are rounded. Such a network
 	// does its task, whether or not its energy is low. It is nil unless the surface is [sumnet.Scored].
@@ -67,10 +71,11 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 
 	c := Census{Settings: settings, Ends: make([]End, starts.N)}
 	classifier, findings := classify.New(s), make([]finding, starts.N)
+	causes := make([]string, starts.N)
 	err = descent.Each(ctx, s, starts.N, func(i int, p *descent.Probe) error {
 		end, err := search.run(classifier, p, starts.Seed, i, starts.At(i, dim))
 		if err != nil || end.Status == descent.Diverged {
-			c.Ends[i] = End{Status: end.Status, Group: -1}
+			c.Ends[i], causes[i] = End{Status: end.Status, Group: -1}, end.Cause
 			return err
 		}
 		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
@@ -81,6 +86,7 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 		return Census{}, err
 	}
 	typical := c.group(findings, !hasCopies(s, classifier))
+	c.Cause = cmp.Or(causes...)
 	if _, scored := sumnet.As[sumnet.Scored](s); scored {
 		c.countCorrect(findings)
 	}
