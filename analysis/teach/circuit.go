@@ -8,7 +8,7 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A circuit is a [Problem] laid out for the search. Weights are whole numbers, in the order of the network's parameters.
+// A circuit is a [Problem] laid out for the search. Weights are whole numbers, in the order of params.
 type circuit struct {
 	Problem
 	bits    int

@@ -10,7 +10,8 @@
 //   - [Problem.Fewest] finds a least teaching set, and proves that none is smaller.
 //   - [Problem.Essential] says which examples of a set are needed, and what each rules out.
 //
-// The functions [Teaches], [Fewest] and [Essential] do the same for a reading of the tied adder, of which more is known:
+// The functions [Teaches], [Fewest] and [Essential] do the same for a reading of the tied adder.
+// More is known of it:
 //
 //   - [Core], [Construction] and [AtBound] write sets down by rule, for any N.
 //   - The whole network needs N + 5 examples, by a theorem whose condition [MissingCases] tests.

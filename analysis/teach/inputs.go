@@ -48,7 +48,7 @@ func (c *circuit) listInputs() error {
 		cases += len(c.inputs) << len(g.reads)
 	}
 	if cases > maxCases {
-		return fmt.Errorf("the network is too large: its inputs, times the states that its units read, are %d and the limit is %d",
+		return fmt.Errorf("the inputs, times the states that the units read, come to %d, and the limit is %d",
 			cases, maxCases)
 	}
 	slices.SortStableFunc(c.inputs, func(x, y class) int {

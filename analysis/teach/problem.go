@@ -74,7 +74,7 @@ func (p Problem) Inputs() ([]sumnet.Example, error) {
 }
 
 // Tests returns examples that stand for all: a network that the problem allows, and that is right on these, is right
-// on every input. They are the [Construction] under a reading of the tied adder, and otherwise all the [Problem.Inputs].
+// on every input. They are the [Construction] under a reading of the tied adder, and otherwise all the inputs.
 func (p Problem) Tests() ([]sumnet.Example, error) {
 	c, err := p.compile()
 	if err != nil {
@@ -86,7 +86,7 @@ func (p Problem) Tests() ([]sumnet.Example, error) {
 	return examplesOf(c.bits, c.inputs), nil
 }
 
-// Mistakes returns the [Problem.Inputs] on which the network, with binary neurons and the given weights, misses its target.
+// Mistakes returns the [Problem.Inputs] on which the binary network with the given weights misses its target.
 func (p Problem) Mistakes(weights []float64) ([]sumnet.Example, error) {
 	inputs, err := p.Inputs()
 	if err != nil {

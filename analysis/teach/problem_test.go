@@ -88,7 +88,8 @@ func TestReferenceSizes(t *testing.T) {
 	}{
 		{adder(sumnet.TiedAdder, 2), [3]int{9, 6, 5}},
 		{adder(sumnet.TiedAdder, 3), [3]int{27, 8, 4}},
-		{teach.Problem{Network: must(sumnet.Adder(3, sumnet.Tied)), Task: func(a, b int) int { return a + b }}, [3]int{27, 8, 4}},
+		{teach.Problem{Network: must(sumnet.Adder(3, sumnet.Tied)), Task: func(a, b int) int { return a + b }},
+			[3]int{27, 8, 4}},
 		{adder(sumnet.UntiedAdder, 1), [3]int{4, 4, 4}},
 		{adder(sumnet.UntiedAdder, 2), [3]int{16, 10, 9}},
 		{adder(sumnet.SpareAdder, 2), [3]int{9, 9, 9}},
@@ -97,7 +98,8 @@ func TestReferenceSizes(t *testing.T) {
 		{adder(sumnet.RippleAdder, 3), [3]int{27, 2, 0}},
 		{task(func(a, b int) bool { return a > b }, reading("S", true, inputNames...)), [3]int{64, 15, 15}},
 		{task(func(a, b int) bool { return count(5, a, b) > 2 }, reading("S", true, inputNames[:5]...)), [3]int{32, 20, 20}},
-		{task(func(a, b int) bool { return count(3, a, b)%2 == 1 }, reading("A", false, three...), reading("B", false, three...),
+		{task(func(a, b int) bool { return count(3, a, b)%2 == 1 },
+			reading("A", false, three...), reading("B", false, three...),
 			reading("C", false, three...), reading("S", true, "A", "B", "C")), [3]int{8, 8, 8}},
 	} {
 		inputs, least := must(c.Inputs()), must(c.Fewest(t.Context()))
@@ -163,12 +165,15 @@ func TestRandomNetworksWithSharedWeights(t *testing.T) {
 			p.Positive = params[:1]
 		}
 		allowed := func(w []float64) bool { // up to a positive factor
-			return (p.Fixed == nil || w[last]*teacher[last] > 0 || w[last] == 0 && teacher[last] == 0) && (p.Positive == nil || w[0] > 0)
+			return (p.Fixed == nil || w[last]*teacher[last] > 0 || w[last] == 0 && teacher[last] == 0) &&
+				(p.Positive == nil || w[0] > 0)
 		}
 		all := must(sumnet.AllPatterns(2))
 		set := subset(all, rapid.Uint32().Draw(t, "set"))
 		fits := func(w []float64, examples []sumnet.Example) bool {
-			return !slices.ContainsFunc(examples, func(e sumnet.Example) bool { return must(network.Binary(w, e)) != p.Task(e.A, e.B) })
+			return !slices.ContainsFunc(examples, func(e sumnet.Example) bool {
+				return must(network.Binary(w, e)) != p.Task(e.A, e.B)
+			})
 		}
 		if w := must(p.Solution(ctx)); !allowed(w) || !fits(w, all) {
 			t.Fatalf("%v is no solution", w)
@@ -206,7 +211,8 @@ func TestBadProblems(t *testing.T) {
 		"from 1 to 8, not 9":      {Network: must(sumnet.RippleAdder.Network(9))},
 	} {
 		_, err := p.Teaches(t.Context(), nil)
-		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, teach.ErrCannot) != strings.HasPrefix(want, "cannot") {
+		if err == nil || !strings.Contains(err.Error(), want) ||
+			errors.Is(err, teach.ErrCannot) != strings.HasPrefix(want, "cannot") {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -44,7 +44,9 @@ func (c *fewestCmd) Run(ctx context.Context) error {
 	}
 	size := len(least.Examples)
 	if c.JSON {
-		out := leastSet{size, problem.Names(least.Examples), least.Exact, least.LowerBound, c.Bits, c.Flags.Network, reading, nil}
+		out := leastSet{
+			size, problem.Names(least.Examples), least.Exact, least.LowerBound, c.Bits, c.Flags.Network, reading, nil,
+		}
 		for _, w := range least.Witnesses {
 			out.Witnesses = append(out.Witnesses, witness{w.Family, *describeWrong(problem, &w.Counterexample)})
 		}

@@ -85,18 +85,21 @@ func TestEveryNetworkIsTaughtByItsLeastSetAndCertified(t *testing.T) {
 	for network, size := range map[string]int{"tied": 6, "untied": 10, "spare": 9, "ripple": 4} {
 		printed, _ := printedBy(t, "fewest", "--network", network, "--bits", "2", "--json")
 		var least leastSet
-		if err := json.Unmarshal([]byte(printed), &least); err != nil || least.Size != size || least.Network.String() != network {
+		if err := json.Unmarshal([]byte(printed), &least); err != nil || least.Size != size ||
+			least.Network.String() != network {
 			t.Fatalf("%v: %s", err, printed)
 		}
 		path := filepath.Join(t.TempDir(), "proof.json")
 		ask := append([]string{"teaches", "--network", network, "--bits", "2", "--certificate", path}, least.Examples...)
-		if printed, status := printedBy(t, ask[:len(ask)-1]...); status != exitNo || !strings.Contains(printed, "No certificate") {
+		if printed, status := printedBy(t, ask[:len(ask)-1]...); status != exitNo ||
+			!strings.Contains(printed, "No certificate") {
 			t.Errorf("status %d: %s", status, printed)
 		}
 		if printed, status := printedBy(t, ask...); status != exitYes {
 			t.Fatalf("status %d: %s", status, printed)
 		}
-		if printed, status := printedBy(t, "verify", path); status != exitYes || !strings.Contains(printed, "the "+network+" adder") {
+		if printed, status := printedBy(t, "verify", path); status != exitYes ||
+			!strings.Contains(printed, "the "+network+" adder") {
 			t.Errorf("status %d: %s", status, printed)
 		}
 		text, _ := os.ReadFile(path)

@@ -32,14 +32,17 @@ func (t *Theorem) String() string {
 		reach = "The check covered the probes. That they stand for every input is the probe lemma,\n" +
 			"which is proved in analysis/theorems and not checked here."
 	}
-	return fmt.Sprintf("Proved: the examples teach. Some weights are right on them, and any such weights are right on every input.\n"+
+	return fmt.Sprintf("Proved: the examples teach. "+
+		"Some weights are right on them, and any such weights are right on every input.\n"+
 		"  network   %s\n  task      %s\n  weights   %s\n  examples  %v\n"+
 		"Checked exactly: %d Farkas vectors, and %d clauses by unit propagation.\n%s",
 		t.Network, t.Task, t.Weights, t.Examples, t.Farkas, t.Clauses, reach)
 }
 
 func (c *Certificate) theorem() *Theorem {
-	t := &Theorem{Network: c.describeNetwork(), Task: "addition", Weights: "any", Examples: c.Examples, ProbeLemma: c.ProbeLemma}
+	t := &Theorem{
+		Network: c.describeNetwork(), Task: "addition", Weights: "any", Examples: c.Examples, ProbeLemma: c.ProbeLemma,
+	}
 	if c.Answers != nil {
 		t.Task = "the table of answers in the file"
 	}
@@ -80,7 +83,8 @@ func (c *Certificate) describeNetwork() string {
 // partOf reports whether the network has an architecture's inputs, and no unit but the architecture's own.
 func (c *Certificate) partOf(a sumnet.Architecture) bool {
 	whole, err := a.Network(c.Network.Bits())
-	if err != nil || !slices.Equal(whole.Inputs(), c.Network.Inputs()) || !slices.Equal(whole.Places(), c.Network.Places()) {
+	if err != nil || !slices.Equal(whole.Inputs(), c.Network.Inputs()) ||
+		!slices.Equal(whole.Places(), c.Network.Places()) {
 		return false
 	}
 	own := whole.Units()
