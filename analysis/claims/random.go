@@ -11,7 +11,7 @@ import (
 
 func judgeRandom(ctx context.Context, shared *experiments) (Finding, error) {
 	x := learn.Experiment{Bits: 3, Seed: shared.seed}
-	whole, err := learn.MeasureSizes(ctx, x, 100, 50, 20, 8, 5)
+	whole, err := learn.MeasureSizes(ctx, x, 60, 30, 16, 6, 4)
 	if err != nil {
 		return Finding{}, err
 	}
