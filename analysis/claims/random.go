@@ -59,9 +59,9 @@ func squareLaw(
 		numbers[prefix+"trials"] += float64(m.Trials)
 		numbers[prefix+"censored"] += float64(m.Censored)
 	}
-	holds, outcome := square.P >= 0.001 || power.Rate <= 2, "fails"
+	holds, outcome := square.P >= 0.001 || power.Rate <= 2, "is rejected"
 	if holds {
-		outcome = "holds"
+		outcome = "is not rejected by these trials"
 	}
 	return holds, fmt.Sprintf("the law %s: from N = %d to %d annealing needs a mean of %s random patterns, "+
 		"and %.0f of %.0f trials gave up; the best c·N² has χ² = %.0f on %d degrees of freedom, against %.1f for %v.",

@@ -18,19 +18,21 @@ func TestTheLawOfRandomExamplesIsJudgedUnderBothReadings(t *testing.T) {
 		}
 		return ms
 	}
-	linear, square := growing(func(n float64) float64 { return 9 * n }), growing(func(n float64) float64 { return 4 * n * n })
+	linear := growing(func(n float64) float64 { return 9 * n })
+	square := growing(func(n float64) float64 { return 4 * n * n })
 	doubling := growing(math.Exp2)
 	for _, c := range []struct {
 		whole, single []learn.Measurement
 		want          Verdict
 		says          string
 	}{
-		{square, linear, Holds, "whole network the law holds"},
-		{linear, doubling, HoldsWithCorrection, "readout the law fails"},
-		{doubling, square, HoldsWithCorrection, "readout the law holds"},
-		{doubling, doubling, Fails, "whole network the law fails"},
+		{square, linear, Holds, "whole network the law is not rejected"},
+		{linear, doubling, HoldsWithCorrection, "readout the law is rejected"},
+		{doubling, square, HoldsWithCorrection, "readout the law is not rejected"},
+		{doubling, doubling, Fails, "whole network the law is rejected"},
 	} {
-		if f, err := randomFinding(c.whole, c.single); err != nil || f.Verdict != c.want || !strings.Contains(f.Evidence, c.says) {
+		f, err := randomFinding(c.whole, c.single)
+		if err != nil || f.Verdict != c.want || !strings.Contains(f.Evidence, c.says) {
 			t.Errorf("got %s (%s, %v), want %s", f.Verdict, f.Evidence, err, c.want)
 		}
 	}

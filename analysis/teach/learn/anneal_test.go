@@ -66,7 +66,8 @@ func TestTheEnergyIsTheNumberOfWrongBits(t *testing.T) {
 		inputs := must(p.Inputs())
 		rng.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
 		inputs = inputs[:min(len(inputs), rng.IntN(200))]
-		a := must(AnnealProblem(context.Background(), p, slices.Concat(inputs, inputs), Schedule{Sweeps: 2, Attempts: 1}, seed))
+		twice := slices.Concat(inputs, inputs)
+		a := must(AnnealProblem(context.Background(), p, twice, Schedule{Sweeps: 2, Attempts: 1}, seed))
 		wrong := 0
 		for _, e := range inputs {
 			wrong += bits.OnesCount(uint(must(p.Network.Binary(a.Weights, e)) ^ p.Target(e)))
@@ -127,10 +128,12 @@ func TestTheChancesOfTheInputsAddUpToOne(t *testing.T) {
 }
 
 func TestAnImpossibleTaskIsRefused(t *testing.T) {
-	unit := sumnet.Unit{Name: "S", Threshold: "h", Output: true, Synapses: []sumnet.Synapse{{Weight: "w", From: []string{"x0", "y0"}}}}
+	unit := sumnet.Unit{Name: "S", Threshold: "h", Output: true,
+		Synapses: []sumnet.Synapse{{Weight: "w", From: []string{"x0", "y0"}}}}
 	xor := teach.Problem{Network: must(sumnet.NewNetwork(1, unit))}
 	_, once := AnnealProblem(t.Context(), xor, nil, Schedule{}, 1)
-	_, often := MeasureSizes(t.Context(), Experiment{Bits: 1, Problem: func(int) (teach.Problem, error) { return xor, nil }}, 2)
+	x := Experiment{Bits: 1, Problem: func(int) (teach.Problem, error) { return xor, nil }}
+	_, often := MeasureSizes(t.Context(), x, 2)
 	if !errors.Is(once, teach.ErrCannot) || !errors.Is(often, teach.ErrCannot) {
 		t.Errorf("got %v and %v", once, often)
 	}

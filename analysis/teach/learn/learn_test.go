@@ -156,6 +156,8 @@ func TestTeachers(t *testing.T) {
 func TestBadExperimentsAndCancellation(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	ctx, x := t.Context(), Experiment{Bits: 2, Trials: 2}
+	untied := Experiment{Network: sumnet.UntiedAdder, Bits: 2, Inputs: sumnet.Classes}
+	huge := teach.Problem{Network: sumnet.Figure1(), Fixed: map[string]int{"w1": -100_000}}
 	twoBits := func(int) (teach.Problem, error) { return teach.Problem{Network: sumnet.Figure1()}, nil }
 	for want, err := range map[string]error{
 		"from 1 to 10, not 11": failure(MeasureSizes(ctx, Experiment{Bits: 10}, 2, 2)),
@@ -168,13 +170,12 @@ func TestBadExperimentsAndCancellation(t *testing.T) {
 		"is empty":             failure(Curve(ctx, x, FromSet(nil), 1)),
 		"is nil":               failure(Curve(ctx, x, nil, 1)),
 		"examples, not 0":      failure(Curve(ctx, x, AtRandom, 0)),
-		"draw patterns":        failure(MeasureSizes(ctx, Experiment{Network: sumnet.UntiedAdder, Bits: 2, Inputs: sumnet.Classes}, 2)),
+		"draw patterns":        failure(MeasureSizes(ctx, untied, 2)),
 		"either a Problem":     failure(MeasureSizes(ctx, Experiment{Problem: twoBits, Reading: singleFixed, Bits: 2}, 2)),
 		"a network of 2":       failure(MeasureSizes(ctx, Experiment{Problem: twoBits, Bits: 2}, 2, 2)),
 		"needs a network":      failure(AnnealProblem(ctx, teach.Problem{}, nil, Schedule{}, 1)),
-		"of size 100000": failure(AnnealProblem(ctx, teach.Problem{Network: sumnet.Figure1(), Fixed: map[string]int{"w1": -100_000}},
-			nil, Schedule{}, 1)),
-		"three sizes": failure(Fit(Power, nil)),
+		"of size 100000":       failure(AnnealProblem(ctx, huge, nil, Schedule{}, 1)),
+		"three sizes":          failure(Fit(Power, nil)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
