@@ -10,13 +10,14 @@ import (
 )
 
 func judgeRandom(ctx context.Context, shared *experiments) (Finding, error) {
+	// For its cost, a trial tells most about the law at the first size and at the last two.
 	x := learn.Experiment{Bits: 3, Seed: shared.seed}
-	whole, err := learn.MeasureSizes(ctx, x, 60, 30, 16, 6, 4)
+	whole, err := learn.MeasureSizes(ctx, x, 200, 40, 10, 12, 4)
 	if err != nil {
 		return Finding{}, err
 	}
 	x.Reading = teach.Reading{Outputs: teach.Single, Readout: teach.Fixed}
-	single, err := learn.MeasureSizes(ctx, x, 300, 150, 60, 24, 12)
+	single, err := learn.MeasureSizes(ctx, x, 100, 60, 40, 16, 8)
 	if err != nil {
 		return Finding{}, err
 	}
