@@ -26,28 +26,17 @@ type StepLimited interface {
 	MaxStep() float64
 }
 
-// Regularised is a surface that may have a weight decay. A decay holds the
-// weights finite, so no minimum of such a surface is sought at infinity.
-type Regularised interface {
-	Surface
-	// Decay returns the factor λ of the term λ·Σp² in the energy, or 0 if there is none.
+// Neural is a surface that is the error of a network on some examples. Its methods are those of [Energy], and a
+// type that embeds an energy has them too. Only on such a surface can a point be a minimum at infinity.
+type Neural interface {
+	Solvable
+	Network() *Network
 	Decay() float64
-}
-
-// Itemised is a surface whose energy is a sum over examples.
-type Itemised interface {
-	Surface
-	// Terms returns the summands of the energy.
 	Terms() []Term
-	// PerExample returns the energy of one example of each term.
+	States(weights []float64) ([]UnitState, error)
 	PerExample(weights []float64) ([]float64, error)
-}
-
-// Scored is a surface whose points are networks that answer examples rightly or wrongly.
-// For [As], an [Energy] whose targets are measurements is not one.
-type Scored interface {
-	Surface
-	// Accuracy returns the share of the examples on which every output is right once it is rounded.
+	Labelled() bool
+	Margins(weights []float64) ([]float64, error)
 	Accuracy(weights []float64) (float64, error)
 }
 
@@ -74,12 +63,6 @@ func As[T any](s Surface) (capability T, ok bool) {
 			break
 		}
 		s = wrapper.Unwrap()
-	}
-	// An energy has the method Accuracy whatever its targets, but measurements are neither right nor wrong.
-	if scored, asked := any(&capability).(*Scored); asked && ok {
-		if e, isEnergy := (*scored).(interface{ labelled() bool }); isEnergy && !e.labelled() {
-			return *new(T), false
-		}
 	}
 	return capability, ok
 }

@@ -203,9 +203,8 @@ func TestAccuracyRoundsToTheTrainingLabels(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	noise := unit(sumnet.Logistic, oneColumn(uniform(rng, 30, 0, 1), uniform(rng, 30, 0.05, 0.45)))
 	wantError(t, errorOf(noise.Accuracy([]float64{0, 1})), "measurements")
-	_, scoresNoise := sumnet.As[sumnet.Scored](noise)
-	if _, scoresGrades := sumnet.As[sumnet.Scored](grades); scoresNoise || !scoresGrades {
-		t.Errorf("noise is scored: %t; grades are: %t", scoresNoise, scoresGrades)
+	if noise.Labelled() || !grades.Labelled() {
+		t.Errorf("noise is labelled: %t; grades are: %t", noise.Labelled(), grades.Labelled())
 	}
 }
 

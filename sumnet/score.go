@@ -95,15 +95,15 @@ func (e *Energy) MeanError(weights []float64) (float64, error) {
 	return sum, err
 }
 
-// labelled reports whether every target is a label, so that an answer is right or wrong.
-func (e *Energy) labelled() bool {
+// Labelled reports whether every target is a label, so that an answer is right or wrong.
+func (e *Energy) Labelled() bool {
 	return e.data == nil || !slices.ContainsFunc(e.network.targets(), func(t target) bool { return t.Labels == nil })
 }
 
 // Margins returns, for each term, how far its worst output is from being rounded to another label.
 // It is negative if an output is wrong, and 0 if one is exactly half-way. See [Energy.Accuracy] for the labels.
 func (e *Energy) Margins(weights []float64) ([]float64, error) {
-	if !e.labelled() {
+	if !e.Labelled() {
 		return nil, errors.New("the training set's targets are measurements or never vary, so no answer is right or wrong; " +
 			"use MeanError, and make the energy of a test set with Energy.Test")
 	}
@@ -140,7 +140,7 @@ func (e *Energy) Margins(weights []float64) ([]float64, error) {
 //
 // Labels are the bits of a task, or a target that holds text, or 0 and 1. Any two values, or up to ten whole numbers,
 // are labels too if there are at least twice as many rows as values. Other targets are measurements: Accuracy then
-// returns an error, and the energy is not [Scored].
+// returns an error; see [Energy.Labelled].
 func (e *Energy) Accuracy(weights []float64) (float64, error) {
 	margins, err := e.Margins(weights)
 	if err != nil {

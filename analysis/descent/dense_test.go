@@ -39,7 +39,7 @@ func TestADenseNetworkTrainsOnMeasurements(t *testing.T) {
 }
 
 // opaque hides that a surface is a network's energy, and keeps its examples and residuals.
-type opaque struct{ sumnet.Itemised }
+type opaque struct{ sumnet.Neural }
 
 func (opaque) HasResiduals() bool { return true }
 

@@ -50,7 +50,7 @@ type History struct {
 	// Tested reports whether there was a [Training.Test].
 	Tested bool
 
-	// Labelled reports whether the surface is [sumnet.Scored]: its targets are labels, such as on and
+	// Labelled reports whether the surface is a network whose targets are labels, such as on and
 	// off, and not measurements. Only then is an answer right or wrong, and the accuracy recorded.
 	Labelled bool
 
@@ -83,7 +83,8 @@ func newRecorder(s sumnet.Surface, t Training) (_ *recorder, err error) {
 			return nil, fmt.Errorf("the test surface has the parameters %v, but must have %v", t.Test.Params(), s.Params())
 		}
 	}
-	_, labelled := sumnet.As[sumnet.Scored](s)
+	network, labelled := sumnet.As[sumnet.Neural](s)
+	labelled = labelled && network.Labelled()
 	blank := History{Optimiser: t.Optimiser.Name(), Tested: t.Test != nil, Labelled: labelled, Measure: "energy E"}
 	if isFit {
 		blank.Measure = errorName(e)
@@ -144,8 +145,8 @@ func (r *recorder) measure(s sumnet.Surface, x []float64, energy float64) (fit, 
 			return 0, 0, err
 		}
 	}
-	if scored, ok := sumnet.As[sumnet.Scored](s); ok && r.blank.Labelled {
-		accuracy, err = scored.Accuracy(x)
+	if network, ok := sumnet.As[sumnet.Neural](s); ok && r.blank.Labelled && network.Labelled() {
+		accuracy, err = network.Accuracy(x)
 	}
 	return fit, accuracy, err
 }

@@ -44,7 +44,7 @@ type minibatches struct {
 
 func newMinibatches(s sumnet.Surface, size int) (*minibatches, error) {
 	energy, _ := sumnet.As[*sumnet.Energy](s)
-	set, ok := sumnet.As[sumnet.Itemised](s)
+	set, ok := sumnet.As[sumnet.Neural](s)
 	if !ok || energy == nil && !hasResiduals(s) || len(set.Terms()) == 0 {
 		return nil, errors.New("the surface has no examples to take a few at a time")
 	}

@@ -128,7 +128,7 @@ func Optimisers(s sumnet.Surface) []Optimiser {
 		GradientDescent{}, Momentum{}, Online{}, Adam{}, ConjugateGradient{},
 		BFGS{}, LevenbergMarquardt{}, Newton{}, Annealing{}, BasinHopping{},
 	}
-	_, hasExamples := sumnet.As[sumnet.Itemised](s)
+	_, hasExamples := sumnet.As[sumnet.Neural](s)
 	return slices.DeleteFunc(all, func(o Optimiser) bool {
 		switch o.(type) {
 		case Online:

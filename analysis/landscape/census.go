@@ -22,7 +22,7 @@ type Census struct {
 	Cause string `json:"cause,omitempty"`
 
 	// Correct is the share of starts whose end gets every example right once the outputs are rounded. Such a network
-	// does its task, whether or not its energy is low. It is nil unless the surface is [sumnet.Scored].
+	// does its task, whether or not its energy is low. It is nil unless the energy is [sumnet.Energy.Labelled].
 	Correct *stats.Estimate `json:"correct,omitempty"`
 }
 
@@ -87,7 +87,7 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 	}
 	typical := c.group(findings, !hasCopies(s, classifier))
 	c.Cause = cmp.Or(causes...)
-	if _, scored := sumnet.As[sumnet.Scored](s); scored {
+	if labelled(s) {
 		c.countCorrect(findings)
 	}
 	for i := range c.Groups {

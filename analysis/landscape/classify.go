@@ -58,7 +58,7 @@ func describe(s sumnet.Surface, x []float64, v classify.Verdict) (Classification
 		c.Diverging = append(c.Diverging, s.Params()[i])
 	}
 	var err error
-	if n, ok := sumnet.As[Neural](s); ok {
+	if n, ok := sumnet.As[sumnet.Neural](s); ok {
 		c.Saturated, err = saturations(n, x)
 	}
 	return c, err
@@ -68,7 +68,7 @@ func describe(s sumnet.Surface, x []float64, v classify.Verdict) (Classification
 // meant it to. But it may also change the energy, so the classifier must not look inside unasked.
 func hidesNetwork(s sumnet.Surface) bool {
 	value := reflect.Indirect(reflect.ValueOf(s))
-	if _, shown := sumnet.As[Neural](s); shown || value.Kind() != reflect.Struct {
+	if _, shown := sumnet.As[sumnet.Neural](s); shown || value.Kind() != reflect.Struct {
 		return false
 	}
 	for _, field := range value.Fields() {
@@ -76,7 +76,7 @@ func hidesNetwork(s sumnet.Surface) bool {
 			continue
 		}
 		if inner, ok := field.Interface().(sumnet.Surface); ok {
-			if _, ok := sumnet.As[Neural](inner); ok {
+			if _, ok := sumnet.As[sumnet.Neural](inner); ok {
 				return true
 			}
 		}
@@ -84,7 +84,7 @@ func hidesNetwork(s sumnet.Surface) bool {
 	return false
 }
 
-func saturations(n Neural, x []float64) ([]Saturation, error) {
+func saturations(n sumnet.Neural, x []float64) ([]Saturation, error) {
 	states, err := n.States(x)
 	if err != nil {
 		return nil, err

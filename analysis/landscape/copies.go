@@ -21,7 +21,7 @@ type invariant func(x []float64) ([]float64, error)
 // invariantOf returns the invariant for the symmetry that the surface is seen to have, or nil if there is none.
 // It looks for the symmetry near the given minimum.
 func invariantOf(p *descent.Probe, s sumnet.Surface, minimum Stop) invariant {
-	if n, ok := sumnet.As[Neural](s); ok {
+	if n, ok := sumnet.As[sumnet.Neural](s); ok {
 		return answersOf(n)
 	}
 	for _, c := range []cluster{{3, false}, {3, true}, {2, false}, {2, true}} {
@@ -33,7 +33,7 @@ func invariantOf(p *descent.Probe, s sumnet.Surface, minimum Stop) invariant {
 }
 
 // answersOf returns a network's outputs on every example. Permuting or negating hidden units changes none of them.
-func answersOf(n Neural) invariant {
+func answersOf(n sumnet.Neural) invariant {
 	outputs := n.Network().Outputs()
 	return func(x []float64) (answers []float64, err error) {
 		states, err := n.States(x)

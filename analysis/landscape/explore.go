@@ -70,7 +70,7 @@ type Pass struct {
 // A symmetry makes copies of every point, and the terrain holds one of each:
 //
 //   - A continuous symmetry gives zero modes, and a level valley of stationary points. A valley is one point.
-//   - On a [Neural] surface, points with the same energy and the same outputs on every example are one,
+//   - On a [sumnet.Neural] surface, points with the same energy and the same outputs on every example are one,
 //     as they are when hidden units are permuted or negated.
 //   - If the energy does not change when the parameters are read as the places of atoms and turned, points
 //     with the same energy and the same distances between atoms are one.
@@ -218,7 +218,7 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 func (e *explorer) checkFirstMinima(reached float64) error {
 	// Without a decay, a network often has a level valley high above its real minima, which lie at infinity.
 	// A map of that valley alone would mislead.
-	_, isNetwork := sumnet.As[Neural](e.surface)
+	_, isNetwork := sumnet.As[sumnet.Neural](e.surface)
 	worthMapping := func(m Stop) bool {
 		return !isNetwork || m.Flat == 0 || m.Energy <= reached+e.minima.noise+1e-6*math.Abs(reached)
 	}

@@ -24,14 +24,11 @@ type Failures struct {
 
 // FindFailures looks at every end of a census of the network that is not a solution.
 func FindFailures(ctx context.Context, s sumnet.Surface, c Census) (Failures, error) {
-	e, ok := sumnet.As[interface {
-		Terms() []sumnet.Term
-		Margins(weights []float64) ([]float64, error)
-	}](s)
+	e, ok := sumnet.As[sumnet.Neural](s)
 	if !ok {
 		return Failures{}, errors.New("the surface has no examples: it is not a network's energy")
 	}
-	if _, scored := sumnet.As[sumnet.Scored](s); !scored {
+	if !e.Labelled() {
 		return Failures{}, errors.New("the targets are measurements, so no answer is right or wrong; " +
 			"the energy's PerExample gives the error of each example")
 	}

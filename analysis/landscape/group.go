@@ -32,8 +32,8 @@ func (search Search) examine(
 	s sumnet.Surface, classifier *classify.Classifier, p *descent.Probe, end descent.End,
 ) (finding, error) {
 	f := finding{level: end.Energy}
-	if scored, ok := sumnet.As[sumnet.Scored](s); ok {
-		accuracy, err := scored.Accuracy(end.X)
+	if network, ok := sumnet.As[sumnet.Neural](s); ok && network.Labelled() {
+		accuracy, err := network.Accuracy(end.X)
 		if err != nil {
 			return f, err
 		}
@@ -53,7 +53,7 @@ func (search Search) examine(
 // hasCopies reports whether each minimum of a surface comes with copies, in which hidden units are negated or
 // change places. A decay spoils the first symmetry, and only a dense network, which has no bits, has the second.
 func hasCopies(s sumnet.Surface, classifier *classify.Classifier) bool {
-	n, ok := sumnet.As[Neural](s)
+	n, ok := sumnet.As[sumnet.Neural](s)
 	return classifier.Saturates() || ok && n.Network().Bits() == 0
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/classify"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // A Kind says what a point is. A minimum here is a point with nothing lower nearby.
@@ -38,17 +37,6 @@ const (
 // A [Channel] traps descent as they do, but is not one: each of its points has lower ones next to it.
 func (k Kind) IsLocalMinimum() bool {
 	return k == StrictMinimum || k == FlatMinimum || k == MinimumAtInfinity
-}
-
-// Neural is the capability of a surface that is the error of a network, as [sumnet.Energy] is. It shows the
-// classifier which units are saturated, and only on such a surface can a point be a minimum at infinity.
-// Analyses find it with [sumnet.As]. A network with a weight decay should also be [sumnet.Regularised].
-type Neural interface {
-	sumnet.Surface
-	Network() *sumnet.Network
-	Terms() []sumnet.Term
-	Tolerance() float64 // see [sumnet.Solvable]
-	States(weights []float64) ([]sumnet.UnitState, error)
 }
 
 // A Classification is the kind of a point, with the evidence for it.

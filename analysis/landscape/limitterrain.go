@@ -19,7 +19,7 @@ func exploreLimit(ctx context.Context, s sumnet.Surface, census Census, settings
 	if err != nil {
 		return Terrain{}, err
 	}
-	network, _ := sumnet.As[Neural](s) // Only a network saturates.
+	network, _ := sumnet.As[sumnet.Neural](s) // Only a network saturates.
 	c := &limitCatalogue{answers: answersOf(network), same: settings.Same, unit: a.unit}
 	t, ends := Terrain{Params: s.Params(), FailedStarts: settings.Starts.N}, [][]float64{}
 	for _, g := range census.Commonest() {

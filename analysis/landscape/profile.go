@@ -168,7 +168,7 @@ func (p *Profile) sharpenPeaks(ctx context.Context, s sumnet.Surface) error {
 
 // byExample adds the energy of each example at every point, if the surface has examples.
 func (p Profile) byExample(ctx context.Context, s sumnet.Surface) (Profile, error) {
-	examples, ok := sumnet.As[sumnet.Itemised](s)
+	examples, ok := sumnet.As[sumnet.Neural](s)
 	if !ok {
 		return p, nil
 	}

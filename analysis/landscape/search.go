@@ -62,13 +62,18 @@ func (s *Settings) recordSearch(search Search) {
 	}
 }
 
+// labelled reports whether the surface is a network whose answers are right or wrong.
+func labelled(s sumnet.Surface) bool {
+	network, ok := sumnet.As[sumnet.Neural](s)
+	return ok && network.Labelled()
+}
+
 // filled returns the search with its default budget filled in, or says why it does not suit the surface.
 func (search Search) filled(s sumnet.Surface) (Search, error) {
-	_, scored := sumnet.As[sumnet.Scored](s)
 	switch {
 	case math.IsNaN(search.Target) || math.IsInf(search.Target, 0):
 		return search, fmt.Errorf("the target must be a finite number, not %v", search.Target)
-	case search.Rounded && !scored:
+	case search.Rounded && !labelled(s):
 		return search, errors.New("the surface has no outputs to round")
 	case search.Optimiser == nil && (search.Budget != 0 || search.Batch != 0 || search.Settle):
 		return search, errors.New("a budget, minibatches and settling apply only to an optimiser, so choose one")

@@ -27,10 +27,10 @@ func New(s sumnet.Surface) *Classifier {
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
-	if neural, ok := sumnet.As[Neural](s); ok {
+	if neural, ok := sumnet.As[sumnet.Neural](s); ok {
 		n := newNetwork(neural)
 		c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
-		if decayed, ok := sumnet.As[sumnet.Regularised](s); !ok || decayed.Decay() == 0 {
+		if neural.Decay() == 0 {
 			c.network = n
 		}
 	}

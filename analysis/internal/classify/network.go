@@ -10,17 +10,9 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Neural is the capability that landscape.Neural documents.
-type Neural interface {
-	sumnet.Solvable
-	Network() *sumnet.Network
-	Terms() []sumnet.Term
-	States(weights []float64) ([]sumnet.UnitState, error)
-}
-
 // A network is a network's description, with indices in place of names. The zero value has no units.
 type network struct {
-	surface  Neural
+	surface  sumnet.Neural
 	terms    []sumnet.Term
 	units    []unit
 	groups   []group
@@ -40,7 +32,7 @@ type group struct {
 	units, params []int
 }
 
-func newNetwork(s Neural) *network {
+func newNetwork(s sumnet.Neural) *network {
 	n := &network{surface: s, terms: s.Terms()}
 	params, names := s.Params(), s.Network().Inputs()
 	states, err := s.States(make([]float64, len(params)))
