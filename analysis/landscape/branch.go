@@ -47,7 +47,7 @@ type BranchPoint struct {
 	Index  int // the number of the Hessian's negative eigenvalues
 }
 
-// An Event is a place on a branch where an eigenvalue of the Hessian is zero. Its index is that of the branch beyond it.
+// An Event is a place on a branch where an eigenvalue of the Hessian is zero. It has the index of the branch beyond.
 type Event struct {
 	BranchPoint
 	Kind Bifurcation

@@ -130,7 +130,7 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 	}
 }
 
-// The least energy that an independent search found on the wall of the bad basin is 2.6223, and every way must cross it.
+// Every way must cross the wall of the bad basin, on which an independent search found no energy below 2.6223.
 func TestLowestWayOutOfAChannel(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the long search")

@@ -30,7 +30,7 @@ func TestATrailFollowsABendButNotOverARidge(t *testing.T) {
 			t.Fatalf("with a ridge of %v: %v, %v", ridge, kept, err)
 		}
 		for i := 1; i < len(kept); i++ {
-			if x := partWay(kept[i-1], kept[i], 0.5); math.Pow(x[1]-x[0]*x[0], 2) > 1.1e-3 {
+			if x := partWay(kept[i-1], kept[i], 0.5); math.Abs(x[1]-x[0]*x[0]) > math.Sqrt(1.1e-3) {
 				t.Errorf("the trail cuts the bend at %v", x)
 			}
 		}
