@@ -1,16 +1,19 @@
 package lab
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/sumlab-go/sumlab/internal/ledger"
 )
 
 // writeBook writes the pages and the index in out, by way of a scratch folder. The chapters
-// are the notebooks just saved there and those that have a page from another run.
+// are the notebooks just saved there, given by the paths at which they ran, and those that
+// have a page from another run.
 func (l *Lab) writeBook(ctx context.Context, j *jupyter, scratch, out string, saved []string) error {
 	pages := filepath.Join(scratch, "pages")
 	if err := os.Mkdir(pages, 0o755); err != nil {
@@ -21,19 +24,17 @@ func (l *Lab) writeBook(ctx context.Context, j *jupyter, scratch, out string, sa
 		if err != nil {
 			return err
 		}
-		args := []string{pages}
+		origins := map[string]string{}
 		for _, entry := range entries {
 			name := entry.Name()
-			hasPage := book.Has(pageOf(name)) && exists(filepath.Join(out, pageOf(name)))
-			if slices.Contains(saved, name) || filepath.Ext(name) == ".ipynb" && hasPage {
-				args = append(args, filepath.Join(out, name))
+			if filepath.Ext(name) == ".ipynb" && book.Has(pageOf(name)) && exists(filepath.Join(out, pageOf(name))) {
+				origins[name] = ""
 			}
 		}
-		cmd, err := j.script(ctx, "book.py", args...)
-		if err != nil {
-			return err
+		for _, path := range saved {
+			origins[filepath.Base(path)] = filepath.Dir(path)
 		}
-		if err := l.step("nbconvert", cmd); err != nil {
+		if err := l.writePages(ctx, j, pages, out, origins); err != nil {
 			return err
 		}
 		if exists(filepath.Join(pages, filepath.Dir(libraryScript))) { // A chapter has toys.
@@ -47,4 +48,26 @@ func (l *Lab) writeBook(ctx context.Context, j *jupyter, scratch, out string, sa
 		l.say("The book is at %s", filepath.Join(out, "index.html"))
 	}
 	return err
+}
+
+// writePages runs book.py, which describes the arguments, and passes on its remarks.
+func (l *Lab) writePages(ctx context.Context, j *jupyter, pages, out string, origins map[string]string) error {
+	encoded, err := json.Marshal(origins)
+	if err != nil {
+		return err
+	}
+	cmd, err := j.script(ctx, "book.py", pages, out, string(encoded))
+	if err != nil {
+		return err
+	}
+	var log bytes.Buffer
+	cmd.Stderr = &log
+	remarks, err := cmd.Output()
+	if err != nil {
+		return l.failure("nbconvert", log.Bytes(), err)
+	}
+	for remark := range strings.Lines(string(remarks)) {
+		l.say("%s", strings.TrimSpace(remark))
+	}
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/sumlab-go/sumlab"
+	"github.com/sumlab-go/sumlab/analysis/claims"
 	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
@@ -36,19 +37,23 @@ func committedBook(t *testing.T) string {
 }
 
 // TestBookInABrowser reads the book on a phone: from its files with no network, and once from a static host.
+// Then it plays with the toys in Firefox.
 func TestBookInABrowser(t *testing.T) {
 	browser := labtest.Browser(t)
 	book := committedBook(t)
 	files := (&url.URL{Scheme: "file", Path: book + "/"}).String()
 	host := httptest.NewServer(http.StripPrefix("/book", http.FileServer(http.Dir(book))))
 	defer host.Close()
+	inChromium := func(play func(player, string)) func(*testing.T, *rod.Page, string) {
+		return func(t *testing.T, page *rod.Page, root string) { play(player{chromiumTab{page}, t}, root) }
+	}
 	for _, c := range []struct {
 		name, root string
 		read       func(*testing.T, *rod.Page, string)
 	}{
 		{"alone", files, standsAlone}, {"order", files, followsTheMap}, {"comforts", files, readsComfortably},
-		{"playground", files, playsLikeTheLibrary}, {"still", files, keepsItsStills},
-		{"hosted", host.URL + "/book/", opensASharedAddress},
+		{"playground", files, inChromium(player.plays)}, {"finger", files, followsAFinger}, {"still", files, keepsItsStills},
+		{"hosted", host.URL + "/book/", inChromium(player.opensSharedAddresses)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			page := browser.MustPage().Timeout(labtest.Patience).MustSetViewport(390, 800, 1, false)
@@ -61,6 +66,16 @@ func TestBookInABrowser(t *testing.T) {
 			}
 		})
 	}
+	t.Run("firefox", func(t *testing.T) {
+		err := rod.Try(func() {
+			p := player{labtest.StartFirefox(t), t}
+			p.plays(files)
+			p.opensSharedAddresses(host.URL + "/book/")
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
 }
 
 // texts evaluates a script that returns a list of strings.
@@ -125,7 +140,8 @@ func standsAlone(t *testing.T, page *rod.Page, root string) {
 
 // followsTheMap turns the pages, which must come in the order of the map in the first of them.
 func followsTheMap(t *testing.T, page *rod.Page, root string) {
-	page.MustNavigate(root + pageOf(firstNotebook)).MustWaitLoad()
+	page.MustNavigate(root + "index.html").MustWaitLoad()
+	page.MustNavigate(page.MustElementR(".button", "Start reading").MustProperty("href").Str()).MustWaitLoad()
 	chapters := texts(page, `() => [...document.querySelectorAll(".text_cell table")]
 		.map(table => [...table.querySelectorAll("td:first-child a")].map(a => a.href))
 		.sort((a, b) => b.length - a.length)[0]`)
@@ -149,9 +165,12 @@ func readsComfortably(t *testing.T, page *rod.Page, root string) {
 	if findings := page.MustElements(".findings li"); len(findings) < 3 {
 		t.Errorf("the index lists %d findings; they come from the first list in the README", len(findings))
 	}
-	page.MustElement(`.entry[href="01_the_network.html"] img`).MustClick()
+	wantList(t, texts(page, `() => [...document.querySelectorAll("#figures + div a:has(img) b")].map(b => b.textContent)`),
+		"Figure 1", "Figure 2", "Figure 3", "Figure 4")
+	wantParts(t, page.MustElement(".verdicts").MustText(), string(claims.Holds))
+	page.MustElement("#figures + div img").MustClick()
 
-	figure := labtest.InView(page.MustElement(".figure img"))
+	figure := labtest.InView(page.MustElement(":target .figure img"))
 	figure.MustTap()
 	small, large := figure.MustShape().Box(), page.MustElement("dialog img").MustShape().Box()
 	if large.Width < 1.4*small.Width {

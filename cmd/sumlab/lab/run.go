@@ -72,7 +72,7 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 			if run.Unsaved = l.save(ctx, run, options.Out); run.Unsaved != nil {
 				unsaved = append(unsaved, run.Unsaved.Error())
 			} else {
-				saved = append(saved, filepath.Base(run.Notebook))
+				saved = append(saved, run.Notebook)
 			}
 		}
 		report(run.Result)

@@ -1,9 +1,14 @@
-"""Usage: book.py FOLDER NOTEBOOK...
+"""Usage: book.py FOLDER BOOK ORIGINS
 
-Writes the HTML book in the folder: a chapter for each executed notebook, the manual, and an index. The pages load
-nothing from elsewhere. Links are checked against what is written here and what lies beside the notebooks.
+Writes the HTML book's pages in FOLDER: a chapter for each executed notebook, the manual, and an index. The pages load
+nothing from elsewhere. The notebooks are in BOOK, where the pages will go, and links are checked against what lies
+there. ORIGINS is a JSON object that gives each notebook's name the folder in which it has just run, or "" if it is
+from an earlier run. What a reader should be told is printed.
+
+No notebook is named here. Each gives its own part, in its metadata, and tags the cells to which the index leads.
 """
 
+import json
 import os
 import re
 import shutil
@@ -12,34 +17,20 @@ from pathlib import Path
 
 import nbformat
 from bs4 import BeautifulSoup
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, pass_context
+from jinja2.runtime import Context
 from nbconvert import HTMLExporter
 from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
-from pages import Page
+from pages import Landmark, Page
+from pictures import with_attachments
 from prose import markdown
 from pygments.formatters import HtmlFormatter
 
 LIBRARY = Path(os.environ["SUMLAB_LIBRARY"])
 WEB = Path(__file__).with_name("web")
-
-
-def reading_order() -> dict[str, str]:
-    """Returns the book's notebooks in order, each with the heading of its part.
-
-    File names cannot change, so they do not give the order. The map in the first notebook does: it is the table
-    that links the most notebooks, and a row of it that is only a bold phrase starts a part.
-    """
-    first = LIBRARY / "notebooks" / "00_start_here.ipynb"
-    text = "\n\n".join(cell.source for cell in nbformat.read(first, as_version=4).cells if cell.cell_type == "markdown")
-    tables = re.findall(r"(?:^\|.*\n?)+", text, re.MULTILINE)
-    order, part = {first.name: ""}, ""
-    for row in max(tables, key=lambda table: table.count(".ipynb"), default="").splitlines():
-        if link := re.search(r"\((\w+\.ipynb)", row):
-            order.setdefault(link[1], part)
-        elif heading := re.match(r"\|\s*\*\*(.*?)\*\*", row):
-            part = heading[1]
-    return order
+# This is the part of the notebooks that name none, such as a reader's own.
+LAST_PART = "More notebooks"
 
 
 def with_imports_apart(notebook: NotebookNode) -> NotebookNode:
@@ -56,23 +47,31 @@ def with_imports_apart(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def read_chapters(paths: list[Path]) -> list[Page]:
+@pass_context
+def markdown_cell(context: Context, source: str) -> str:
+    return with_attachments(markdown(source), context.get("cell", {}).get("attachments", {}))
+
+
+def read_chapters(book: Path, origins: dict[str, str]) -> list[Page]:
+    """Returns the chapters in the order of their names, gathered into parts."""
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input_prompt=True,
         exclude_output_prompt=True,
-        # GoNB names no lexer, which nbconvert takes to mean Python.
-        filters={"markdown2html": markdown, "highlight_code": Highlight2HTML(pygments_lexer="go")},
+        filters={
+            "markdown2html": markdown_cell,
+            "highlight_code": Highlight2HTML(pygments_lexer="go"),  # GoNB names no lexer, which would mean Python.
+            "strip_files_prefix": lambda html: html,  # A folder called "files" is a folder like any other.
+        },
     )
-    order = reading_order()
-    for path in sorted(paths):
-        order.setdefault(path.name, "More notebooks")
-    chapters = []
-    for path in sorted(paths, key=lambda path: list(order).index(path.name)):
-        body, _ = exporter.from_notebook_node(with_imports_apart(nbformat.read(path, as_version=4)))
-        page = BeautifulSoup(body, "html.parser")
-        chapters.append(Page(f"notebooks/{path.name}", f"{path.stem}.html", page, order[path.name]))
-    return chapters
+    parts: dict[str, list[Page]] = {}
+    for name, origin in sorted(origins.items()):
+        notebook = nbformat.read(book / name, as_version=4)
+        part = str(notebook.metadata.get("sumlab", {}).get("part", LAST_PART))
+        body = BeautifulSoup(exporter.from_notebook_node(with_imports_apart(notebook))[0], "html.parser")
+        page = Page(f"notebooks/{name}", f"{Path(name).stem}.html", body, Path(origin) if origin else None, part)
+        parts.setdefault(part, []).append(page)
+    return [page for part in sorted(parts, key=lambda part: part == LAST_PART) for page in parts[part]]
 
 
 def read_manual() -> list[Page]:
@@ -81,13 +80,33 @@ def read_manual() -> list[Page]:
     paths = sorted((LIBRARY / "docs").glob("*.md"))
     paths.sort(key=lambda path: [*listed, path.name].index(path.name))
     bodies = (BeautifulSoup(markdown(path.read_text("utf-8")), "html.parser") for path in paths)
-    return [Page(f"docs/{p.name}", f"manual/{p.stem}.html", body) for p, body in zip(paths, bodies, strict=True)]
+    return [
+        Page(f"docs/{path.name}", f"manual/{path.stem}.html", body, path.parent)
+        for path, body in zip(paths, bodies, strict=True)
+    ]
 
 
 def read_findings() -> Page:
     """Returns what the book found, for the index. The README says it in its first list."""
     readme = BeautifulSoup(markdown((LIBRARY / "README.md").read_text("utf-8")), "html.parser")
-    return Page("README.md", "index.html", BeautifulSoup(str(readme.select_one("ul, ol") or ""), "html.parser"))
+    return Page(
+        "README.md", "index.html", BeautifulSoup(str(readme.select_one("ul, ol") or ""), "html.parser"), LIBRARY
+    )
+
+
+def highlights(chapters: list[Page]) -> dict[str, object]:
+    """Returns the paper's figures, the verdicts and the toys, for the index. The earliest cell with a tag counts."""
+    found: dict[str, Landmark] = {}
+    for chapter in chapters:
+        for tag, landmark in chapter.landmarks().items():
+            found.setdefault(tag, landmark)
+    figures = {int(tag.removeprefix("figure-")): mark for tag, mark in found.items() if tag.startswith("figure-")}
+    return {
+        # The index numbers the figures itself, so a heading such as "Figure 1: the network" loses its number.
+        "figures": [(n, re.sub(rf"^Figure {n}\b\W*", "", mark.heading), mark) for n, mark in sorted(figures.items())],
+        "verdicts": found.get("verdicts"),
+        "toys": [mark for tag, mark in found.items() if tag.startswith("playground-")],
+    }
 
 
 def code_colours() -> str:
@@ -99,14 +118,15 @@ def code_colours() -> str:
     return css
 
 
-def main(folder: Path, notebooks: list[Path]) -> None:
-    chapters, manual = read_chapters(notebooks), read_manual()
+def main(folder: Path, book: Path, origins: dict[str, str]) -> None:
+    chapters, manual, findings = read_chapters(book, origins), read_manual(), read_findings()
     names = {page.source: page.name for page in chapters + manual} | {"README.md": "index.html"}
 
-    def find(path: str) -> str | None:
-        beside = path.removeprefix("notebooks/")
-        is_beside = beside != path and (notebooks[0].parent / beside).is_file()
-        return names.get(path, beside if is_beside else None)
+    for page in *chapters, *manual, findings:
+        page.finish(folder, book, names)
+    leads = highlights(chapters)
+    if leads["toys"]:
+        shutil.copytree(WEB / "playground", folder / "playground", copy_function=shutil.copyfile)
 
     templates = Environment(loader=FileSystemLoader(WEB), autoescape=True)
     templates.globals["colours"] = code_colours()
@@ -114,20 +134,11 @@ def main(folder: Path, notebooks: list[Path]) -> None:
     shutil.copyfile(WEB / "reading.js", folder / "reading.js")
     for sequence in chapters, manual:
         for previous, page, following in zip([None, *sequence], sequence, [*sequence[1:], None], strict=False):
-            page.finish(folder, find)
             text = templates.get_template("page.html").render(page=page, previous=previous, following=following)
             (folder / page.name).write_text(text, encoding="utf-8")
-    playground = next((page for page in chapters if page.has_toys), None)
-    if playground:
-        (folder / "playground").mkdir()
-        shutil.copyfile(WEB / "playground.js", folder / "playground" / "page.js")
-    findings = read_findings()
-    findings.finish(folder, find)
-    index = templates.get_template("index.html").render(
-        chapters=chapters, manual=manual, playground=playground, findings=findings
-    )
+    index = templates.get_template("index.html").render(chapters=chapters, manual=manual, findings=findings, **leads)
     (folder / "index.html").write_text(index, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [Path(path) for path in sys.argv[2:]])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), json.loads(sys.argv[3]))

@@ -4,6 +4,7 @@ import html
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
+from mistune import HTMLRenderer
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 # A line may break before one of these signs, but not until a piece of the formula has this many characters.
@@ -46,6 +47,9 @@ def mathml(tex: str, display: str) -> str:
 
 class Renderer(IPythonRenderer):
     """Jupyter's Markdown, with formulas as MathML."""
+
+    # nbconvert's own stops at a missing attachment, and overlooks one in an HTML tag. pictures.py finds them all.
+    image = HTMLRenderer.image
 
     def inline_math(self, body: str) -> str:
         return mathml(body, "inline")
