@@ -60,7 +60,7 @@ func TestTrainingDrawsRunsThatDiverge(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	far, err := sumnet.NewEnergy(net, sumnet.Dataset{Inputs: [][]float64{{1e9}, {0}}, Targets: [][]float64{{0.2}, {1.3}}})
+	far, err := line.Test(sumnet.Dataset{Inputs: [][]float64{{1e9}, {0}}, Targets: [][]float64{{0.2}, {1.3}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -107,8 +107,9 @@ func (c *cell) mayBePointerMethod(t reflect.Type, name string) bool {
 }
 
 // immutable matches the start of an expression whose value nothing can change.
+// A Dense network is not one, since it takes the scale of its first table.
 var immutable = regexp.MustCompile(
-	`^(nb\.Must\(\s*)?sumnet\.(Figure1|Adder|Dense|NewNetwork|NewEnergy|NewSurface|NewLeastSquares)$`)
+	`^(nb\.Must\(\s*)?sumnet\.(Figure1|Adder|NewNetwork|NewEnergy|NewSurface|NewLeastSquares)$`)
 
 // constant says whether a variable is as good as a constant: declared at package
 // level as a literal, a function or one of sumnet's immutable values, and never assigned to.
