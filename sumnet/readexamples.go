@@ -67,7 +67,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 }
 
 // checkTitle refuses the row above the first example unless it is plainly a title, since a title is skipped without
-// a word. A title has a long word and no addition, is not as long as column sums are, and does not head a second column.
+// a word. A title has a long word and no addition, is not as long as column sums, and heads no second column.
 func (t table) checkTitle(bits int) error {
 	title := strings.Join(t.above.filled(), " ")
 	heads := len(t.above.cells) == len(t.first.cells) && title != t.above.cell(0)
