@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/sumnet"
 )

@@ -73,6 +73,19 @@ func TestValleysThatAreNoChannels(t *testing.T) {
 			t.Errorf("a valley that %s is a %s: %s", name, c.Kind, c.Reason)
 		}
 	}
+	for _, width := range []float64{0.3, 1, 10} {
+		for name, rest := range map[string]expression{
+			"a ridge far out": func(p []node) node { return mul(square(p[2]), plus(p[0], -1e-4*width)) },
+			"a dam": func(p []node) node {
+				return add(square(p[2]), times(graph.Exp(times(square(plus(p[1], -300)), -1/width/width)), 1e-3))
+			},
+		} {
+			s := surfaceOf(3, func(p []node) node { return add(runaway(p), rest(p)) })
+			if c := kindAt(t, s, []float64{0.01, 100, 0}); c.Kind == landscape.Channel || c.Kind.IsLocalMinimum() {
+				t.Errorf("a valley with %s, of size %v, is a %s: %s", name, width, c.Kind, c.Reason)
+			}
+		}
+	}
 	tail := surfaceOf(2, func(p []node) node { return add(square(p[0]), graph.Exp(times(p[1], -0.01))) })
 	if c := kindAt(t, tail, []float64{0, 20}); c.Kind != landscape.NotStationary {
 		t.Errorf("an exponential tail is a %s: %s", c.Kind, c.Reason)
@@ -173,11 +186,20 @@ func TestLowerGroundBehindARimIsNoWayOutOfAChannel(t *testing.T) {
 		181.95844949273936, 1787.15794754462, -0.4176082275270933, 0.42331946185930386, -366.54776820750357,
 		6.034083812210406, 989.0918646392267, -0.21207434341005907, 6.054605241762352,
 	}
-	c := kindAt(t, e, x)
-	if c.Kind != landscape.Channel || math.Abs(c.Energy-1.616657) > 1e-6 {
-		t.Fatalf("got a %s at %v: %s", c.Kind, c.Energy, c.Reason)
-	}
-	if lower := refute(t, e, x, c, rand.New(rand.NewPCG(1, 1))); lower != nil {
+	rng := rand.New(rand.NewPCG(1, 1))
+	if lower := refute(t, e, x, kindAt(t, e, x), rng); lower != nil {
 		t.Errorf("%v is lower", lower)
+	}
+	// Descents from around the point, and from its copies, end at other places in the same channel.
+	copies := symmetryCopies(x)
+	c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Transform: func(i int, start []float64) {
+		for k, w := range copies[i%len(copies)] {
+			start[k] = w + 2e-5*start[k]
+		}
+	}}))
+	for _, g := range c.Groups {
+		if g.Kind != landscape.Channel || math.Abs(g.Energy-1.616657) > 1e-6 {
+			t.Errorf("%d end in a %s at %v: %s", g.Count, g.Kind, g.Energy, g.Reason)
+		}
 	}
 }

@@ -317,3 +317,14 @@ func TestAMinimumWithANarrowWayToInfinity(t *testing.T) {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// These ends lie beside flat minima that intervals certify. A descent from them slides over the floor's edge.
+func TestEndsBesideAFloorHaveNoWayDown(t *testing.T) {
+	e := figure1[sumnet.Patterns]
+	for _, i := range []int{709, 1154, 3131, 3565} {
+		c := kindAt(t, e, ok(descent.Descend(t.Context(), e, descent.Starts{Seed: 1}.At(i, 9)))[0].X)
+		if c.Kind != landscape.FlatMinimum && c.Kind != landscape.Undecided {
+			t.Errorf("start %d ends in a %s: %s", i, c.Kind, c.Reason)
+		}
+	}
+}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 )
 
 // A Kind says what a point is. A minimum here is a point with nothing lower nearby.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/classify"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
 )

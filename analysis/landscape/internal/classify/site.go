@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -62,42 +62,49 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 	return s
 }
 
-// polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
-//
-// Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
-// It runs twice: a weak curvature shows only once the stiff coordinates have converged.
-func (s *site) polished() *site {
-	s = s.deepened()
+// firm returns the free coordinates whose curvature is too strong to come of being off the floor.
+func (s *site) firm() (free []int) {
 	blur := 0.0
 	for i, g := range s.Gradient {
 		if !slices.Contains(s.fixed, i) {
 			blur = max(blur, offFloor*math.Abs(g)*s.sizes[i])
 		}
 	}
-	for _, least := range []float64{blur, 0} {
-		box, moving := continuation.Holding(s.X, s.reduced.Held), 0
-		for k, i := range s.reduced.Free {
-			reach := max(polishReach*s.sizes[i], typedDistance)
-			if s.reduced.Pivot(k)*s.sizes[i]*s.sizes[i] < least {
-				reach = 0
-			} else {
-				moving++
+	for k, i := range s.reduced.Free {
+		if s.reduced.Pivot(k)*s.sizes[i]*s.sizes[i] >= blur {
+			free = append(free, i)
+		}
+	}
+	return free
+}
+
+// polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
+//
+// Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
+// It may run twice, since a weak curvature shows only once the firm ones have converged.
+func (s *site) polished() *site {
+	s = s.deepened()
+	moving := s.firm()
+	for range 2 {
+		box := continuation.Holding(s.X, s.reduced.Held)
+		for _, i := range s.reduced.Free {
+			reach := 0.0
+			if slices.Contains(moving, i) {
+				reach = max(polishReach*s.sizes[i], typedDistance)
 			}
 			box.Lower[i], box.Upper[i] = s.X[i]-reach, s.X[i]+reach
 		}
 		p := s.solver.Correct(s.X, box)
-		if !p.Converged || len(p.Free) < moving {
+		if !p.Converged || len(p.Free) < len(moving) {
 			return nil
 		}
 		if !slices.Equal(p.X, s.X) {
 			s = s.siteAt(p.Point)
 		}
-		if len(s.reduced.Free) < moving && least > 0 {
-			return nil // A plain curvature has vanished, so this is the edge of a floor, and the site was not on it.
-		}
-		if len(s.reduced.Free) <= moving {
+		if len(s.reduced.Free) <= len(moving) {
 			break
 		}
+		moving = s.reduced.Free
 	}
 	if curvature, _ := s.lowestCurvature(); !s.isLevelAt(s.Point, s.reduced, -s.nearSaddle*curvature) {
 		return nil

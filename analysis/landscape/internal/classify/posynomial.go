@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 

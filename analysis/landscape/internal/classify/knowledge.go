@@ -1,6 +1,6 @@
 package classify
 
-import "github.com/sumlab-go/sumlab/analysis/internal/continuation"
+import "github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 
 // knowledge is all that differs between surfaces. Distances and slopes are measured in the sizes that the scale gives
 // to the parameters. A tolerance of 0 leaves only rounding, which is measured at each point.

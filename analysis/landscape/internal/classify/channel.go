@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
 const (
@@ -65,9 +65,7 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	// Far sections are stiff, and their rounding hides weak curvatures. So the evidence across comes from a near one.
 	across := verdict(Undecided, "there is a slope")
 	if section := s.section(l[1]).polished(); section != nil {
-		if across = section.curvesDown(); across == nil {
-			across = section.judge()
-		}
+		across = section.judge()
 	}
 	if !across.isMinimum() {
 		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",

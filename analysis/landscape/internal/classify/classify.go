@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
-	"github.com/sumlab-go/sumlab/analysis/internal/continuation"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -82,16 +82,18 @@ func (s *site) examine() *Verdict {
 	var near *Verdict
 	if slope <= s.stationary || s.isNearStationary() {
 		if at := s.polished(); at != nil {
-			if near = at.curvesDown(); near != nil {
-				return near
-			}
-			if near = at.judge(); near.isMinimum() {
-				return near
-			}
+			near = s.judgeBy(at)
 		}
 	}
+	if near != nil && near.isMinimum() {
+		return near
+	}
 	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
+	// So a valley that the site lies in comes first, unless it only begins below a way down.
 	floor := s.valleyFloor()
+	if near != nil && near.Lower != nil && floor.Energy < s.Energy-s.approachFall {
+		return near
+	}
 	if v := cmp.Or(s.channel(floor), near); v != nil {
 		return v
 	}
@@ -123,14 +125,24 @@ func (s *site) limit(floor continuation.Point) *Verdict {
 	if at == nil {
 		return verdict(Undecided, "there is a slight slope, but following it gains no more than rounding")
 	}
-	if v := at.curvesDown(); v != nil {
-		return v
-	}
-	return at.judge()
+	return s.judgeBy(at)
 }
 
-// judge decides a site that is stationary, to rounding, and is no plain saddle.
+// judgeBy decides the site by the stationary point that it stands for. If a firm curvature has vanished on the way
+// there, that point is on the edge of a floor, and the way down from it may be none from the site.
+func (s *site) judgeBy(at *site) *Verdict {
+	v := at.judge()
+	if v.Kind == Saddle && len(at.reduced.Free) < len(s.firm()) {
+		return verdict(Undecided, "the point is next to the edge of a floor, where minima turn into saddles")
+	}
+	return v
+}
+
+// judge decides a site that is stationary, to rounding.
 func (s *site) judge() *Verdict {
+	if v := s.curvesDown(); v != nil {
+		return v
+	}
 	ends, v := s.walkFloor()
 	if v == nil {
 		v = s.checkBowl()

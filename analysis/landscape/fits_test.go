@@ -1,0 +1,103 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// noisySine returns the error of two tanh units on 40 rows of a sine of the given height.
+func noisySine(seed uint64, height float64) (*sumnet.Energy, sumnet.Dataset) {
+	rng, data := rand.New(rand.NewPCG(seed, 1)), sumnet.Dataset{InputNames: []string{"x"}, TargetNames: []string{"y"}}
+	for range 40 {
+		x := 2 * math.Pi * rng.Float64()
+		data.Inputs = append(data.Inputs, []float64{x})
+		data.Targets = append(data.Targets, []float64{height * (math.Sin(x) + 0.1*rng.NormFloat64())})
+	}
+	network := ok(sumnet.Dense(data.InputNames,
+		sumnet.Layer{Units: 2, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	return ok(sumnet.NewEnergy(network, ok(data.Standardised()))), data
+}
+
+// Two units that merge make a unit and its derivatives by its two parameters. That is a model with finite
+// parameters, and its best fit is the limit of the channel.
+func TestUnitsThatMergeInAFitAreAChannel(t *testing.T) {
+	for _, seed := range []uint64{1, 4, 5} {
+		e, _ := noisySine(seed, 1)
+		best := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 10, Seed: 1})).Groups[0]
+		var xs, ys []float64
+		for _, term := range e.Terms() {
+			xs, ys = append(xs, term.ScaledInputs[0]), append(ys, term.ScaledTargets[0])
+		}
+		merged := ok(sumnet.NewLeastSquares([]string{"w", "h", "v", "a", "b", "c"}, func(p []node) []node {
+			x := graph.Const(p[0].Graph(), xs)
+			unit := graph.Tanh(sub(mul(p[0], x), p[1]))
+			model := add(add(mul(p[2], unit), mul(graph.OneMinus(square(unit)), add(mul(p[3], x), p[4]))), p[5])
+			return []node{sub(model, graph.Const(p[0].Graph(), ys))}
+		}))
+		limit := math.Inf(1)
+		for _, end := range ok(descent.Descend(t.Context(), merged, ok(descent.Starts{N: 20}.All(6))...)) {
+			limit = min(limit, end.Energy)
+		}
+		if best.Kind != landscape.Channel || math.Abs(best.Energy-limit) > 1e-7 {
+			t.Errorf("seed %d: the best fit is a %s at %v, want a channel to %v: %s",
+				seed, best.Kind, best.Energy, limit, best.Reason)
+		}
+	}
+}
+
+func TestAFitHasTheSameKindsInAnyUnits(t *testing.T) {
+	// In height·exp(−rate·t) + a·b only the product a·b matters, so the best fit is flat unless b is held.
+	kinds := func(height, rate float64) (strict, flat, off landscape.Kind) {
+		fit := func(names ...string) sumnet.Surface {
+			return ok(sumnet.NewLeastSquares(names, func(p []node) (residuals []node) {
+				for k := range 8 {
+					offset, time := p[2], float64(k)/rate/3
+					if len(p) > 3 {
+						offset = mul(offset, p[3])
+					}
+					observed := height * (math.Exp(-rate*time) + 0.2 + 0.01*math.Sin(float64(7*k)))
+					residuals = append(residuals, plus(add(mul(p[0], graph.Exp(times(p[1], -time))), offset), -observed))
+				}
+				return residuals
+			}))
+		}
+		three := fit("height", "rate", "a")
+		x := ok(descent.Descend(t.Context(), three, []float64{height, rate, height / 5}))[0].X
+		return kindAt(t, three, x).Kind, kindAt(t, fit("height", "rate", "a", "b"), append(x[:3:3], 1)).Kind,
+			kindAt(t, three, []float64{x[0], 1.01 * x[1], x[2]}).Kind
+	}
+	for _, units := range [][2]float64{{1, 1}, {1e-5, 1}, {1, 2.6e-16}, {1e-5, 2.6e-16}, {1e7, 1e9}} {
+		strict, flat, off := kinds(units[0], units[1])
+		if strict != landscape.StrictMinimum || flat != landscape.FlatMinimum || off != landscape.NotStationary {
+			t.Errorf("with the height and rate %v, got %s, %s and %s", units, strict, flat, off)
+		}
+	}
+}
+
+func TestANetworkHasTheSameKindsInAnyUnits(t *testing.T) {
+	shares := func(height float64) map[landscape.Kind]int {
+		e, data := noisySine(2, height)
+		raw := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames,
+			sumnet.Layer{Units: 2, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data))
+		counts := map[landscape.Kind]int{}
+		for _, s := range []*sumnet.Energy{e, raw} {
+			for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 10, Seed: 1})).Groups {
+				counts[g.Kind] += g.Count
+			}
+		}
+		return counts
+	}
+	for _, height := range []float64{1, 1e-5} {
+		c := shares(height)
+		if c[landscape.Channel] == 0 || c[landscape.StrictMinimum] == 0 || c[landscape.FlatMinimum]+c[landscape.Saddle] > 0 {
+			t.Errorf("with targets of order %v, got %v", height, c)
+		}
+	}
+}
