@@ -117,7 +117,7 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
 		switch {
-		case reached < 1:
+		case reached < 1 || len(next.Free) == len(s.X) && drop > noise && isAtBound(next):
 			return l, true
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
 			return l, false
@@ -130,6 +130,11 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		}
 	}
 	return l, false
+}
+
+// isAtBound reports whether some parameter has all but reached its bound, whether or not it can be seen to press.
+func isAtBound(p continuation.Point) bool {
+	return linear.Largest(floats.DivTo(make([]float64, len(p.X)), p.X, p.Box.Upper)) > 0.99
 }
 
 // isRidge reports whether a section curves down by more than its valley falls.
