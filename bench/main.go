@@ -20,6 +20,7 @@ type row struct {
 
 var rows = []row{
 	{"census", (*bench).census},
+	{"kinds", (*bench).kinds},
 	{"cores", (*bench).cores},
 	{"hessian", (*bench).hessian},
 	{"alone", (*bench).alone},

@@ -37,6 +37,9 @@ type job struct {
 	Bits      int         // the adder's N; 0 for Figure 1
 	Examples  []sumnet.Example
 	Network   *sumnet.Network
+
+	Architecture sumnet.Architecture // of the adder in a census
+	Rows         int                 // of data, for a census of a fit
 }
 
 // times are in seconds.
@@ -44,12 +47,13 @@ type times struct{ Wall, CPU float64 }
 
 // A result is what either side reports.
 type result struct {
-	times       // for the work alone
-	Count   int // how many points or repeats that covers, if several
-	Points  []sumnet.Point
-	Teaches bool
-	Least   int  // a lower bound on the size of a teaching set
-	Exact   bool // some set reaches it
+	times        // for the work alone
+	Count    int // how many points or repeats that covers, if several
+	Points   []sumnet.Point
+	Teaches  bool
+	Kindless int  // how many ends of a census have no kind
+	Least    int  // a lower bound on the size of a teaching set
+	Exact    bool // some set reaches it
 
 	process   times // for the whole process
 	megabytes float64

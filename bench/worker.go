@@ -21,6 +21,8 @@ import (
 var workers = map[string]func(context.Context, job) (result, error){
 	"descend": descend,
 	"census":  takeCensus,
+	"ends":    findEnds,
+	"kinds":   findKinds,
 	"hessian": differentiate,
 	"plain":   plainEnergy,
 	"teaches": decide,

@@ -1,0 +1,101 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// kinds measures what it costs to classify the ends of descents, and how many of them get no kind.
+func (b *bench) kinds() error {
+	for _, c := range []struct {
+		name string
+		job
+		aim string
+	}{
+		{"Figure 1", job{Starts: 4000}, "2%"},
+		{"the 2-bit adder", job{Bits: 2, Starts: 600}, "5%"},
+		{"the 3-bit adder", job{Bits: 3, Starts: 300}, "20%"},
+		{"the 3-bit ripple-carry network", job{Bits: 3, Architecture: sumnet.RippleAdder, Starts: 600}, "10%"},
+		{"a fit to 300 rows", job{Rows: 300, Starts: 100}, "none"},
+		{"a fit to 3,000 rows", job{Rows: 3000, Starts: 20}, "none"},
+	} {
+		results, err := inTurns(3, b.each, b.ours("ends", 1, c.job), b.ours("kinds", 1, c.job))
+		if err != nil {
+			return err
+		}
+		line(c.name+", ends without a kind", "%d of %d  (aim: at most %s)", results[1].Kindless, c.Starts, c.aim)
+		ratio("its census against its descents", b.each(results[1])/b.each(results[0]), "at most 5×")
+	}
+	five := job{Bits: 5, Starts: 100}
+	results, err := inTurns(1, b.each, b.ours("ends", 2, five), b.ours("kinds", 2, five))
+	if err != nil {
+		return err
+	}
+	line("the 5-bit adder, 100 starts on two cores", "%.1f s  (aim: at most 60 s); %d without a kind",
+		results[1].Wall, results[1].Kindless)
+	ratio("its census against its descents", b.each(results[1])/b.each(results[0]), "at most 5×")
+	return nil
+}
+
+// landscapeOf returns the job's energy: three tanh units on a noisy sine if it has rows, and otherwise an adder's.
+func landscapeOf(j job) (*sumnet.Energy, error) {
+	if j.Rows == 0 && j.Bits == 0 {
+		return energyOf(0)
+	}
+	if j.Rows == 0 {
+		network, err := j.Architecture.Network(j.Bits)
+		if err != nil {
+			return nil, err
+		}
+		return sumnet.NewEnergy(network)
+	}
+	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{}
+	for range j.Rows {
+		x := 4*rng.Float64() - 2
+		data.Inputs = append(data.Inputs, []float64{x})
+		data.Targets = append(data.Targets, []float64{math.Sin(math.Pi*x/2) + rng.NormFloat64()/10})
+	}
+	network, err := sumnet.Dense([]string{"x"},
+		sumnet.Layer{Units: 3, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})
+	if err != nil {
+		return nil, err
+	}
+	return sumnet.NewEnergy(network, data)
+}
+
+// findEnds descends from the starts that a census takes by default.
+func findEnds(ctx context.Context, j job) (r result, err error) {
+	elapsed := stopwatch()
+	energy, err := landscapeOf(j)
+	if err != nil {
+		return r, err
+	}
+	starts, err := descent.Starts{N: j.Starts, Seed: 1}.All(len(energy.Params()))
+	if err == nil {
+		_, err = descent.Descend(ctx, energy, starts...)
+	}
+	r.times = elapsed()
+	return r, err
+}
+
+// findKinds takes that census.
+func findKinds(ctx context.Context, j job) (r result, err error) {
+	elapsed := stopwatch()
+	energy, err := landscapeOf(j)
+	if err != nil {
+		return r, err
+	}
+	census, err := landscape.TakeCensus(ctx, energy, descent.Starts{N: j.Starts, Seed: 1})
+	r.times = elapsed()
+	for _, g := range census.Commonest(landscape.Undecided, landscape.NotStationary) {
+		r.Kindless += g.Count
+	}
+	return r, err
+}
