@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,6 +37,7 @@ type Ledger struct {
 
 	writer  Writer
 	digests map[string]string
+	retired bool // whether a name has been dropped since the ledger was opened
 }
 
 // With calls use with a writer's ledger of dir, and then saves it. Any other process that wants a
@@ -57,7 +60,7 @@ func With(ctx context.Context, dir string, writer Writer, use func(*Ledger) erro
 		l.digests = map[string]string{}
 	}
 	useErr := use(l)
-	if l.Written == 0 {
+	if l.Written == 0 && !l.retired {
 		return useErr
 	}
 	text, err := json.MarshalIndent(l.digests, "", "  ")
@@ -74,6 +77,22 @@ func digest(text []byte) string {
 
 // Has reports whether a file of that name was ever written.
 func (l *Ledger) Has(name string) bool { return l.digests[name] != "" }
+
+// Names lists the files that were written, in order.
+func (l *Ledger) Names() []string { return slices.Sorted(maps.Keys(l.digests)) }
+
+// Retire forgets a file, and removes it if it is still just as it was written. It reports whether a changed file stays.
+func (l *Ledger) Retire(name string) (kept bool, err error) {
+	// A ledger may have come with somebody else's folder, and has no say outside it.
+	if kept = !filepath.IsLocal(name) || !l.Replaceable(name); !kept {
+		if err := os.Remove(filepath.Join(l.Dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return false, err
+		}
+	}
+	delete(l.digests, name)
+	l.retired = true
+	return kept, nil
+}
 
 // Replaceable reports whether a file is absent, or still just as it was written.
 func (l *Ledger) Replaceable(name string) bool {
