@@ -29,7 +29,7 @@ func committedBook(t *testing.T) string {
 		names = append(names, filepath.Base(path))
 		write(t, filepath.Join(out, filepath.Base(path)), string(must(fs.ReadFile(sumlab.Source, path))))
 	}
-	j := must(l.jupyter(t.Context(), kernelOptions{plainErrors: true}))
+	j := must(l.jupyter(t.Context(), kernelOptions{}))
 	if err := l.writeBook(t.Context(), j, t.TempDir(), out, names); err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,8 @@ import (
 	"embed"
 	"os/exec"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 )
 
 //go:embed python/*.py python/web python/config
@@ -24,12 +26,11 @@ func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, err
 	if err != nil {
 		return nil, err
 	}
-	python, err := l.python(ctx)
-	if err != nil {
-		return nil, err
-	}
-	kernel, err := l.kernel(ctx, t, options)
-	if err != nil {
+	var python, kernel string
+	steps, stepCtx := errgroup.WithContext(ctx)
+	steps.Go(func() (err error) { python, err = l.python(stepCtx); return err })
+	steps.Go(func() (err error) { kernel, err = l.kernel(stepCtx, t, options); return err })
+	if err := steps.Wait(); err != nil {
 		return nil, err
 	}
 	dir, err := l.unpack(ctx, "scripts", scripts)
@@ -39,6 +40,7 @@ func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, err
 	state := filepath.Join(l.cache, "state")
 	return &jupyter{t, python, filepath.Join(dir, "python"), []string{
 		"SUMLAB_LIBRARY=" + t.library,
+		"PYTHONDONTWRITEBYTECODE=", // pip has compiled nothing, so Python must keep what it compiles.
 		"JUPYTER_NO_CONFIG=",
 		"JUPYTER_GATEWAY_URL=",
 		"JUPYTER_PATH=" + kernel,

@@ -23,8 +23,7 @@ type kernelSpec struct {
 }
 
 type kernelOptions struct {
-	completion  bool // build gopls
-	plainErrors bool // report errors as text and not as HTML
+	completion bool // use gopls, if it has been built by the time that the kernel starts
 }
 
 // kernel builds whatever the kernel still lacks, and returns a Jupyter data folder that
@@ -44,23 +43,14 @@ func (l *Lab) kernel(ctx context.Context, t *toolchain, options kernelOptions) (
 	if err != nil {
 		return "", err
 	}
-	path := []string{tools, commands, filepath.Dir(t.program), os.Getenv("PATH")}
-	argv := []string{filepath.Join(tools, "gonb"), "-kernel", "{connection_file}", "-go_work", t.library}
-	if options.plainErrors {
-		argv = append(argv, "-raw_error")
-	}
+	path := []string{commands, tools, filepath.Dir(t.program), os.Getenv("PATH")}
 	if options.completion {
-		switch dir, err := l.buildGopls(ctx, t); {
-		case err == nil:
-			path = append([]string{dir}, path...)
-		case ctx.Err() != nil:
-			return "", ctx.Err()
-		default:
-			l.say("Going on without code completion: %v", err)
-		}
+		path = append([]string{filepath.Join(l.cache, t.goplsFolder())}, path...)
 	}
+	// With -raw_error the compiler's messages come as text, each with its cell and line.
+	argv := []string{filepath.Join(tools, "gonb"), "-kernel", "{connection_file}", "-go_work", t.library, "-raw_error"}
 	env := map[string]string{}
-	for _, setting := range append([]string{"SUMLAB_GO=" + t.program, "PATH=" + strings.Join(path, ":")}, goEnv...) {
+	for _, setting := range append([]string{"PATH=" + strings.Join(path, ":")}, goEnv...) {
 		name, value, _ := strings.Cut(setting, "=")
 		env[name] = strings.ReplaceAll(value, "$", "$$") // Jupyter expands variables here
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -89,6 +90,41 @@ func TestEnsureRecoversFromAnInterruptedBuild(t *testing.T) {
 	}
 }
 
+// layOut lays out a book, and returns what the reader is told.
+func layOut(t *testing.T, book fs.FS, dir string) string {
+	t.Helper()
+	var said strings.Builder
+	if err := (&Lab{folder: dir, log: &said}).layOut(book); err != nil {
+		t.Fatal(err)
+	}
+	return said.String()
+}
+
+// The folder in testdata is what a release laid out, less the notebooks, which are large.
+func TestLayOutRetiresAnEarlierBook(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/released")); err != nil {
+		t.Fatal(err)
+	}
+	wantFiles := func(want string) {
+		t.Helper()
+		if got := strings.Join(must(fs.Glob(os.DirFS(dir), "[^.]*")), " "); got != want {
+			t.Errorf("the folder holds %s, want %s", got, want)
+		}
+	}
+	changed := write(t, filepath.Join(dir, "11_your_own_experiment.ipynb"), "my way to read 11_mobility.csv")
+	write(t, filepath.Join(dir, "mine.ipynb"), "")
+	book := fstest.MapFS{"a.ipynb": {Data: []byte("reads a.csv")}, "a.csv": {Data: []byte("1")}}
+	wantParts(t, layOut(t, book, dir), "Kept 11_your_own_experiment.ipynb")
+	wantFiles("11_mobility.csv 11_your_own_experiment.ipynb a.csv a.ipynb mine.ipynb")
+
+	write(t, changed, "my way with no data")
+	if said := layOut(t, fstest.MapFS{"b.ipynb": {Data: []byte("b")}}, dir); strings.Contains(said, "Kept") {
+		t.Errorf("the reader is told again: %s", said)
+	}
+	wantFiles("11_your_own_experiment.ipynb b.ipynb mine.ipynb")
+}
+
 func TestLayOutKeepsWhatTheUserChanged(t *testing.T) {
 	edition := func(text string) fstest.MapFS {
 		book := fstest.MapFS{}
@@ -99,19 +135,17 @@ func TestLayOutKeepsWhatTheUserChanged(t *testing.T) {
 	}
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "theirs.ipynb"), "mine")
-	if written := must(layOut(edition("first"), dir)); written != 4 {
-		t.Errorf("wrote %d files, want 4", written)
-	}
-	if written := must(layOut(edition("first"), dir)); written != 0 {
-		t.Errorf("wrote %d files again", written)
+	wantParts(t, layOut(t, edition("first"), dir), "files written: 4")
+	if said := layOut(t, edition("first"), dir); said != "" {
+		t.Errorf("a second start says %q", said)
 	}
 	write(t, filepath.Join(dir, "changed.ipynb"), "mine")
 	if err := os.Remove(filepath.Join(dir, "deleted.ipynb")); err != nil {
 		t.Fatal(err)
 	}
-	must(layOut(edition("second"), dir))
+	layOut(t, edition("second"), dir)
 	write(t, filepath.Join(dir, string(ledger.Notebooks)), "{broken")
-	must(layOut(edition("third"), dir))
+	layOut(t, edition("third"), dir)
 	for name, want := range map[string]string{
 		"kept.ipynb": "second", "deleted.ipynb": "second", "data/x.csv": "second",
 		"changed.ipynb": "mine", "theirs.ipynb": "mine",

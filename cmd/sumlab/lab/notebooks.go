@@ -7,11 +7,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sumlab-go/sumlab"
 	"github.com/sumlab-go/sumlab/internal/ledger"
 )
+
+// firstNotebook is the one at which the lab opens.
+var firstNotebook = func() string {
+	book, _ := fs.Glob(sumlab.Source, "notebooks/*.ipynb") // The pattern is sound, and embed.go names some.
+	return filepath.Base(book[0])
+}()
 
 // Notebooks returns the paths of the notebooks named, each of which is a file or a
 // notebook of the book, with or without ".ipynb". With no names it returns every notebook
@@ -70,37 +77,63 @@ func (l *Lab) layOutBook() error {
 	if err != nil {
 		return err
 	}
-	written, err := layOut(book, l.folder)
-	if err != nil {
+	if err := l.layOut(book); err != nil {
 		return fmt.Errorf("cannot lay out the notebooks in %s: %w", l.folder, cause(err))
-	}
-	if written > 0 {
-		l.say("Laid out the book in %s (files written: %d)", l.folder, written)
 	}
 	return nil
 }
 
-// layOut copies the notebooks and their data from book to dir, and counts the files that
-// it wrote. It replaces a file only if that is still just as an earlier layOut wrote it.
-func layOut(book fs.FS, dir string) (written int, err error) {
+// layOut copies the notebooks and their data from book to the lab's folder. It replaces a
+// file, or removes one that the book no longer has, only if that is just as it was written.
+func (l *Lab) layOut(book fs.FS) error {
 	files, err := readAll(book)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	// The wait for the ledger is too short to need cancelling.
-	err = ledger.With(context.Background(), dir, ledger.Notebooks, func(l *ledger.Ledger) error {
-		defer func() { written = l.Written }()
+	return ledger.With(context.Background(), l.folder, ledger.Notebooks, func(record *ledger.Ledger) error {
 		for name, text := range files {
-			if strings.HasPrefix(name, "nb/") || filepath.Ext(name) == ".go" || !l.Replaceable(name) {
+			if strings.HasPrefix(name, "nb/") || filepath.Ext(name) == ".go" || !record.Replaceable(name) {
 				continue
 			}
-			if err := l.Write(name, text); err != nil {
+			if err := record.Write(name, text); err != nil {
 				return err
 			}
 		}
-		return nil
+		if record.Written > 0 {
+			l.say("Laid out the book in %s (files written: %d)", l.folder, record.Written)
+		}
+		return l.retire(record, slices.DeleteFunc(record.Names(), func(name string) bool { return files[name] != nil }))
 	})
-	return written, err
+}
+
+// retire removes the files of an earlier book, except those that the reader has changed or still uses.
+func (l *Lab) retire(record *ledger.Ledger, old []string) error {
+	// The notebooks go first, so that only those which stay can hold on to their data.
+	for _, notebooks := range []bool{true, false} {
+		for _, name := range old {
+			if (filepath.Ext(name) == ".ipynb") != notebooks || !notebooks && l.mentions(filepath.Base(name)) {
+				continue
+			}
+			switch kept, err := record.Retire(name); {
+			case err != nil:
+				return err
+			case kept:
+				l.say("Kept %s, which you changed. The book no longer has a file of that name", name)
+			}
+		}
+	}
+	return nil
+}
+
+// mentions reports whether any notebook in the lab's folder holds a text.
+func (l *Lab) mentions(text string) bool {
+	folder := os.DirFS(l.folder)
+	notebooks, _ := fs.Glob(folder, "*.ipynb") // The pattern is sound.
+	return slices.ContainsFunc(notebooks, func(name string) bool {
+		notebook, err := fs.ReadFile(folder, name)
+		return err != nil || strings.Contains(string(notebook), text)
+	})
 }
 
 // cause strips from a file error the name of the file, which may be a temporary one.

@@ -49,12 +49,13 @@ func (l *Lab) installWithPip(ctx context.Context, dir string) error {
 		return err
 	}
 	// Only wheels, which are packages already built, will do: building one may need a C or Rust compiler.
+	// Python compiles a module when it is first imported, and most of these never are.
 	install := func(requirements string) error {
 		if err := os.WriteFile(list, []byte(requirements), 0o644); err != nil {
 			return err
 		}
 		return l.step("pip", command(ctx, []string{"PIP_USER=0"}, filepath.Join(env, "bin", "python"), "-m", "pip",
-			"install", "--no-input", "--disable-pip-version-check", "--only-binary", ":all:", "--requirement", list))
+			"install", "--no-input", "--disable-pip-version-check", "--no-compile", "--only-binary", ":all:", "-r", list))
 	}
 	if atLeast(ctx, pythonNames[i], 11) {
 		err := install(pipRequirements)

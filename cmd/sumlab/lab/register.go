@@ -32,6 +32,12 @@ func (l *Lab) register(ctx context.Context, options kernelOptions) (string, erro
 	if err != nil {
 		return "", err
 	}
+	if options.completion {
+		l.buildGopls(ctx, t)
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
 	spec, err := os.ReadFile(specPath(built))
 	if err != nil {
 		return "", err

@@ -19,8 +19,8 @@ func TestRegisterLeavesOtherKernelsAlone(t *testing.T) {
 	if read(theirs) != "theirs" {
 		t.Error("the user's GoNB kernel was replaced")
 	}
-	tools, _, _ := strings.Cut(spec.Env["PATH"], ":")
-	for _, path := range []string{spec.Argv[0], spec.Env["SUMLAB_GO"], filepath.Join(tools, "goimports")} {
+	folders := strings.Split(spec.Env["PATH"], ":")
+	for _, path := range []string{spec.Argv[0], filepath.Join(folders[0], "go"), filepath.Join(folders[1], "goimports")} {
 		if !filepath.IsAbs(path) || !exists(path) {
 			t.Errorf("%q is not an absolute path to a program", path)
 		}

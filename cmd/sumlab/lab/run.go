@@ -44,7 +44,7 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // it is in the system's temporary folder
 
-	j, err := l.jupyter(ctx, kernelOptions{plainErrors: true})
+	j, err := l.jupyter(ctx, kernelOptions{})
 	if err != nil {
 		return err
 	}

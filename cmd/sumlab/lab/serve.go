@@ -15,13 +15,13 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 )
 
 const (
-	usualPort     = 8888
-	firstNotebook = "00_start_here.ipynb"
-	startLimit    = 2 * time.Minute
+	usualPort  = 8888
+	startLimit = 2 * time.Minute
 )
 
 // ServeOptions say how to start JupyterLab.
@@ -39,12 +39,13 @@ type Server struct {
 	private string // a folder that only this user can read
 	stop    context.CancelFunc
 	done    chan struct{}
-	err     error // set before done is closed
+	err     error          // set before done is closed
+	builds  sync.WaitGroup // what is still being built while the lab is open
 }
 
 // Serve lays out the book if need be, starts JupyterLab on it, and returns when that
 // answers. The server asks for a token: $JUPYTER_TOKEN, or else a random one. It runs
-// until ctx is cancelled or it is closed.
+// until ctx is cancelled or it is closed. If gopls has yet to be built, that happens meanwhile.
 func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) {
 	ip := cmp.Or(options.IP, "127.0.0.1")
 	if _, err := choosePort(ip, options.Port); err != nil {
@@ -104,6 +105,9 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 	}()
 	if err := s.awaitAnswer(ctx); err != nil {
 		return nil, cmp.Or(s.Close(), err)
+	}
+	if !options.NoCompletion {
+		s.builds.Go(func() { l.buildGopls(ctx, j.tools) })
 	}
 	return s, nil
 }
@@ -182,6 +186,8 @@ func (s *Server) OpenBrowser() error {
 // Wait returns when the server has stopped, with an error if it failed.
 func (s *Server) Wait() error {
 	<-s.done
+	s.stop()
+	s.builds.Wait()
 	return s.err
 }
 

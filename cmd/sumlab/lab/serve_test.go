@@ -1,13 +1,17 @@
 package lab
 
 import (
+	"cmp"
+	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
+	"github.com/gofrs/flock"
 
 	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
@@ -32,6 +36,7 @@ with contextlib.suppress(ImportError):
 func TestReadersPaths(t *testing.T) {
 	browser := labtest.Browser(t)
 	l := realLab(t)
+	finishGopls := delayGopls(t, l)
 	hostileSettings(t)
 	t.Setenv("GOROOT", t.TempDir())
 	t.Setenv("JUPYTER_PLATFORM_DIRS", "1")
@@ -41,13 +46,13 @@ func TestReadersPaths(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = server.Close() }()
+	var visits []func(labtest.Reader)
 	try := func(name string, read func(*testing.T, labtest.Reader), cells ...string) {
-		t.Run(name, func(t *testing.T) {
-			notebook(t, l, name+".ipynb", cells...)
-			labtest.Read(t, browser, server.URL(name+".ipynb"), func(r labtest.Reader) { read(t, r) })
-		})
+		notebook(t, l, name+".ipynb", cells...)
+		visits = append(visits, func(r labtest.Reader) { r.Visit(t, name, read) })
 	}
 
+	var opened string
 	t.Run("token", func(t *testing.T) {
 		response := must(http.Get("http://" + server.address + "/api/contents"))
 		if response.Body.Close() != nil || response.StatusCode != http.StatusForbidden {
@@ -62,47 +67,49 @@ func TestReadersPaths(t *testing.T) {
 		if strings.Contains(address, server.token) || must(os.Stat(server.launchPage())).Mode().Perm() != 0o600 {
 			t.Errorf("other users can learn the token from %s", address)
 		}
-		page := browser.MustPage(address).Timeout(labtest.Patience)
-		page.MustElementR(".lm-TabBar-tabLabel", firstNotebook)
-		page.MustClose()
+		opened = address
 	})
 
+	visits = append(visits, func(r labtest.Reader) {
+		r.Visit(t, strings.TrimSuffix(must(fs.Glob(os.DirFS(l.folder), "*_the_network.ipynb"))[0], ".ipynb"), readUnrun)
+	})
 	const marker = "%%\nfmt.Println(\"ran\")"
 	try("error", errorStopsRunAll, "%%\nx := 1\nfmt.Println(x)", "%%\nos.Exit(1)", marker, "%%\nfmt.Println(x)")
 	try("stop", stopWhileCompiling, slowToCompile, marker)
 	try("restart", restartWhileBusy,
 		"%%\nfmt.Println(\"asleep\")\ntime.Sleep(time.Hour)", "var leftOver = 1", "%ls\n"+marker)
-	try("comma", func(_ *testing.T, r labtest.Reader) {
-		r.Run(0)
-		r.Output(0, "holds no comma")
-	}, "const n = 20,000")
-	try("help", shiftTab, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
+	try("mistakes", mistakesGetACure, mistakenCells()...)
 	try("command", func(t *testing.T, r labtest.Reader) {
 		r.Run(0)
-		wantParts(t, r.Output(0, "teach"), "Yes: this set")
-		r.MustElementR(".jp-RenderedMarkdown a", "the manual").MustClick()
-		r.MustElementR(".jp-MarkdownViewer h1", "Installing")
-		if exists(filepath.Join(l.folder, "docs")) {
-			t.Error("reading the manual left a folder among the notebooks")
-		}
+		wantParts(t, r.Output(0, "func Show("), "Yes: this set")
+		followTheManual(t, r, l)
 		r.Menu("File", "New")
 		r.MustElementR(".lm-Menu-itemLabel", "^Terminal$").MustClick()
 		r.MustElement(".xterm-screen").MustClick()
 		file := filepath.Join(l.folder, "from-terminal")
 		// What is typed before the terminal has connected is lost, so go on typing.
 		if !eventually(func() bool {
-			r.MustInsertText("[ -e from-terminal ] || sumlab --version > from-terminal")
+			r.MustInsertText("[ -e from-terminal ] || (sumlab --version; go doc ./notebooks/nb) > from-terminal")
 			r.KeyActions().Type(input.Enter).MustDo()
 			return exists(file)
-		}) || !eventually(func() bool { return strings.HasPrefix(read(file), "sumlab ") }) {
-			t.Error("sumlab did not run in a terminal beside the notebooks")
+		}) || !eventually(func() bool { return strings.Contains(read(file), "func Show(") }) {
+			t.Fatal("go doc did not run in a terminal beside the notebooks")
 		}
-	}, "!sumlab teaches --bits 3 111 112 120 200 002 012 022 221", "# See [the manual](../docs/install.md#installed)")
+		wantParts(t, read(file), "sumlab ")
+	}, "!sumlab teaches --bits 3 111 112 120 200 002 012 022 221\n!go doc -all ./notebooks/nb | grep 'func Show('",
+		"# See [the manual](../docs/notebooks.md#controls) and [the README](../README.md)")
+	// This comes late, because the gopls of each kernel from here on reads the whole library.
+	try("help", func(t *testing.T, r labtest.Reader) { shiftTab(r, finishGopls) }, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
 
 	// This comes last, because it closes the lab.
 	try("blank", func(t *testing.T, r labtest.Reader) {
 		r.Menu("File", "New Launcher")
-		r.MustElement(`.jp-LauncherCard[data-category="Notebook"][title="Go (sumlab)"]`).MustClick()
+		const card = `.jp-LauncherCard[data-category="Notebook"]`
+		r.MustElement(card + `[title="Go (sumlab)"]`)
+		if kernels := r.MustElements(card); len(kernels) != 1 {
+			t.Errorf("the launcher offers %d kernels", len(kernels))
+		}
+		r.MustElement(card).MustClick()
 		r.MustElementR(".lm-DockPanel-tabBar .lm-mod-current", "Untitled")
 		// The kernel has said what it speaks.
 		r.MustElement(labtest.Front + ` .cm-content[data-language="go"]`)
@@ -120,6 +127,52 @@ func TestReadersPaths(t *testing.T) {
 		}
 		wantStubbornCellGone(t, l)
 	}, marker)
+
+	// The address that a browser is given leads to the first notebook.
+	labtest.Read(t, browser, cmp.Or(opened, server.URL("")), func(r labtest.Reader) {
+		r.MustElementR(".lm-TabBar-tabLabel", firstNotebook)
+		for _, visit := range visits {
+			visit(r)
+		}
+	})
+}
+
+// delayGopls gives a lab a cache of its own, in which gopls seems to be building until finish is called.
+func delayGopls(t *testing.T, l *Lab) (finish func()) {
+	j := must(l.jupyter(t.Context(), kernelOptions{}))
+	l.buildGopls(t.Context(), j.tools)
+	built, gopls := l.cache, j.tools.goplsFolder()
+	folders := []string{must(l.buildTools(t.Context(), j.tools)), filepath.Join(j.python, "../../..")}
+	l.cache = t.TempDir()
+	link := func(name string) {
+		if err := os.Symlink(filepath.Join(built, name), filepath.Join(l.cache, name)); err != nil {
+			panic(err)
+		}
+	}
+	for _, folder := range folders {
+		link(filepath.Base(folder))
+	}
+	building := flock.New(filepath.Join(l.cache, gopls+".lock"))
+	must(building.TryLock())
+	t.Cleanup(func() { _ = building.Close() })
+	return func() { link(gopls) }
+}
+
+// followTheManual goes from a notebook to a section of the manual, and from the README to a notebook.
+func followTheManual(t *testing.T, r labtest.Reader, l *Lab) {
+	r.MustElementR(labtest.Front+" a", "the manual").MustClick()
+	r.MustElementR(".jp-MarkdownViewer h2", "^Controls").MustWait(`() => this.closest(".jp-MarkdownViewer").scrollTop +
+		this.parentElement.scrollTop > 0 && this.getBoundingClientRect().bottom < innerHeight`)
+	r.Open("command.ipynb")
+	r.MustElementR(labtest.Front+" a", "the README").MustClick()
+	r.MustElementR(".lm-DockPanel-tabBar .lm-mod-current", "README")
+	link := r.MustElement(`.jp-MainAreaWidget:not(.lm-mod-hidden) .jp-MarkdownViewer a[href*=".ipynb?"]`)
+	name := filepath.Base(must(url.Parse(*link.MustAttribute("href"))).Path)
+	labtest.InView(link).MustClick()
+	r.MustElement(`.lm-DockPanel-tabBar .lm-mod-current[title*="Path: ` + name + `"]`)
+	if exists(filepath.Join(l.folder, "docs")) {
+		t.Error("reading the manual left a folder among the notebooks")
+	}
 }
 
 // TestACloneKeepsItsBook renames notebooks in a clone, whose command would not compile without those of the book.
@@ -140,6 +193,22 @@ func TestACloneKeepsItsBook(t *testing.T) {
 		if response.Body.Close() != nil || response.StatusCode != want {
 			t.Errorf("renaming %s gives %s", name, response.Status)
 		}
+	}
+}
+
+// JupyterLab strips what it does not trust from a notebook that the reader has not yet run.
+// Pictures, their text alternatives and the folded answers must all survive that.
+func readUnrun(t *testing.T, r labtest.Reader) {
+	picture := labtest.InView(r.MustElement(labtest.Front + " .jp-OutputArea img")).MustWaitLoad()
+	alt, width := picture.MustProperty("alt").Str(), picture.MustProperty("naturalWidth").Int()
+	if !strings.Contains(alt, "feed-forward network") || width == 0 {
+		t.Errorf("the first picture is %d dots wide, and its text alternative is %q", width, alt)
+	}
+	answer := labtest.InView(r.MustElement(labtest.Front + " .jp-MarkdownOutput details"))
+	folded := answer.MustText()
+	answer.MustElement("summary").MustClick()
+	if open := answer.MustText(); folded != "Answer" || len(open) <= len(folded) {
+		t.Errorf("the first answer reads %q, and after a click %q", folded, open)
 	}
 }
 
@@ -168,14 +237,18 @@ fmt.Println("too late")`
 func restartWhileBusy(t *testing.T, r labtest.Reader) {
 	r.Menu("Run", "Run All Cells")
 	r.Output(0, "asleep")
-	r.Menu("Kernel", "Restart Kernel…")
-	r.MustElement(".jp-Dialog .jp-mod-accept").MustClick()
-	r.AwaitIdle()
-	r.AwaitKernel()
+	restart(r)
 	r.Run(2)
 	if remembered := r.Output(2, "ran"); strings.Contains(remembered, "leftOver") {
 		t.Errorf("the new kernel ran a cell that was meant for the old: %s", remembered)
 	}
+}
+
+func restart(r labtest.Reader) {
+	r.Menu("Kernel", "Restart Kernel…")
+	r.MustElement(".jp-Dialog .jp-mod-accept").MustClick()
+	r.AwaitIdle()
+	r.AwaitKernel()
 }
 
 func stopWhileCompiling(t *testing.T, r labtest.Reader) {
@@ -189,14 +262,19 @@ func stopWhileCompiling(t *testing.T, r labtest.Reader) {
 	}
 }
 
-func shiftTab(_ *testing.T, r labtest.Reader) {
-	r.Run(0)
-	r.Output(0, "9 parameters")
+func shiftTab(r labtest.Reader, finishGopls func()) {
 	ask := func(cell int) {
 		r.Edit(cell)
 		r.MustEval(`() => document.querySelector(".jp-Tooltip")?.remove()`)
 		r.KeyActions().Press(input.ShiftLeft).Type(input.Tab).MustDo()
 	}
+	ask(2)
+	r.MustElementR(".jp-Tooltip", "This kernel has no help")
+	r.KeyActions().Type(input.Escape).MustDo()
+	finishGopls()
+	restart(r)
+	r.Run(0)
+	r.Output(0, "9 parameters")
 	r.Edit(1)
 	r.MustInsertText("(")
 	ask(1) // There is no name here to ask about, and GoNB would look for one for ever.

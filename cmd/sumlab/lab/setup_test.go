@@ -30,6 +30,23 @@ func TestAnOldGoIsNamed(t *testing.T) {
 	}
 }
 
+func TestAnotherGoBuildsTheToolsAgain(t *testing.T) {
+	l := must(Open(".", io.Discard))
+	l.cache = t.TempDir()
+	root := t.TempDir()
+	t.Setenv("PATH", filepath.Join(root, "bin"))
+	for _, version := range []string{"go1.99.1", "go1.99.1", "go1.99.2"} {
+		write(t, filepath.Join(root, "bin", "go"), "#!/bin/sh\necho $1 >>$0.log; echo "+version+"; echo "+root)
+		tools := must(l.toolchain(t.Context()))
+		must(l.buildTools(t.Context(), tools))
+		l.buildGopls(t.Context(), tools)
+	}
+	const want = "env build install env env build install"
+	if got := strings.Join(strings.Fields(read(filepath.Join(root, "bin", "go.log"))), " "); got != want {
+		t.Errorf("go was asked to %s, want %s", got, want)
+	}
+}
+
 // This Python is called "python", and like that of an Intel Mac it finds no wheels for the pinned versions.
 func TestPipFallsBackFromThePins(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}

@@ -42,6 +42,7 @@ var libraryEnv = append(slices.Clone(goEnv), "GOWORK=off")
 // A toolchain is the library, with a Go that is recent enough to build it.
 type toolchain struct {
 	program string // the go command
+	version string // what it calls itself, such as go1.26.8
 	library string // the folder of the module that cells import
 	mod     *modfile.File
 }
@@ -87,14 +88,14 @@ func (l *Lab) toolchain(ctx context.Context) (*toolchain, error) {
 	if found, _, _ = strings.Cut(found, " "); version.IsValid(found) && version.Compare(found, needed) < 0 {
 		return nil, fmt.Errorf("%s: the go on PATH is %s, and did not fetch a newer one", need, found)
 	}
-	t.program = filepath.Join(root, "bin", "go")
+	t.program, t.version = filepath.Join(root, "bin", "go"), found
 	return t, nil
 }
 
-// buildTools returns a folder with GoNB and goimports, at the versions in the library's
-// go.mod, and the kernel's wrapper for the go command.
+// buildTools returns a folder with GoNB and goimports, at the versions in the library's go.mod.
+// They parse cells as the Go that built them does, so another Go builds them again.
 func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
-	inputs := []string{goWrapper}
+	inputs := []string{t.version}
 	for _, r := range t.mod.Require {
 		if r.Mod.Path == gonbModule || r.Mod.Path == toolModule {
 			inputs = append(inputs, r.Mod.String())
@@ -102,22 +103,21 @@ func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
 	}
 	return l.ensure(ctx, "tools-"+digest(inputs...), func(dir string) error {
 		l.say("Building the GoNB kernel and goimports (first start only)")
-		if err := os.WriteFile(filepath.Join(dir, "go"), []byte(goWrapper), 0o755); err != nil {
-			return err
-		}
 		return l.step("go", t.command(ctx, "build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
 	})
 }
 
-// commandFolder returns a folder that, once on PATH, provides the sumlab command. The running
-// program will not do for that: under "go run" it is a temporary file.
+// commandFolder returns a folder that, once on PATH, provides the commands go and sumlab. The running
+// program will not do for the second: under "go run" it is a temporary file.
 func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-	script := strings.NewReplacer(
+	fill := strings.NewReplacer(
 		"{{settings}}", strings.Join(libraryEnv, " "), "{{go}}", quote(t.program), "{{library}}", quote(t.library),
-	).Replace(commandWrapper)
-	return l.ensure(ctx, "command-"+digest(script), func(dir string) error {
-		return os.WriteFile(filepath.Join(dir, "sumlab"), []byte(script), 0o755)
+	).Replace
+	return l.ensure(ctx, "command-"+digest(fill(goWrapper), fill(commandWrapper)), func(dir string) error {
+		return errors.Join(
+			os.WriteFile(filepath.Join(dir, "go"), []byte(fill(goWrapper)), 0o755),
+			os.WriteFile(filepath.Join(dir, "sumlab"), []byte(fill(commandWrapper)), 0o755))
 	})
 }
 
@@ -133,12 +133,22 @@ func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
 	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
 }
 
-// buildGopls returns a folder with gopls, which GoNB asks for completions and documentation.
-func (l *Lab) buildGopls(ctx context.Context, t *toolchain) (string, error) {
-	return l.ensure(ctx, "gopls-"+digest(gopls), func(dir string) error {
+// goplsFolder names the cache folder for gopls, which GoNB asks for completions and documentation.
+func (t *toolchain) goplsFolder() string { return "gopls-" + digest(gopls, t.version) }
+
+// buildGopls fills that folder. Nothing else depends on it, so a failure is only reported.
+func (l *Lab) buildGopls(ctx context.Context, t *toolchain) {
+	_, err := l.ensure(ctx, t.goplsFolder(), func(dir string) error {
 		l.say("Building gopls for code completion (first start only, a minute or two)")
 		cmd := t.command(ctx, "install", gopls)
 		cmd.Env = append(cmd.Env, "GOBIN="+dir)
-		return l.step("go", cmd)
+		err := l.step("go", cmd)
+		if err == nil {
+			l.say("Code completion is ready, in every kernel that starts or restarts from now on")
+		}
+		return err
 	})
+	if err != nil && ctx.Err() == nil {
+		l.say("Going on without code completion: %v", err)
+	}
 }

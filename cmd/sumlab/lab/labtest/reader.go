@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/go-rod/rod/lib/utils"
 )
 
 // Patience is how long a test may spend on one page. It is generous because tests share their
@@ -26,18 +27,38 @@ type Reader struct{ *rod.Page }
 // If read panics, the test fails with the text of the page.
 func Read(t *testing.T, browser *rod.Browser, address string, read func(Reader)) {
 	t.Helper()
-	page := browser.MustPage(address + "&reset") // Without "reset", the tabs of an earlier test would open too.
+	if strings.Contains(address, "?") {
+		address += "&reset" // Otherwise the tabs of an earlier test would open too.
+	}
+	page := browser.MustPage(address)
 	defer func() { _ = page.Timeout(time.Minute).Close() }()
 	// JupyterLab asks before a page with unsaved changes is left.
 	go page.Context(t.Context()).EachEvent(func(*proto.PageJavascriptDialogOpening) {
 		_ = proto.PageHandleJavaScriptDialog{Accept: true}.Call(page) // The page may have gone already.
 	})()
-	err := rod.Try(func() {
-		r := Reader{page.Timeout(Patience)}
+	attempt(t, page, func(r Reader) {
 		r.AwaitKernel()
 		read(r)
 	})
-	if err != nil {
+}
+
+// Visit runs a subtest in the notebook of that name, which was in the folder when the page opened.
+// That is many times cheaper than loading JupyterLab again.
+func (r Reader) Visit(t *testing.T, name string, read func(*testing.T, Reader)) {
+	t.Run(name, func(t *testing.T) {
+		attempt(t, r.Context(t.Context()), func(r Reader) {
+			r.Open(name + ".ipynb")
+			r.AwaitKernel()
+			read(t, r)
+		})
+	})
+}
+
+func attempt(t *testing.T, page *rod.Page, read func(Reader)) {
+	t.Helper()
+	// Left to itself, rod soon looks only once a second for what it awaits.
+	often := func() utils.Sleeper { return utils.BackoffSleeper(30*time.Millisecond, 250*time.Millisecond, nil) }
+	if err := rod.Try(func() { read(Reader{page.Sleeper(often).Timeout(Patience)}) }); err != nil {
 		t.Error(err)
 		page := page.Timeout(time.Minute)
 		picture := filepath.Join(t.ArtifactDir(), "page.png") // It is kept under "go test -artifacts".
@@ -74,6 +95,13 @@ func (r Reader) Edit(i int) {
 	r.KeyActions().Press(input.ControlLeft).Type(input.End).MustDo()
 }
 
+// Replace types over the whole of a cell.
+func (r Reader) Replace(i int, source string) {
+	r.Edit(i)
+	r.KeyActions().Press(input.ControlLeft).Type('a').MustDo()
+	r.MustInsertText(source)
+}
+
 // Run runs a cell, and does not wait for it.
 func (r Reader) Run(i int) {
 	r.Edit(i)
@@ -85,6 +113,12 @@ func (r Reader) Output(i int, text string) string {
 	area := cell(i) + " .jp-OutputArea"
 	r.MustWait(`(area, text) => document.querySelector(area)?.innerText.includes(text)`, area, text)
 	return strings.TrimSpace(r.MustElement(area).MustText())
+}
+
+// AwaitOutput waits until a cell has shown something and ended.
+func (r Reader) AwaitOutput(i int) {
+	r.MustElement(cell(i) + " .jp-OutputArea-child")
+	r.AwaitIdle()
 }
 
 // AwaitIdle waits until no cell of the notebook in front is running or waiting to run.

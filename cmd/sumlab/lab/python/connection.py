@@ -5,25 +5,28 @@ Every message between the two passes through the server, so these can be mended 
 - GoNB runs every cell that it was sent, even after an error or an interrupt. Cells therefore wait here, and go
   to the kernel one at a time.
 - GoNB ignores an interrupt that comes while a cell compiles.
-- GoNB drops what follows the comma in `const n = 20,000`.
+- GoNB misreads some cells, and dies of others.
 - A failed cell reports its exit status twice, and gives no advice.
 - A request for help (Shift+Tab) can answer with an internal error, or never answer.
+- A panel waits for a page that will never show it, if its cell has been run again.
 
 The messages are those of https://jupyter-client.readthedocs.io/en/stable/messaging.html.
 """
 
 import asyncio
-import html
 import json
 import re
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, ClassVar
 
 import psutil
 import zmq
-from advice import advise, expose
+from advice import Ran, explain
+from cells import refusal
 from jupyter_client.jsonutil import json_default
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
@@ -33,7 +36,8 @@ Message = dict[str, Any]
 
 EXIT_STATUS = re.compile(r"(\^C\n)?(exit status \d+|signal: \w+)\n")
 SHELL_COMMAND = re.compile(r"^(!|%%\w)", re.MULTILINE)
-BUILD_FAILURE = re.compile(r'failed to run "|parsing go files')
+NO_HELP = "No help was found. If the kernel has just started, try again."
+NO_GOPLS = "This kernel has no help. Restart it once sumlab has said that code completion is ready."
 
 # Run All sends its cells one by one, so the first can fail before the last has arrived.
 STRAGGLER_SECONDS = 0.25
@@ -48,12 +52,20 @@ class Cell:
     request: Message
     said: str = ""
     interrupted: bool = False
+    panel: str = ""  # the ID of the panel that it is showing
+
+    @property
+    def identity(self) -> str | None:
+        """Tells the cells of a notebook apart, however often each is edited and run."""
+        return self.request.get("metadata", {}).get("cellId") or None
 
 
 class Connection(ZMQChannelsWebsocketConnection):
     """One browser's connection to one kernel. Cells that are still waiting when it closes are never run."""
 
     live: ClassVar[set["Connection"]] = set()
+    # What each kernel has run. It outlasts a connection, as the kernel outlasts a reload of the page.
+    histories: ClassVar[dict[str, dict[int, Ran]]] = defaultdict(dict)
 
     def __init__(self, **options: object) -> None:
         super().__init__(**options)
@@ -61,11 +73,10 @@ class Connection(ZMQChannelsWebsocketConnection):
         self.forget()
 
     def forget(self) -> None:
-        """Drops all that is known about the kernel, which has been restarted or left."""
+        """Drops what was asked of the kernel, which has been restarted or left."""
         self.waiting: deque[Cell] = deque()
         self.running: Cell | None = None
         self.speaking: dict[str, Cell] = {}  # the cells whose output has not ended, by message ID
-        self.sources: dict[int, str] = {}  # the code that the kernel has run, by execution number
         self.second_questions: dict[str, Message] = {}  # what to ask if a request for help fails
 
     def connect(self) -> object:
@@ -89,7 +100,6 @@ class Connection(ZMQChannelsWebsocketConnection):
         message = json.loads(incoming_msg) if isinstance(incoming_msg, str) else {"header": {}}
         match message["header"].get("msg_type"):
             case "execute_request":
-                message["content"]["code"] = expose(message["content"]["code"])
                 self.waiting.append(Cell(message))
                 self.run_next()
             case "inspect_request":
@@ -114,20 +124,37 @@ class Connection(ZMQChannelsWebsocketConnection):
                     self.to_browser(message)
 
     def to_kernel(self, message: Message) -> None:
-        super().handle_incoming_message(json.dumps(message))
+        super().handle_incoming_message(json.dumps(message, default=json_default))
 
     def to_browser(self, message: Message) -> None:
         self.websocket_handler.write_message(json.dumps(message, default=json_default))
 
+    def speak(self, request: Message, channel: str, kind: str, content: Message) -> None:
+        """Sends the browser a message in the kernel's place."""
+        self.to_browser({**self.session.msg(kind, content, parent=request["header"]), "channel": channel})
+
     def answer(self, request: Message, content: Message) -> None:
-        """Answers a request in the kernel's place."""
-        reply = request["header"]["msg_type"].replace("_request", "_reply")
-        for channel, kind, body in ("shell", reply, content), ("iopub", "status", {"execution_state": "idle"}):
-            self.to_browser({**self.session.msg(kind, body, parent=request["header"]), "channel": channel})
+        self.speak(request, "shell", request["header"]["msg_type"].replace("_request", "_reply"), content)
+        self.speak(request, "iopub", "status", {"execution_state": "idle"})
+
+    def meanwhile(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)  # The event loop holds only a weak reference.
+        task.add_done_callback(self.tasks.discard)
 
     def run_next(self) -> None:
-        if self.waiting and not self.running:
-            self.running = cell = self.waiting.popleft()
+        if self.running or not self.waiting:
+            return
+        self.running = cell = self.waiting.popleft()
+        if reason := refusal(cell.request["content"]["code"]):
+            error = {"ename": "ERROR", "evalue": reason, "traceback": [reason]}
+            self.speak(cell.request, "iopub", "error", error)
+            self.speak(cell.request, "iopub", "status", {"execution_state": "idle"})
+            content = {**error, "status": "error", "execution_count": None}
+            self.finish(
+                cell, {**self.session.msg("execute_reply", content, cell.request["header"]), "channel": "shell"}
+            )
+        else:
             self.speaking[cell.request["header"]["msg_id"]] = cell
             self.to_kernel(cell.request)
 
@@ -161,9 +188,21 @@ class Connection(ZMQChannelsWebsocketConnection):
 
         if self.running and not self.running.interrupted:
             self.running.interrupted = True
-            task = asyncio.create_task(insist(self.running))
-            self.tasks.add(task)  # The event loop holds only a weak reference.
-            task.add_done_callback(self.tasks.discard)
+            self.meanwhile(insist(self.running))
+
+    async def watch_panel(self, cell: Cell, panel: str) -> None:
+        """Ends a panel once its cell waits to run again, which may have cleared it before the page could answer.
+
+        The messages are those of notebooks/nb/panel.js. GoNB may drop or reorder them, so they are repeated.
+        """
+        opening = {"comm_id": panel, "target_name": "gonb_comm", "kernel_id": self.kernel_id, "data": {}}
+        goodbye = {"comm_id": panel, "data": {"address": f"/sumlab/{panel}", "value": '{"gone": true}'}}
+        for kind, content in cycle([("comm_open", opening), ("comm_msg", goodbye)]):
+            await asyncio.sleep(0.1)
+            if self.running is not cell or cell.panel != panel:
+                return
+            if cell.identity and any(again.identity == cell.identity for again in self.waiting):
+                self.to_kernel({**self.session.msg(kind, content), "channel": "shell"})
 
     def follow_output(self, message: Message) -> bool:
         """Notes what a cell says, rewrites its error, and returns whether the browser should see the message."""
@@ -171,29 +210,27 @@ class Connection(ZMQChannelsWebsocketConnection):
         parent = message["parent_header"].get("msg_id")
         if not (cell := self.speaking.get(parent)):
             return True
+        history = self.histories[self.kernel_id]
         match kind:
             case "execute_input":
-                self.sources[content["execution_count"]] = content["code"]
+                if content["execution_count"] <= 1:
+                    history.clear()  # The kernel is a new one.
+                history[content["execution_count"]] = Ran(content["code"], cell.identity)
             case "stream" if content["name"] == "stderr":
                 if EXIT_STATUS.fullmatch(content["text"]) and not SHELL_COMMAND.search(cell.request["content"]["code"]):
                     return False  # The error that follows says the same.
                 cell.said = (cell.said + content["text"])[-KEPT_CHARACTERS:]
-            case "display_data" if "gonb-err-location" in (page := content["data"].get("text/html", "")):
-                cell.said += html.unescape(re.sub(r"<[^>]*>", "", page))
-                return not cell.interrupted
+            case "display_data" | "update_display_data" if "sumlab-panel" in (content.get("metadata") or {}):
+                cell.panel = content["metadata"]["sumlab-panel"]
+                if cell.panel:
+                    self.meanwhile(self.watch_panel(cell, cell.panel))
+            case "error" if cell.interrupted and "Interrupted" not in cell.said:
+                content["traceback"] = ["Interrupted."]
             case "error":
-                content["traceback"] = self.explain(cell, content)
+                content["traceback"] = explain(content["traceback"], cell.said, history)
             case "status" if content["execution_state"] == "idle":
                 del self.speaking[parent]
         return True
-
-    def explain(self, cell: Cell, error: Message) -> list[str]:
-        """Returns the lines with which a failed cell ends."""
-        if cell.interrupted and "Interrupted" not in cell.said:
-            return ["Interrupted."]
-        lines = ["The cell did not compile."] if BUILD_FAILURE.match(error["evalue"]) else error["traceback"]
-        advice = advise(cell.said, self.sources)
-        return [*lines, advice] if advice else lines
 
     def ask_for_help(self, request: Message) -> None:
         content = request["content"]
@@ -206,13 +243,13 @@ class Connection(ZMQChannelsWebsocketConnection):
 
     def give_help(self, reply: Message) -> None:
         # Documentation comes as Markdown. Plain text is GoNB's internal error, or else its own manual.
-        text = reply["content"].get("data", {}).get("text/plain", "")
+        data = reply["content"].get("data")
         second = self.second_questions.pop(reply["parent_header"]["msg_id"], None)
-        if text and "%help" not in text:
+        if not data or "%help" not in data.get("text/plain", "%help"):
             if second:
                 self.to_kernel(second)
                 return
-            reply["content"]["data"] = {"text/plain": "No help was found. If the kernel has just started, try again."}
+            reply["content"] |= {"found": True, "data": {"text/plain": NO_HELP if data else NO_GOPLS}}
         self.to_browser(reply)
 
 

@@ -5,7 +5,6 @@ Executes notebooks with nbclient, JOBS at a time, and prints a line of JSON for 
 
 import json
 import os
-import re
 import sys
 import tempfile
 import textwrap
@@ -14,26 +13,22 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import nbformat
-from advice import advise, expose
+from advice import COLOUR, Ran, explain
+from cells import refusal
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from processes import stop_with_sumlab
 from traitlets.config import Config
-
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def describe(cells: list[NotebookNode], error: Exception) -> str:
     """Names the last of the cells that ran, which failed, and quotes its source and what it said."""
     cell = cells[-1]
     stderr = "".join(output.text for output in cell.outputs if output.get("name") == "stderr")
-    reason = error.evalue if isinstance(error, CellExecutionError) else str(error)
-    said = stderr.removesuffix(reason + "\n") + reason  # GoNB gives an exit status both ways.
-    # Only the traceback says in which cell the compiler found each error.
-    traceback = "\n".join(line for output in cell.outputs for line in output.get("traceback", []))
-    advice = advise(f"{said}\n{traceback}", {number: ran.source for number, ran in enumerate(cells, 1)})
-    details = f"{cell.source}\n{'-' * 40}\n{said.rstrip()}\n{advice}"
+    traceback = [line for output in cell.outputs for line in output.get("traceback", [])] or [str(error)]
+    said = "\n".join(explain(traceback, stderr, {number: Ran(ran.source) for number, ran in enumerate(cells, 1)}))
+    stderr = stderr.removesuffix(traceback[0] + "\n")  # GoNB gives an exit status both ways.
+    details = f"{cell.source}\n{'-' * 40}\n{stderr}{said}"
     return f"code cell {len(cells)} failed\n" + textwrap.indent(COLOUR.sub("", details).rstrip(), "      ")
 
 
@@ -58,8 +53,10 @@ def execute(path: str, scratch: str) -> dict[str, object]:
     seconds: list[float] = []
 
     def before(cell: NotebookNode, **_: object) -> None:
-        cell.source = expose(cell.source)  # If this changes it, it fails, and the notebook is not saved.
         running.append((cell, time.monotonic()))
+        if reason := refusal(cell.source):
+            cell.outputs = []
+            raise ValueError(reason)
 
     def after(**_: object) -> None:
         seconds.append(time.monotonic() - running[-1][1])

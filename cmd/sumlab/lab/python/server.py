@@ -25,6 +25,7 @@ def main(folder: str, *options: str) -> None:
     config = Config()
     config.ServerApp.root_dir = folder
     config.ServerApp.contents_manager_class = Contents
+    config.KernelSpecManager.allowed_kernelspecs = {"sumlab"}
     config.ServerApp.kernel_manager_class = Kernels
     config.ServerApp.kernel_websocket_connection_class = Connection
     config.ZMQChannelsWebsocketConnection.kernel_ws_protocol = ""  # JSON, which Connection reads
