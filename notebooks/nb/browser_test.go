@@ -2,6 +2,7 @@ package nb_test
 
 import (
 	"fmt"
+	"io/fs"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -60,14 +61,18 @@ func TestPanels(t *testing.T) {
 	server := must(must(lab.Open(dir, t.Output())).Serve(t.Context(), lab.ServeOptions{NoCompletion: true}))
 	defer func() { _ = server.Close() }()
 	writeNotebook(t, filepath.Join(dir, "other.ipynb"), toy)
-	try := func(name string, play func(*testing.T, player), cells ...string) {
-		t.Run(name, func(t *testing.T) {
-			writeNotebook(t, filepath.Join(dir, name+".ipynb"), cells...)
-			labtest.Read(t, browser, server.URL(name+".ipynb"), func(r labtest.Reader) { play(t, player{r}) })
+	var visits []func(labtest.Reader)
+	visit := func(name string, play func(*testing.T, player)) {
+		visits = append(visits, func(r labtest.Reader) {
+			r.Visit(t, name, func(t *testing.T, r labtest.Reader) { play(t, player{r}) })
 		})
 	}
+	try := func(name string, play func(*testing.T, player), cells ...string) {
+		writeNotebook(t, filepath.Join(dir, name+".ipynb"), cells...)
+		visit(name, play)
+	}
 	try("keys", keysAndDone, toy, after)
-	try("rerun", rerunAndReload, toy, after)
+	try("twice", runTwice, toy)
 	try("interrupt", interruptAndFailure, toy, after)
 	try("two", twoNotebooks, toy)
 	try("far", outOfSight, "// A tall cell."+strings.Repeat("\n//", 150), toy, after)
@@ -76,17 +81,21 @@ for ctx := nb.Context(); ; time.Sleep(10 * time.Millisecond) {
 	nb.Try(ctx.Err())
 	progress.Report(ctx, 1, 3)
 }`)
-	t.Run("playground", func(t *testing.T) {
-		labtest.Read(t, browser, server.URL("12_playground.ipynb"), func(r labtest.Reader) { playground(t, player{r}) })
+	visit(strings.TrimSuffix(must(fs.Glob(os.DirFS(dir), "*_playground.ipynb"))[0], ".ipynb"), playground)
+	_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/notebooks.md"))), "## Controls")
+	try("manual", func(_ *testing.T, p player) {
+		p.Run(0)
+		p.picture()
+		p.press("Done")
+	}, strings.TrimPrefix(strings.Split(section, "```")[1], "go"))
+	writeNotebook(t, filepath.Join(dir, "rerun.ipynb"), toy, after)
+	labtest.Read(t, browser, server.URL("other.ipynb"), func(r labtest.Reader) {
+		for _, visit := range visits {
+			visit(r)
+		}
 	})
-	t.Run("manual", func(t *testing.T) {
-		_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/notebooks.md"))), "## Controls")
-		example := strings.Split(section, "```")[1]
-		writeNotebook(t, filepath.Join(dir, "manual.ipynb"), strings.TrimPrefix(example, "go"))
-		labtest.Read(t, browser, server.URL("manual.ipynb"), func(r labtest.Reader) {
-			r.Run(0)
-			player{r}.picture()
-		})
+	t.Run("rerun", func(t *testing.T) {
+		labtest.Read(t, browser, server.URL("rerun.ipynb"), func(r labtest.Reader) { rerunAndReload(player{r}) })
 	})
 	t.Run("https", func(t *testing.T) {
 		address := must(url.Parse(server.URL("other.ipynb")))
@@ -128,7 +137,28 @@ func keysAndDone(_ *testing.T, p player) {
 	p.MustWait(`() => !document.querySelector(".sumlab-panel")`)
 }
 
-func rerunAndReload(_ *testing.T, p player) {
+// runTwice runs a cell again before its panel has appeared, so that no page ever answers the first run.
+// That run must end before its patience does.
+func runTwice(_ *testing.T, p player) {
+	p.Replace(0, imports+"%%\npanel := nb.NewPanel()\n"+
+		`panel.Sliders([]string{strings.Repeat("a very long name ", 4)}, 0, 1, []float64{0})
+began := time.Now()
+panel.Play(func() {
+	earlier, _ := os.ReadFile("waited")
+	os.WriteFile("waited", []byte(fmt.Sprint(time.Since(began) > 15*time.Second)), 0o600)
+	nb.Say("the earlier run gave up: %s", earlier)
+})`)
+	p.KeyActions().Press(input.ControlLeft).Type(input.Enter, input.Enter).MustDo()
+	if said := p.MustElement(panel + ".view p").MustText(); !strings.HasSuffix(said, "false") {
+		panic(said)
+	}
+	if width := p.MustElement(panel + "input").MustShape().Box().Width; width < 100 {
+		panic(fmt.Sprint("the slider with a long name has the width ", width))
+	}
+	p.press("Done")
+}
+
+func rerunAndReload(p player) {
 	// A panel also ends once its page has been silent for long enough, which must not be what
 	// passes this test. A hidden page gets three minutes, so pose as one and wait for less.
 	p.MustEval(`() => Object.defineProperty(document, "hidden", {value: true})`)
@@ -140,6 +170,9 @@ func rerunAndReload(_ *testing.T, p player) {
 	promptly().sees("after 0")
 	p.press("More")
 	p.sees("after 1")
+	p.control("b").MustClick()
+	p.control("k").MustType(input.ArrowRight)
+	p.Output(0, "k = 0.201; Picked: b")
 
 	p.Menu("File", "Save Notebook")
 	p.MustWait(`() => !document.querySelector(".jp-mod-dirty")`)
@@ -148,6 +181,16 @@ func rerunAndReload(_ *testing.T, p player) {
 	promptly().AwaitKernel()
 	p.Run(1)
 	promptly().Output(1, "the next cell")
+	p.Output(0, "k = 0.201; Picked: b")
+	p.Run(0)
+	p.sees(`^k is 0\.201 with \[b\]`)
+	p.MustElement(panel + `[aria-label=b]:checked`)
+
+	// First values that the reader has edited must count.
+	p.Replace(0, strings.Replace(toy, "{0.2}", "{0.3}", 1))
+	p.Run(0)
+	p.sees(`^k is 0\.3 with \[\]`)
+	p.press("Done")
 }
 
 func interruptAndFailure(t *testing.T, p player) {
@@ -191,13 +234,13 @@ func twoNotebooks(_ *testing.T, p player) {
 func outOfSight(_ *testing.T, p player) {
 	p.Menu("Run", "Run All Cells")
 	p.sees("after 0")
-	labtest.InView(p.MustElement(".jp-Notebook .cm-line"))
+	labtest.InView(p.MustElement(labtest.Front + " .cm-line"))
 	p.MustElementR(".sumlab-waiting button", "Show it").MustClick()
 	p.MustWait(`() => !document.querySelector(".sumlab-waiting")`)
-	labtest.InView(p.MustElement(".jp-Notebook .cm-line"))
+	labtest.InView(p.MustElement(labtest.Front + " .cm-line"))
 	p.MustElementR(".sumlab-waiting button", "Go on").MustClick()
 	p.AwaitIdle()
-	labtest.InView(p.MustElement(".jp-Notebook .jp-Cell:last-of-type"))
+	labtest.InView(p.MustElement(labtest.Front + " .jp-Cell:last-of-type"))
 	p.Output(2, "the next cell")
 	p.MustWait(`() => !document.querySelector(".sumlab-waiting")`)
 }
@@ -247,7 +290,7 @@ func playground(t *testing.T, p player) {
 	p.press("Done")
 
 	p.MustWait(`() => !document.querySelector(".sumlab-panel")`)
-	p.MustElementR(".jp-OutputArea-output p", "These 9 examples do not teach")
+	p.MustElementR(labtest.Front+" .jp-OutputArea-output p", "These 9 examples do not teach")
 }
 
 // A browser checks a font thoroughly, and silently uses another if the subset is not sound.

@@ -43,6 +43,15 @@ func (p *Panel) values() []float64 {
 	return values
 }
 
+// setValues is the reverse of values, and presses no button.
+func (p *Panel) setValues(values []float64) {
+	for i, c := range p.controls {
+		if c.get != nil && i < len(values) {
+			c.set(values[i])
+		}
+	}
+}
+
 // settings describes the controls in a form that a reader can paste into a cell or a command.
 func (p *Panel) settings() string {
 	var parts []string

@@ -20,6 +20,7 @@ var (
 // control. It returns when Done is pressed, when the kernel is interrupted, or when the panel
 // leaves the page, as it does if the page is reloaded or the cell is run again. The last
 // view stays as the cell's output, above a line that gives the settings of the controls.
+// Until the kernel restarts, the same panel opens again with those settings.
 //
 // With no browser to answer, as under `sumlab run` or in VS Code, Play shows one view and returns.
 func (p *Panel) Play(view func()) {

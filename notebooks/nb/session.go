@@ -1,10 +1,12 @@
 package nb
 
 import (
+	"crypto/sha256"
 	_ "embed" // the panel's page
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -49,8 +51,8 @@ type session struct {
 
 // A report is a message from the page to the program.
 type report struct {
-	Page   string
-	First  int // the number of Events[0]; the page's first event is 0
+	Page   string // "" if the lab's server speaks for it
+	First  int    // the number of Events[0]; the page's first event is 0
 	Events []struct {
 		Control int
 		Value   float64
@@ -77,7 +79,8 @@ func (s *session) open() bool {
 	interrupted := Context().Done() // From here on an interrupt no longer kills the program.
 	page := strings.NewReplacer("{{id}}", s.id, "{{controls}}", s.markup.String()).Replace(panelPage)
 	arguments := Must(json.Marshal([]string{s.id, os.Getenv(protocol.GONB_JUPYTER_KERNEL_ID_ENV)}))
-	gonbui.UpdateHTML(s.id, fmt.Sprintf("%s<script>{\n%s\nstart(...%s);\n}</script>", page, panelScript, arguments))
+	page += fmt.Sprintf("<script>{\n%s\nstart(...%s);\n}</script>", panelScript, arguments)
+	s.display(bundle{protocol.MIMETextHTML: page}, s.id)
 	comms.Subscribe("/sumlab/"+s.id, s.receive)
 	gonbui.Sync() // GoNB waits here, for up to three seconds, until a browser connects.
 
@@ -96,6 +99,12 @@ func (s *session) open() bool {
 	return false
 }
 
+// display fills the panel's place. It names the live panel, if any, to the lab's server, which ends
+// that panel when its cell is run again.
+func (s *session) display(data bundle, live string) {
+	gonbui.SendData(&protocol.DisplayData{Data: data, Metadata: map[string]any{"sumlab-panel": live}, DisplayID: s.id})
+}
+
 func (s *session) receive(_, message string) {
 	var r report
 	if json.Unmarshal([]byte(message), &r) != nil {
@@ -108,9 +117,20 @@ func (s *session) receive(_, message string) {
 }
 
 // run draws the view after every change, until the panel ends.
+//
+// It starts from the choices with which the same panel was last drawn in this kernel, so that neither
+// a reload nor another run of the cell loses them. An edit to the controls or their first values makes it another panel.
 func (s *session) run(view func()) {
-	for s.draw(view); s.awaitChange(); {
+	key := sha256.Sum256(fmt.Append(nil, s.markup.String(), s.values()))
+	choices := filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), fmt.Sprintf("panel-%x.json", key[:8]))
+	var values []float64
+	if text, err := os.ReadFile(choices); err == nil && json.Unmarshal(text, &values) == nil {
+		s.setValues(values)
+		_ = os.Remove(choices) // If an edited view fails on them, they must not come back.
+	}
+	for changed := true; changed; changed = s.awaitChange() {
 		s.draw(view)
+		_ = os.WriteFile(choices, Must(json.Marshal(s.last.Values)), 0o600) // The panel works without it.
 	}
 }
 
@@ -122,10 +142,12 @@ func (s *session) draw(view func()) {
 	s.publish()
 }
 
-// publish sends the newest drawing as the metadata of an empty output, which Jupyter does not display.
+// publish sends the newest drawing as the metadata of an output. Jupyter displays only the
+// settings of the controls there, and a notebook that is saved meanwhile keeps them.
 func (s *session) publish() {
 	metadata := map[string]any{"sumlab-" + s.id: string(Must(json.Marshal(s.last)))}
-	gonbui.SendData(&protocol.DisplayData{Data: bundle{}, Metadata: metadata, DisplayID: s.id + "-drawing"})
+	data := bundle{protocol.MIMETextHTML: note(s.settings)}
+	gonbui.SendData(&protocol.DisplayData{Data: data, Metadata: metadata, DisplayID: s.id + "-drawing"})
 }
 
 // awaitChange returns true once a control has changed, or false if the panel has ended. It
@@ -139,7 +161,7 @@ func (s *session) awaitChange() bool {
 		}
 		select {
 		case r := <-s.reports:
-			if r.Page != s.page {
+			if r.Page != s.page && r.Page != "" {
 				continue
 			}
 			if !s.apply(r) {
@@ -182,7 +204,7 @@ func (s *session) close(markup string) {
 	if markup != "" {
 		remains[protocol.MIMETextHTML] = markup
 	}
-	gonbui.SendData(&protocol.DisplayData{Data: remains, DisplayID: s.id})
+	s.display(remains, "")
 	gonbui.SendData(&protocol.DisplayData{Data: bundle{protocol.MIMETextPlain: ""}, DisplayID: s.id + "-drawing"})
 	gonbui.Sync()
 }
