@@ -8,12 +8,13 @@ import (
 )
 
 // TestBook executes every notebook under the real kernel. The notebooks check their own
-// conclusions, and a claim that does not hold fails the test.
+// conclusions, and a claim that does not hold fails the test. It works in a copy of the book, and
+// makes no HTML: package lab tests that on the committed outputs.
 func TestBook(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the notebooks")
 	}
-	l, err := lab.Open(".", t.Output())
+	l, err := lab.Open(t.TempDir(), t.Output())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,10 +22,12 @@ func TestBook(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out := t.TempDir()
+	if here, err := filepath.Glob("[0-9][0-9]_*.ipynb"); err != nil || len(here) != len(paths) {
+		t.Errorf("embed.go names %d notebooks, and the book has %v: %v", len(paths), here, err)
+	}
 	results := map[string]lab.Result{}
 	report := func(r lab.Result) { results[r.Notebook] = r }
-	if err := l.Run(t.Context(), paths, lab.RunOptions{Out: out}, report); err != nil {
+	if err := l.Run(t.Context(), paths, lab.RunOptions{}, report); err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range paths {
@@ -36,7 +39,7 @@ func TestBook(t *testing.T) {
 			if len(r.Cells) == 0 {
 				t.Fatal("no cell ran")
 			}
-			checkClaimsHold(t, readCells(t, filepath.Join(out, filepath.Base(path))))
+			checkClaimsHold(t, readCells(t, path))
 			t.Logf("%d cells in %.1f s", len(r.Cells), r.Seconds)
 		})
 	}
