@@ -14,7 +14,7 @@ const (
 	maxSearchBits = 12
 	// A limit in seconds would give different answers on different machines. So effort limits
 	// the steps of the search: the units that it runs, and the clauses, rows and branches that it visits.
-	effort = 1_000_000_000
+	effort = 2_000_000_000
 )
 
 var errEffort = errors.New("the effort is spent")

@@ -54,9 +54,9 @@ func (s *simplex) prices() []int64 { return s.inverse[len(s.basis)] }
 
 // solve reports whether some weights satisfy all rows. It goes on from the last
 // basis, whose rows must be among them.
-func (s *simplex) solve(rows []row) (feasible bool, err error) {
+func (s *simplex) solve(rows []row) (feasible bool, pivots int, err error) {
 	prices, dim := s.prices(), len(s.basis)-1
-	for prices[dim] > 0 {
+	for ; prices[dim] > 0; pivots++ {
 		worst, most := -1, int64(0)
 		for i := range rows {
 			if v := dot(rows[i].a, prices) + rows[i].strict()*prices[dim]; v > most {
@@ -64,13 +64,13 @@ func (s *simplex) solve(rows []row) (feasible bool, err error) {
 			}
 		}
 		if worst < 0 {
-			return true, nil
+			return true, pivots, nil
 		}
 		if err := s.enter(rows[worst]); err != nil {
-			return false, err
+			return false, pivots, err
 		}
 	}
-	return false, nil
+	return false, pivots, nil
 }
 
 // enter pivots a violated row into the basis.

@@ -60,8 +60,8 @@ func (u *Unit) refit() (conflict []Lit, err error) {
 			s.rows = append(s.rows, row{s.variable(l).rows[l&1], l})
 		}
 	}
-	s.Steps += len(s.rows)
-	feasible, err := u.simplex.solve(s.rows)
+	feasible, pivots, err := u.simplex.solve(s.rows)
+	s.Steps += len(u.labels) + pivots*(len(s.rows)+len(u.weights)*len(u.weights))
 	if err != nil {
 		return nil, err
 	}
