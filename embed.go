@@ -33,4 +33,6 @@ import "embed"
 //go:embed notebooks/14_learning_in_time.ipynb
 //go:embed notebooks/15_examples_and_descent.ipynb
 //go:embed notebooks/17_architecture.ipynb
+//go:embed notebooks/16_barriers.ipynb
+//go:embed notebooks/18_theorems.ipynb
 var Source embed.FS

@@ -16,8 +16,9 @@ var seeds = flag.Uint64("seeds", 0, "also judge the whole board under this many 
 // The verdicts that the README's headline reports.
 var expected = map[string]Verdict{
 	"adder": Holds, "nine-classes": Holds, "synapses": HoldsWithCorrection, "xor": HoldsWithCorrection,
-	"local-minima": Holds, "hessian-test": HoldsWithCorrection, "terrain": Holds, "on-off": Holds, "two-kinds": HoldsWithCorrection,
-	"every-n": Holds, "carry": Holds, "delta": Holds, "optimisers": Holds,
+	"local-minima": Holds, "hessian-test": HoldsWithCorrection, "terrain": Holds, "on-off": Holds,
+	"two-kinds": HoldsWithCorrection,
+	"every-n":   Holds, "carry": Holds, "delta": Holds, "optimisers": Holds,
 	"hard-are-essential": Holds, "ten-examples": Holds, "bound": Holds,
 	"random-quadratic": Fails,
 }
