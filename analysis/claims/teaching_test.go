@@ -17,7 +17,8 @@ func TestTeachingRulesFollowTheirResults(t *testing.T) {
 		t.Errorf("sizes that contradict the theorem are %s", got.Basis())
 	}
 	hard := func(figure1, whole string) Finding {
-		return hardResult{hard: []string{"12", "22"}, figure1: strings.Fields(figure1), whole: strings.Fields(whole)}.finding()
+		r := hardResult{hard: []string{"12", "22"}, figure1: strings.Fields(figure1), whole: strings.Fields(whole)}
+		return r.finding()
 	}
 	oneReadingAbove := boundResult{[]teachingSizes{{2, 2}, {6, 6}, {8, 11}, {9, 9}, {10, 10}}}
 	for name, c := range map[string]struct {
