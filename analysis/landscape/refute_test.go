@@ -19,7 +19,8 @@ import (
 )
 
 // The refuter is slow and blind, and shares no code with the classifier. It attacks a claimed minimum or channel with
-// many random probes, and has the last word on each in 200-bit arithmetic. It attacks a saddle or a plateau by its way down.
+// many random probes, and has the last word on each in 200-bit arithmetic.
+// It attacks a saddle or a plateau by its way down.
 
 // refute returns a point near x whose energy is below the claimed one, or nil if it finds none.
 func refute(t *testing.T, e *sumnet.Energy, x []float64, c landscape.Classification, rng *rand.Rand) []float64 {

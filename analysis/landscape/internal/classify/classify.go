@@ -17,7 +17,7 @@ const standardTolerance = 1e-8
 type Classifier struct {
 	knowledge
 	params    []string
-	tolerance float64  // the energy below which the surface's task is learnt, or 0
+	tolerance float64  // the energy below which a point is a solution, or 0
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 }
 
@@ -40,7 +40,7 @@ func New(s sumnet.Surface) *Classifier {
 // Saturates reports whether the surface is a network whose weights are free to grow without bound.
 func (c *Classifier) Saturates() bool { return len(c.network.units) > 0 }
 
-// Solves reports whether the surface has a task, and it counts as learnt at this energy.
+// Solves reports whether the surface has a task, and this energy makes a solution.
 func (c *Classifier) Solves(energy float64) bool { return c.tolerance > 0 && energy < c.tolerance }
 
 // An examiner is a classifier at work on one point.
@@ -64,7 +64,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		return *verdict(Undecided, "the energy or its derivatives are not finite")
 	}
 	if c.Solves(point.Energy) {
-		return *verdict(Solution, "every example is learnt: the energy is below %.2g", c.tolerance)
+		return *verdict(Solution, "the energy is below %.2g", c.tolerance)
 	}
 	s := e.siteAt(point)
 	s.solver.Budget = c.budget
@@ -72,7 +72,8 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
 	}
-	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level(), typedDistance*typedDistance*s.unit)
+	sameLevel := max(c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), typedDistance*typedDistance*s.unit)
+	v.Resolution = max(v.Resolution, sameLevel, s.level())
 	return *v
 }
 
@@ -116,7 +117,7 @@ func (s *site) limit(floor continuation.Point) *Verdict {
 	case floor.Energy < s.Energy-s.approachFall:
 		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
 	case s.Solves(floor.Energy):
-		return verdict(Solution, "the weights stand for a limit in which every example is learnt").withLimit(floor.Energy)
+		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(floor.Energy)
 	}
 	at := s.siteAt(floor.Point).polished()
 	if s.rise(floor.Point) < 0 && (at == nil || s.network.differs(s.X, at.X)) {

@@ -54,16 +54,6 @@ func (s *site) deepened() *site {
 	return s.siteAt(s.solver.At(sumnet.Hessian, x))
 }
 
-// saturations returns the saturation of each group that has a saturated unit.
-func (s *site) saturations(states []sumnet.UnitState, threshold float64) (all []saturation) {
-	for _, g := range s.network.groups {
-		if slices.ContainsFunc(g.units, func(u int) bool { return isSaturated(states[u]) }) {
-			all = append(all, s.saturationOf(g, states, threshold))
-		}
-	}
-	return all
-}
-
 // ease decides a floor on which units are saturated. Near such a limit the energy exceeds it by Σ cost·exp(−margin),
 // to first order. A tail of positive cost does no harm, and each of the others needs evidence of its own: these are
 // the Karush–Kuhn–Tucker conditions for activities on their bounds. ease passes if no tail holds the site at infinity.
@@ -92,20 +82,8 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 			change, _ := s.leadingSquares(sat.tails, resisting).minimise(1)
 			together = sat.changed(together, change)
 		}
-		// A cost that is zero here but not along the floor, like that of a unit whose outgoing weight
-		// happens to be zero, is a gain on one side.
 		for k, p := range ends {
-			pulled := func(t tail) bool { return s.isFree(t) && math.Abs(elsewhere[k][t.unit].Pull[t.term]) > freeCost*s.unit }
-			if slices.ContainsFunc(sat.tails, pulled) {
-				there := s.siteAt(p)
-				moved := there.saturationOf(sat.group, elsewhere[k], saturatedMargin)
-				for _, t := range resisting {
-					if i := slices.IndexFunc(moved.tails, t.isSame); i >= 0 {
-						moved.tails[i].square = t.square
-					}
-				}
-				v = worse(v, there.easeGains(moved))
-			}
+			v = worse(v, s.easeElsewhere(sat, p, elsewhere[k]))
 		}
 	}
 	if v == nil && !slices.Equal(together, s.X) {
@@ -116,66 +94,6 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	}
 	return verdict(MinimumAtInfinity, "the energy tends to %.10g as saturation deepens, the limit curves up all round, "+
 		"and easing any unit back costs energy", s.Energy).withLimit(s.Energy)
-}
-
-func isSaturated(s sumnet.UnitState) bool {
-	return slices.ContainsFunc(s.Net, func(net float64) bool { return s.Steepness*math.Abs(net) > saturatedMargin })
-}
-
-// worse returns the verdict that speaks more against a minimum: a way down, then a doubt, then none.
-func worse(a, b *Verdict) *Verdict {
-	if b != nil && b.Lower != nil && (a == nil || a.Lower == nil) {
-		return b
-	}
-	return cmp.Or(a, b)
-}
-
-func (s *site) isCostly(t tail) bool { return t.cost > freeCost*s.unit }
-func (s *site) isGain(t tail) bool   { return t.cost < -freeCost*s.unit }
-func (s *site) isFree(t tail) bool   { return !s.isCostly(t) && !s.isGain(t) }
-
-func (s *site) describe(t tail) string {
-	return s.network.units[t.unit].name + " out of saturation on " + s.network.terms[t.term].Name
-}
-
-// saturating returns a posynomial that is below 1 where every tail has more than the given margin.
-func saturating(tails []tail, least float64) *posynomial {
-	f := new(posynomial)
-	for _, t := range tails {
-		f.add(least, 0, t, 1, t)
-	}
-	return f
-}
-
-// leadingGain returns a posynomial that is below 1 where the units are saturated, a gain has about the given size,
-// and it outweighs all that the other tails cost.
-func (s *site) leadingGain(tails []tail, gain tail, size float64) *posynomial {
-	f, m := saturating(tails, easedMargin), math.Log(-gain.cost/size)
-	f.add(m-leeway, 0, gain, 1, gain)
-	f.add(-m-leeway, 1, gain, 0, gain)
-	for _, t := range tails {
-		if s.isCostly(t) {
-			f.add(math.Log(t.cost/-gain.cost), 1, gain, 1, t)
-		} else if t.square > 0 {
-			f.add(math.Log(t.square/-gain.cost), 1, gain, 2, t)
-		}
-	}
-	return f
-}
-
-// leadingSquares returns a posynomial that is below 1 where the units are saturated,
-// and the square of each of some free tails is large enough to see, and larger than all that the costly tails cost.
-func (s *site) leadingSquares(tails, free []tail) *posynomial {
-	f := saturating(tails, easedMargin)
-	for _, leader := range free {
-		f.add(-squareMargin, 1, leader, 0, leader)
-		for _, t := range tails {
-			if s.isCostly(t) {
-				f.add(math.Log(t.cost/s.unit), 2, leader, 1, t)
-			}
-		}
-	}
-	return f
 }
 
 // easeGains deals with the tails of negative cost. They are harmless if, by the time that they rise above rounding,
@@ -199,6 +117,23 @@ func (s *site) easeGains(sat saturation) *Verdict {
 		return s.fallsTo(Plateau, lower, "easing "+s.describe(strongest))
 	}
 	return verdict(Undecided, "easing %s may lower the energy, but no fall could be seen", s.describe(strongest))
+}
+
+// easeElsewhere looks for gains at another point of the floor. A cost that is zero at the site but not
+// along the floor, like that of a unit whose outgoing weight happens to be zero, is a gain on one side.
+func (s *site) easeElsewhere(sat saturation, p *sumnet.Point, states []sumnet.UnitState) *Verdict {
+	pulled := func(t tail) bool { return s.isFree(t) && math.Abs(states[t.unit].Pull[t.term]) > freeCost*s.unit }
+	if !slices.ContainsFunc(sat.tails, pulled) {
+		return nil
+	}
+	there := s.siteAt(p)
+	moved := there.saturationOf(sat.group, states, saturatedMargin)
+	for _, t := range sat.tails {
+		if i := slices.IndexFunc(moved.tails, t.isSame); i >= 0 {
+			moved.tails[i].square = t.square
+		}
+	}
+	return there.easeGains(moved)
 }
 
 // easeTo walks along the profile to an eased point, and returns a lower point if it meets one before any rise.

@@ -38,7 +38,7 @@ var anySurface = knowledge{
 // except for those of units that other units feed, which may grow along a channel.
 func networkOf(energy float64, n *network) knowledge {
 	k := anySurface
-	k.Scale.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
+	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
 	k.sameLevel, k.sameLimit = 1e-8*energy, 1e-6*energy
 
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.

@@ -75,3 +75,43 @@ func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
 		}
 	}
 }
+
+// saturating returns a posynomial that is below 1 where every tail has more than the given margin.
+func saturating(tails []tail, least float64) *posynomial {
+	f := new(posynomial)
+	for _, t := range tails {
+		f.add(least, 0, t, 1, t)
+	}
+	return f
+}
+
+// leadingGain returns a posynomial that is below 1 where the units are saturated, a gain has about the given size,
+// and it outweighs all that the other tails cost.
+func (s *site) leadingGain(tails []tail, gain tail, size float64) *posynomial {
+	f, m := saturating(tails, easedMargin), math.Log(-gain.cost/size)
+	f.add(m-leeway, 0, gain, 1, gain)
+	f.add(-m-leeway, 1, gain, 0, gain)
+	for _, t := range tails {
+		if s.isCostly(t) {
+			f.add(math.Log(t.cost/-gain.cost), 1, gain, 1, t)
+		} else if t.square > 0 {
+			f.add(math.Log(t.square/-gain.cost), 1, gain, 2, t)
+		}
+	}
+	return f
+}
+
+// leadingSquares returns a posynomial that is below 1 where the units are saturated,
+// and the square of each of some free tails is large enough to see, and larger than all that the costly tails cost.
+func (s *site) leadingSquares(tails, free []tail) *posynomial {
+	f := saturating(tails, easedMargin)
+	for _, leader := range free {
+		f.add(-squareMargin, 1, leader, 0, leader)
+		for _, t := range tails {
+			if s.isCostly(t) {
+				f.add(math.Log(t.cost/s.unit), 2, leader, 1, t)
+			}
+		}
+	}
+	return f
+}

@@ -116,3 +116,25 @@ func rejected(v []float64, basis [][]float64) []float64 {
 	}
 	return v
 }
+
+// saturations returns the saturation of each group that has a saturated unit.
+func (s *site) saturations(states []sumnet.UnitState, threshold float64) (all []saturation) {
+	for _, g := range s.network.groups {
+		if slices.ContainsFunc(g.units, func(u int) bool { return isSaturated(states[u]) }) {
+			all = append(all, s.saturationOf(g, states, threshold))
+		}
+	}
+	return all
+}
+
+func isSaturated(s sumnet.UnitState) bool {
+	return slices.ContainsFunc(s.Net, func(net float64) bool { return s.Steepness*math.Abs(net) > saturatedMargin })
+}
+
+func (s *site) isCostly(t tail) bool { return t.cost > freeCost*s.unit }
+func (s *site) isGain(t tail) bool   { return t.cost < -freeCost*s.unit }
+func (s *site) isFree(t tail) bool   { return !s.isCostly(t) && !s.isGain(t) }
+
+func (s *site) describe(t tail) string {
+	return s.network.units[t.unit].name + " out of saturation on " + s.network.terms[t.term].Name
+}

@@ -1,6 +1,9 @@
 package classify
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // The kinds. Package landscape exports and explains them.
 const (
@@ -59,4 +62,12 @@ func directions(n int) string {
 		return "one direction"
 	}
 	return fmt.Sprintf("%d directions", n)
+}
+
+// worse returns the verdict that speaks more against a minimum: a way down, then a doubt, then none.
+func worse(a, b *Verdict) *Verdict {
+	if b != nil && b.Lower != nil && (a == nil || a.Lower == nil) {
+		return b
+	}
+	return cmp.Or(a, b)
 }

@@ -53,7 +53,8 @@ type Solver struct {
 
 // NewSolver returns a solver for a surface of n parameters, which the function evaluates.
 func NewSolver(n int, scale Scale, evaluate func(sumnet.Order, ...*sumnet.Point)) *Solver {
-	s := &Solver{Scale: scale, Steps: 60, Budget: math.MaxInt, Target: math.Inf(-1), evaluate: evaluate, damped: linear.NewDamped(n)}
+	s := &Solver{Scale: scale, Steps: 60, Budget: math.MaxInt, Target: math.Inf(-1)}
+	s.evaluate, s.damped = evaluate, linear.NewDamped(n)
 	s.sizes, s.damped.Sizes, s.gradient = make([]float64, n), make([]float64, n), make([]float64, n)
 	s.hessian, s.trial = make([]float64, n*n), newPoint(make([]float64, n))
 	return s
@@ -136,8 +137,8 @@ func (s *Solver) rescale(p *sumnet.Point) {
 	s.unit = s.Scale.At(p, s.sizes)
 
 	// A step moves along a level direction by the gradient's rounding error over the damping, so some must remain.
-	s.damped.MinDamping, s.damped.MaxDamping = max(s.Scale.Resolution/1000, epsilon*epsilon*s.unit), s.unit/(epsilon*epsilon)
-	s.damped.MaxStep = s.Scale.MaxStep
+	s.damped.MinDamping = max(s.Scale.Resolution/1000, epsilon*epsilon*s.unit)
+	s.damped.MaxDamping, s.damped.MaxStep = s.unit/(epsilon*epsilon), s.Scale.MaxStep
 }
 
 // solve leaves the damped Newton step of the free coordinates in s.damped.Step, and returns its predicted gain.
