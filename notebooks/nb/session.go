@@ -119,7 +119,8 @@ func (s *session) receive(_, message string) {
 // run draws the view after every change, until the panel ends.
 //
 // It starts from the choices with which the same panel was last drawn in this kernel, so that neither
-// a reload nor another run of the cell loses them. An edit to the controls or their first values makes it another panel.
+// a reload nor another run of the cell loses them. An edit to the controls or their first values
+// makes it another panel.
 func (s *session) run(view func()) {
 	key := sha256.Sum256(fmt.Append(nil, s.markup.String(), s.values()))
 	choices := filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), fmt.Sprintf("panel-%x.json", key[:8]))

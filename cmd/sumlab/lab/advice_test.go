@@ -49,7 +49,8 @@ var mistakes = []struct{ cell, ends string }{
 	{"func initWeights() { panic(1) }\n%%\ninitWeights()", "exit status 2"},
 	{"%%\nprintln(\"main.init()\\n\\tmain.go:9\")\nos.Exit(2)", unnamed},
 	{"var (\n\tnone = []int{}\n\tsecond = none[1]\n)", "%rm second"},
-	{"%rm second\nimport \"" + modulePath + "/notebooks/nb\"\nvar good = 1\nvar bad = nb.Must(\nstrconv.Atoi(\"x\"))", "%rm bad"},
+	{"%rm second\nimport \"" + modulePath + "/notebooks/nb\"\n" +
+		"var good = 1\nvar bad = nb.Must(\nstrconv.Atoi(\"x\"))", "%rm bad"},
 	{"%rm bad\nfunc f() int { return 1 }\nfunc (t *T) g() int {\n\treturn f()\n}\n%%\nfmt.Print(\"cured\")", "cured"},
 }
 
@@ -97,7 +98,8 @@ func TestRunGivesTheSameCures(t *testing.T) {
 	}
 	for path, failure := range run(t, l, "", slices.Collect(maps.Keys(cures))...) {
 		wantParts(t, failure, cures[path])
-		if cures[path] != unnamed && strings.Contains(failure, "%rm") || strings.Count(failure, "exit status") != strings.Count(failure, "panic:") {
+		forgets := cures[path] != unnamed && strings.Contains(failure, "%rm")
+		if forgets || strings.Count(failure, "exit status") != strings.Count(failure, "panic:") {
 			t.Errorf("there should be no advice to forget, and one exit status for a panic:\n%s", failure)
 		}
 	}
