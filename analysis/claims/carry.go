@@ -14,7 +14,7 @@ import (
 func init() {
 	register(Claim{
 		ID: "carry", Says: "Examples with a carry are the hardest to learn.",
-		Where: "The Energy Landscape", Notebook: "05_hard_examples",
+		Where: "The Energy Landscape", Notebook: "06_hard_examples",
 		Rule: "Holds if classes with a carry into bit 1 are wrong more often, with 95% intervals apart, on Figure 1's " +
 			"network and on the whole 2-bit adder, under both weightings. Needs a correction if only in some. " +
 			"The rates for a carry out of either column are reported, and not judged.",

@@ -48,7 +48,7 @@ type Claim struct {
 	Says     string `json:"says"`     // the statement, in our words
 	Where    string `json:"where"`    // its place in the paper
 	Rule     string `json:"rule"`     // how the result becomes a verdict
-	Notebook string `json:"notebook"` // the notebook that explains it, such as "03_local_minima"
+	Notebook string `json:"notebook"` // the notebook that explains it, such as "04_local_minima"
 
 	// judge measures, and hands the result to a rule that tests can call with other results.
 	judge func(ctx context.Context, shared *experiments) (Finding, error)

@@ -17,7 +17,7 @@ import (
 func init() {
 	register(Claim{
 		ID: "every-n", Says: "The sum problem has local minima for every N > 1.",
-		Where: "Conclusions", Notebook: "18_theorems",
+		Where: "Conclusions", Notebook: "17_theorems",
 		Rule: "Holds by Theorem 2, if this program's energy agrees with it: at each output bit tried, the theorem's " +
 			"point is stationary, has no negative eigenvalue, and is higher than other weights.",
 		judge: judgeEveryN,

@@ -18,14 +18,14 @@ func init() {
 	register(Claim{
 		ID:    "on-off",
 		Says:  "Near a global minimum ON and OFF examples behave differently, and some contribute more than others.",
-		Where: "The Energy Landscape; Figure 3", Notebook: "05_hard_examples",
+		Where: "The Energy Landscape; Figure 3", Notebook: "06_hard_examples",
 		Rule: "Holds if at every near-solution the output's threshold sorts ON from OFF, " +
 			"and the largest example typically has over twice the mean energy. Needs a correction if only one is so.",
 		judge: judgeOnOff,
 	}, Claim{
 		ID:    "two-kinds",
 		Says:  "In some local minima every example has energy 0.08; in others some examples are learnt and some are not.",
-		Where: "The Energy Landscape; Figure 4", Notebook: "03_local_minima",
+		Where: "The Energy Landscape; Figure 4", Notebook: "04_local_minima",
 		Rule: "Holds if the census has both kinds and the common energy is 0.08. Needs a correction if both occur but " +
 			"that energy differs.",
 		judge: judgeTwoKinds,

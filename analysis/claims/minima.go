@@ -17,19 +17,19 @@ import (
 func init() {
 	register(Claim{
 		ID: "xor", Says: "The 1-bit problem has no local minima.",
-		Where: "Abstract; Introduction", Notebook: "06_one_bit",
+		Where: "Abstract; Introduction", Notebook: "07_one_bit",
 		Rule:  "Holds if no local minimum is found, tied or untied. Needs a correction if only the tied network has one.",
 		judge: judgeXOR,
 	}, Claim{
 		ID: "local-minima", Says: "The 2-bit problem has local minima.",
-		Where: "Existence of Local minima", Notebook: "10_proofs",
+		Where: "Existence of Local minima", Notebook: "16_proofs",
 		Rule: "Holds if a local minimum lies above the energy of other weights: proved if it has a certificate, " +
 			"measured if only the census finds it.",
 		judge: judgeMinima,
 	}, Claim{
 		ID:    "hessian-test",
 		Says:  "A local minimum should have only positive eigenvalues; numerical problems hindered showing them.",
-		Where: "Existence of Local minima", Notebook: "02_energy_and_curvature",
+		Where: "Existence of Local minima", Notebook: "03_energy_and_curvature",
 		Rule: "Holds if some minimum of the census passes the test. Needs a correction if none does, and some " +
 			"parameters act through fewer numbers than they are, so that none can.",
 		judge: judgeHessianTest,

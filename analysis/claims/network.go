@@ -12,17 +12,17 @@ import (
 func init() {
 	register(Claim{
 		ID: "adder", Says: "The architecture adds two N-bit numbers.",
-		Where: "The Structure of the Network", Notebook: "01_the_network",
+		Where: "The Structure of the Network", Notebook: "02_the_network",
 		Rule:  "Holds by Theorem 1, if this program's designed network also gets every sum right up to N = 8.",
 		judge: judgeAdder,
 	}, Claim{
 		ID: "nine-classes", Says: "Only 9 of the 16 two-bit examples are independent.",
-		Where: "Existence of Local minima", Notebook: "01_the_network",
+		Where: "Existence of Local minima", Notebook: "02_the_network",
 		Rule:  "Holds if 16 patterns give 9 terms of the energy, and 9 different outputs at generic weights.",
 		judge: judgeClasses,
 	}, Claim{
 		ID: "synapses", Says: "The network has (N² + 5N − 2)/2 synapses, so that examples per synapse fall like 1/N.",
-		Where: "Improving Generalization", Notebook: "01_the_network",
+		Where: "Improving Generalization", Notebook: "02_the_network",
 		Rule: "Holds if the formula gives every count of our reconstruction of the network. " +
 			"Needs a correction if only its N² term is right, which is all that the ratio needs.",
 		judge: judgeSynapses,

@@ -14,26 +14,26 @@ import (
 func init() {
 	register(Claim{
 		ID: "hard-are-essential", Says: "The classes that shape the landscape must be among the selected examples.",
-		Where: "Conclusions", Notebook: "08_selecting_examples",
+		Where: "Conclusions", Notebook: "09_selecting_examples",
 		Rule: "The paper's hard classes are those with a carry, which we take to be into bit 1, as in the claim carry. " +
 			"Holds if every teaching set has them all, for Figure 1's network and for the whole 2-bit adder. " +
 			"Needs a correction if each network needs some of them.",
 		judge: judgeHardAreEssential,
 	}, Claim{
 		ID: "ten-examples", Says: "Ten selected examples of the 27 are enough to teach three bits.",
-		Where: "Improving Generalization", Notebook: "08_selecting_examples",
+		Where: "Improving Generalization", Notebook: "09_selecting_examples",
 		Rule:  "Holds if at most ten examples teach under each of the nine readings. Needs a correction if under some only.",
 		judge: judgeTen,
 	}, Claim{
 		ID: "bound", Says: "For any N, at most 2(2N − 1) examples are needed.",
-		Where: "Improving Generalization", Notebook: "08_selecting_examples",
+		Where: "Improving Generalization", Notebook: "09_selecting_examples",
 		Rule: "Holds if so few teach under all nine readings at every N checked from 3, where the paper starts. " +
 			"Needs a correction if they do for the whole network, but not under every reading. The strength is that " +
 			"of the whole network: proved if this program's sets have the N + 5 examples of Theorem 4.",
 		judge: judgeBound,
 	}, Claim{
 		ID: "random-quadratic", Says: "On average, O(N²) random examples are needed.",
-		Where: "Improving Generalization", Notebook: "09_random_examples",
+		Where: "Improving Generalization", Notebook: "10_random_examples",
 		Rule: "A reading fails if the means from N = 3 to 7 grow faster than N², and miss the best c·N² with p < 0.001. " +
 			"Otherwise it holds. The readings are the whole network, and one output with a fixed readout. " +
 			"If only one of them holds, the claim holds with a correction.",

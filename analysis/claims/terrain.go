@@ -16,20 +16,20 @@ import (
 func init() {
 	register(Claim{
 		ID: "terrain", Says: "The landscape has flat minima, plateaus and high barriers.",
-		Where: "The Energy Landscape; Figure 2", Notebook: "04_the_landscape",
+		Where: "The Energy Landscape; Figure 2", Notebook: "05_the_landscape",
 		Rule: "Holds if all three are found on all patterns; a barrier is high if the lowest way found from the commonest " +
 			"local minimum to a solution climbs by more than the energy of one wholly wrong example. " +
 			"Needs a correction if only some are.",
 		judge: judgeTerrain,
 	}, Claim{
 		ID: "delta", Says: "Any small positive δ will do.",
-		Where: "Existence of Local minima", Notebook: "04_the_landscape",
+		Where: "Existence of Local minima", Notebook: "05_the_landscape",
 		Rule: "Holds if at every δ tried descent finds both solutions and local minima, " +
 			"and Figure 4's minimum is proved. Needs a correction if only at some.",
 		judge: judgeDelta,
 	}, Claim{
 		ID: "optimisers", Says: "The terrain slows learning and lowers the chance of success.",
-		Where: "The Energy Landscape", Notebook: "07_optimisers",
+		Where: "The Energy Landscape", Notebook: "08_optimisers",
 		Rule: "Compares with untied XOR, which has no local minima. Holds if most optimisers succeed less often, " +
 			"with 95% intervals apart, and most spend over twice as much for each success, failed runs included. " +
 			"Needs a correction if only one is so.",

@@ -14,7 +14,7 @@ type runCmd struct {
 	Out       string   `placeholder:"DIR" xor:"where" help:"Folder for the executed notebooks and their HTML pages (default: book)."`
 	InPlace   bool     `xor:"where" help:"Save the outputs in the notebooks themselves, and write no HTML."`
 	Jobs      int      `short:"j" placeholder:"N" help:"Notebooks to run at once (default: one for each core)."`
-	Notebooks []string `arg:"" optional:"" name:"notebook" help:"Notebook files, or names from the book such as 03_local_minima (default: all)."`
+	Notebooks []string `arg:"" optional:"" name:"notebook" help:"Notebook files, or names from the book such as 04_local_minima (default: all)."`
 }
 
 func (c *runCmd) Run(ctx context.Context) error {

@@ -12,6 +12,6 @@
 // that there are such weights. The basin's lowest energy need not be attained at finite weights.
 //
 // For the weighting "patterns" Coq has checked the argument, for every N and δ: it is Theorem 3 of package theorems,
-// and notebook 18 has it in words. For "classes" the same argument with other counts is a pencil proof. [Prove] checks
+// and notebook 17 has it in words. For "classes" the same argument with other counts is a pencil proof. [Prove] checks
 // neither argument. It encloses the two bounds and the energies of the two points, for one N, δ and weighting.
 package basin

@@ -87,7 +87,7 @@ func TestEmbeddedSourceIsWholeAndNoMore(t *testing.T) {
 	if err := os.CopyFS(dir, sumlab.Source); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"Bob's notes.ipynb", "03_Bob's.ipynb", "03_local_minima-Bob.ipynb", "data/Bob.csv"} {
+	for _, name := range []string{"Bob's notes.ipynb", "03_Bob's.ipynb", "04_local_minima-Bob.ipynb", "data/Bob.csv"} {
 		write(t, filepath.Join(dir, "notebooks", name), "")
 	}
 	list := exec.Command("go", "list", "-deps", "-f", "{{.EmbedFiles}}", "./cmd/sumlab", "./notebooks/nb")

@@ -1,4 +1,4 @@
-// Package playground holds the three toys of notebook 12: nine weights to move, a census to
+// Package playground holds the three toys of notebook 19: nine weights to move, a census to
 // take, and examples to pick.
 //
 // Each toy is a function from the state of its controls to a [View]. A panel in JupyterLab
