@@ -15,6 +15,13 @@ func (f *Figure) SVG() ([]byte, error) { return f.drawing().SVG() }
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf. In the last two, text
 // stays text and its fonts are embedded. A name that ends in .csv is passed to [Figure.SaveCSV].
+//
+// The fonts are Liberation Sans and, for symbols that it lacks, DejaVu Sans. Neither has Chinese, Japanese or Korean
+// glyphs. A file embeds only the glyphs that it uses. To type others in an editor, install those fonts, or use Arial,
+// which has the same widths. Subscripts and superscripts are separate pieces of text.
+//
+// A pixel of the figure's size is one point of a PDF. The same figure always gives the same bytes, so a PDF is dated
+// 1970.
 func (f *Figure) Save(path string) error { return f.drawing().Save(path) }
 
 // SaveCSV writes the numbers that the figure draws to a file, with all their digits. There is one

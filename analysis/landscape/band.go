@@ -48,6 +48,9 @@ type Band struct {
 // Images move across the band by damped Newton steps, and along it to where springs between them would
 // balance. The highest image ignores the springs, and climbs along the band to the saddle.
 // A band that comes to rest over a hilltop is pushed off it, and relaxes further.
+//
+// A band often fails to converge on ground that is nearly level, along a level valley that bends, and where the path
+// turns a corner sharper than its spacing. See [Band.Status] for what it is then worth.
 func ElasticBand(ctx context.Context, s sumnet.Surface, from, to []float64, settings BandSettings) (Band, error) {
 	n, limit := cmp.Or(settings.Images, 48), cmp.Or(settings.Steps, 500)
 	if n < 3 || n > maxImages || limit < 0 {

@@ -65,6 +65,9 @@ const (
 
 // FollowBranch follows a stationary point of any index while the setting goes from one value towards another.
 // It begins at the stationary point to which Newton's method leads from x, and goes on round any folds.
+//
+// Each event is located to about 10⁻⁵ of the setting's range. A stride covers at most a twentieth of that range, and
+// two events within one stride may cancel unseen. At a [Split] the other branch is not followed.
 func FollowBranch(ctx context.Context, family Family, x []float64, from, to float64) (Branch, error) {
 	switch length := math.Abs(to - from); {
 	case family.At == nil:

@@ -73,13 +73,19 @@ type Pass struct {
 //   - On a [sumnet.Neural] surface, points with the same energy and the same outputs on every example are one,
 //     as they are when hidden units are permuted or negated.
 //   - If the energy does not change when the parameters are read as the places of atoms and turned, points
-//     with the same energy and the same distances between atoms are one.
+//     with the same energy and the same distances between atoms are one. There must be three atoms or more, in
+//     space or in a plane, in the order x₁ y₁ z₁ x₂ … or x₁ x₂ … y₁ y₂ ….
 //
-// [ExploreSettings.Same] replaces the last two rules. A point whose zero modes do not stay zero is left out.
+// [ExploreSettings.Same] replaces the last two rules. A point whose zero modes do not stay zero is left out,
+// even the bottom of x⁴, for which [Classify] is the tool.
 //
 // Without a decay, most of a network's minima and passes lie at infinite weights. Explore then takes the minima from a
 // census, finds passes under a small decay, and follows each as the decay vanishes. It goes down both sides again
 // at the end, since what a pass joins may have changed on the way. The terrain holds the limiting energies.
+//
+// Two limits count as one if their energies agree to 10⁻⁶ and their outputs to 0.01, or to 0.1 in a channel, so all
+// solutions are one minimum. A pass of index 0 is the place where the level floor of a flat minimum has a way down.
+// On any other surface minima at infinity are left out, and it is an error if no minimum is left.
 func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (Terrain, error) {
 	if err := settings.check(s); err != nil {
 		return Terrain{}, err

@@ -71,6 +71,8 @@ const profileSteps = 240
 
 // Along returns the energy on the straight line between two points, or on the broken line through more.
 // T is the share of its length, from 0 to 1. Samples are closer together at the highest peaks.
+//
+// A profile has about 240 samples, so a ridge narrower than their spacing can be missed.
 func Along(ctx context.Context, s sumnet.Surface, corners ...[]float64) (Profile, error) {
 	profile, err := brokenLine(ctx, s, corners)
 	if err != nil {

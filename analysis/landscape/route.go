@@ -54,6 +54,8 @@ func (t Terrain) checkMinima(i, j int) error {
 
 // Route returns the passes on a way between two minima, in order. Its highest pass
 // is as low as the terrain allows, and of such ways it crosses the fewest.
+//
+// The passes join up only as far as copies are the same: their coordinates are not aligned with each other.
 func (t Terrain) Route(from, to int) ([]Pass, error) {
 	if _, err := t.Basins(); err != nil {
 		return nil, err

@@ -43,6 +43,9 @@ const Path Kind = "path"
 
 // A Certificate is a statement about an energy, with the hints that make it quick
 // to check. It proves nothing until [Certificate.Verify] has accepted it.
+//
+// In a file, each bound and each constant of a formula stands for the nearest float64. The stated Energy must contain
+// the checker's own enclosure.
 type Certificate struct {
 	Format int               `json:"format"`
 	Kind   Kind              `json:"kind"`
@@ -53,6 +56,7 @@ type Certificate struct {
 	Solved []string `json:"solved,omitempty"` // of a flat minimum: the parameters that the rest determine
 	Depth  int      `json:"depth,omitempty"`  // of a minimum at infinity: the least |net input| of H1
 
+	// Box has a side for each parameter or, for a minimum at infinity, for w1 G0 G1 G2 w2; see [AtInfinity].
 	Box []Side `json:"box"`
 
 	// Corners are those of a path. Each has its coordinates in the order of the box's sides.
@@ -62,10 +66,16 @@ type Certificate struct {
 	Problem Problem `json:"problem,omitzero"`
 	// Formula is the energy in format 2, which is for any other surface. Each line is one operation, such as
 	// "v5 = mul v0 v4". The parameters v0, v1, … are the sides of the box, and the last line is the energy.
+	//
+	// The operations are const; neg abs sign floor round sqrt exp expm1 log log1p sin cos tanh erf logistic finite of
+	// one operand; add sub mul div pow atan2 mod min max less less-equal equal of two; and select of three. Truth is 1
+	// and falsehood 0. Formats 2 and 3 are for strict minima, saddles and paths only.
 	Formula []string `json:"formula,omitempty"`
 
 	// A formula that may hold data is left out of format 3, until [Certificate.WithData] puts it in. Fingerprint
 	// stands for it, and if it is a network on a table, Recipe says how to build it again from the rows.
+	//
+	// The fingerprint is the first 16 bytes of the SHA-256 digest of the parameters' names and the formula.
 	Fingerprint string         `json:"fingerprint,omitempty"`
 	Recipe      *sumnet.Recipe `json:"recipe,omitempty"`
 	withheld    []string       // the formula, for as long as the certificate is in the program that made it

@@ -21,5 +21,5 @@
 // means that the statement is false.
 //
 // [Enclose] and [EncloseOn] give the raw material, for proofs of your own: bounds on the energy, gradient and Hessian
-// over a box. The arguments, and what they take on trust, are written out in docs/proofs.md.
+// over a box. Each prover's documentation has its argument, and docs/proofs.md says what they take on trust.
 package proof

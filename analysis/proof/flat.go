@@ -16,6 +16,26 @@ import (
 // paper's Figure 4 shows. Some weights from the inputs are zero, so that the
 // network cannot tell certain examples apart, and it answers each pool of such
 // examples with the mean of their targets. The energy must have no weight decay.
+//
+// The network must have sigmoid units, the squared error and the bits of two numbers as inputs. Any δ, task and
+// training set will do for which the checks pass.
+//
+// The certificate divides the parameters into zero, solved and free ones. Let M be the weights at which the zero ones
+// are 0 and each pool is answered with its mean target. In Figure 4 the zero weights are w1 and w3, there is a pool
+// for each b, and each mean is ½. Write O for a target.
+//
+//  1. M is stationary and level. Within a pool, the derivative of the output by any parameter is a constant plus
+//     constants times the inputs of the zero weights. So the gradient vanishes on M if in each pool Σ count·(mean −
+//     O) = 0, which defines the mean, and Σ count·(mean − O)·input = 0 for each such input. The checker verifies the
+//     latter, and computes the level E₀ = Σ count·(mean − O)², in rational arithmetic.
+//  2. M crosses the box. There is one solved parameter for each pool. Krawczyk's test is applied to the pools'
+//     equations with the free parameters left as whole intervals. So for every choice of the free parameters in the
+//     box, exactly one choice of the solved ones in the box lies on M, and it depends smoothly on them.
+//  3. The energy curves upwards across M. The block of the Hessian for the zero and solved parameters is positive
+//     definite throughout the box.
+//
+// Fix the free parameters anywhere in the box. By 3 the energy is strictly convex in the others, and by 1 and 2 it
+// has a stationary point there with the energy E₀. So E ≥ E₀ on the whole box, with equality exactly on M.
 func Flat(energy *sumnet.Energy, x []float64) (*Certificate, error) {
 	m, err := prepare(energy, interval.Around(x, 0))
 	if err != nil {

@@ -29,6 +29,40 @@ const maxDepth = 100
 //
 // It accepts the mirror image (20 and 21 for 00 and 01), and either sign of H1.
 // The certificate is always for the copy in which H1 is off on 00 and 01.
+//
+// # The argument
+//
+// Write ε_ab = 1 − H1 = σ(−u_ab) with u_ab = w3·a + w4·b − h1, and G_b = w5·σ(w6·b − h2) − h0 + w2. On class ab the
+// output's net input is exactly
+//
+//	z_ab = w1·a + G_b − w2·ε_ab
+//
+// A certificate gives a box B for θ = (w1, G0, G1, G2), an interval W for w2, and a depth T. Let U be the set of all
+// weights with θ in B, w2 in W, u ≤ −T on classes 00 and 01, and u ≥ T on the other seven. U is unbounded. In the
+// coordinates θ, w2 and ε it is a neighbourhood of the limit, at which ε is 1 on 00 and 01 and 0 elsewhere.
+//
+// The theorem is that there is a number E*, which the checker encloses, such that E > E* everywhere in U, and E → E*
+// along a path to infinity in U.
+//
+// Let F(θ, w2, ε) be the energy of the seven classes, and f(θ) its value at ε = 0. The two classes left out add
+// nothing negative, so E ≥ F.
+//
+//  1. The seven classes. The tests for a strict minimum show that f is strictly convex on B, with a stationary point
+//     θ* inside. So f ≥ E* = f(θ*) on B.
+//  2. Easing H1 costs energy. By the mean value theorem F − f = Σ μ_ab·ε_ab, where μ_ab is the derivative of that
+//     class's energy by its ε at some point between 0 and ε_ab. The checker encloses each μ over B, W and 0 ≤ ε ≤
+//     σ(−T). Some may be negative, but only on classes that are deeper in saturation. In U, w3 = u_10 − u_00 ≥ 2T and
+//     w4 = u_02 − u_01 ≥ 2T. So a class with a ≥ 1 that is n = a − 1 + b steps beyond 10 has u ≥ u_10 + 2Tn, and
+//     hence ε ≤ ρ_n·ε_10 with ρ_n = (1 + e^−T)·e^−2Tn. The checker verifies that μ_02 > 0 and that μ_10 + Σ μ_ab·[0,
+//     ρ_n] > 0. Since ε_02 and ε_10 are positive at finite weights, F > f.
+//  3. The limit is approached. The checker verifies in rational arithmetic that the classes 1b, 2b have the same
+//     targets and proportional counts for b = 0 and b = 1, and that G0 and G1 have the same interval. So G0* and G1*
+//     minimise the same strictly convex function, and are equal. It also verifies that 00 and 01 share a target O,
+//     and that σ(G0* − w2) = O for some w2* inside W. Take w1*, w2*, w5 = G2* − G0*, h0 = w2* − G0*, and (w3, w4, h1,
+//     w6, h2) = k·(2, 1, 1.5, 1, 1.5). For large k this is in U. As k → ∞, θ → θ*, the seven ε vanish, and 00 and 01
+//     meet their targets, so E → E*.
+//
+// By 1 and 2, E ≥ F > f ≥ E* in U.
 func AtInfinity(energy *sumnet.Energy, x []float64) (*Certificate, error) {
 	m, err := prepare(energy, interval.Around(x, 0))
 	if err != nil {

@@ -15,6 +15,18 @@ func Isolated(energy *sumnet.Energy, x []float64) (*Certificate, error) { return
 // IsolatedOn certifies the stationary point near x as a strict minimum, or as a saddle with its number of negative
 // eigenvalues. The surface may be any that package sumnet has made. It must be smooth near the point, and its Hessian
 // must be regular there, which means that no eigenvalue is zero.
+//
+// The proof has three steps, on a box with the centre c:
+//
+//  1. Krawczyk's test shows that the box holds exactly one zero of the gradient; see [interval.Krawczyk].
+//  2. Every Hessian in the box has the same number of negative eigenvalues, and none that is zero; see
+//     [interval.Inertia].
+//  3. Taylor's theorem about the stationary point x puts its energy in E(c) − ½·(x − c)ᵀ·H·(x − c).
+//
+// Finding a box that passes is hard if the Hessian's least eigenvalue μ is far below its largest. An error ε in the
+// gradient at c forces the box to be ε/μ wide, and over the box the Hessian must vary by less than μ. In float64 the
+// two demands collide near μ = 10⁻⁷. So that gradient is computed to about 30 digits, as far as it is made of +, −,
+// ×, ÷, √, exp, log, tanh and the sigmoid. The tests reach a μ of 10⁻¹¹ of the largest eigenvalue.
 func IsolatedOn(surface sumnet.Surface, x []float64) (*Certificate, error) {
 	o, err := objectiveOn(surface, interval.Around(x, 0))
 	if err != nil {

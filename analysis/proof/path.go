@@ -23,6 +23,11 @@ const (
 // through them all, such as a landscape.Way's, and the certificate's Energy holds the highest energy on it.
 //
 // That bounds the barrier between the two points from above. It says nothing of other paths, which may be lower.
+//
+// On each straight piece the energy is a function of one variable t. Over a stretch with the middle m it is at most
+// E(m) + E′(m)·(t − m) + ½·E″·(t − m)², with E″ enclosed over the whole stretch; across a kink the plain enclosure
+// serves. A stretch is halved until its bound exceeds the highest energy seen at any point by less than 10⁻⁷ of the
+// energies at the corners.
 func Joined(surface sumnet.Surface, corners [][]float64) (*Certificate, error) {
 	o, err := objectiveOf(surface)
 	if err != nil {

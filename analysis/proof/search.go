@@ -57,6 +57,12 @@ func (s Search) Complete() bool { return len(s.Undecided) == 0 }
 // with the number of parameters, so a wide box is practical for five or so.
 //
 // A point that is within rounding error of the box's edge, or of the ceiling, is listed even if it may lie beyond.
+//
+// With a decay λ the energy is at least λ·Σp², so every point with E ≤ E(0) has |p| ≤ √(E(0)/λ). A search of that
+// box, with E(0) as its ceiling, covers all weights. On the tied one-bit network that takes 8,100 boxes at λ = 0.1,
+// and 3,500,000 at λ = 0.006 (BenchmarkFindAllOnOneBit).
+//
+// Completeness has no certificate: to check it, run the search again.
 func FindAll(ctx context.Context, surface sumnet.Surface, box interval.Box, settings SearchSettings) (Search, error) {
 	o, err := objectiveOn(surface, box)
 	if err != nil {

@@ -28,6 +28,8 @@ func Enclose(energy *sumnet.Energy, box interval.Box) (Enclosure, error) {
 }
 
 // EncloseOn bounds the energy of any surface that package sumnet has made, and its derivatives, over a box.
+//
+// Softplus and LogAddExp count as smooth, although GoMLX writes them with kinks.
 func EncloseOn(surface sumnet.Surface, box interval.Box) (Enclosure, error) {
 	o, err := objectiveOn(surface, box)
 	if err != nil {
