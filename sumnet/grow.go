@@ -13,6 +13,9 @@ import (
 // Without decay, splitting a unit at a minimum gives a stationary point of the same energy for every share,
 // even one below 0 or above 1. It is often a saddle, and then the wider network has a way down that the
 // narrower one lacked (Fukumizu and Amari, Neural Networks 13, 2000). [Energy.WithNetwork] gives the energy to ask.
+//
+// The curvature in the directions that move the twins apart changes sign as the share passes 0 or 1, so try a share
+// outside that range too.
 func (n *Network) Split(weights []float64, unit string, share float64) (*Network, []float64, error) {
 	if err := checkPoint([]string{"the share"}, []float64{share}); err != nil {
 		return nil, nil, err

@@ -41,6 +41,10 @@ func LoadData(path string, inputs, targets []string, options ...ReadOption) (Dat
 //
 // Numbers may have a decimal point or a decimal comma, and TRUE and FALSE are 1 and 0. A column of words becomes
 // columns of 0 and 1, as [Dataset.Categories] describes.
+//
+// The decimal sign is settled by the cells that can be read in only one way. A row of totals is an error. It has a
+// word that no row above has, and each of its numbers is the sum of all the other rows, or of three or more above it,
+// or, in the last row, the mean of those.
 func ReadData(file io.Reader, inputs, targets []string, options ...ReadOption) (Dataset, error) {
 	names := slices.Concat(inputs, targets)
 	if len(inputs) == 0 || len(targets) == 0 || slices.Contains(names, "") {

@@ -27,6 +27,8 @@ var longWord = regexp.MustCompile(`\pL{4}`)
 //
 // A header may name the columns to read: a and b, or class. Without one, the table starts at the first row that starts
 // with a number. Any later row that is not an example is an error that names its line. Duplicates are kept.
+//
+// docs/teaching.md lists the other headers, and says what passes for a title.
 func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	text, err := readText(file)
 	if err := cmp.Or(checkBits(bits, MaxBits), err); err != nil {

@@ -91,6 +91,8 @@ func (p *Point) Finite() bool {
 // The function may use vectors and matrices, such as a column of data made by graph.Const. NewSurface refuses, by name,
 // an operation that it cannot differentiate twice; docs/surfaces.md lists those that it can. The function is called
 // again whenever another [Order] is first needed, so the data that it reads must not change.
+//
+// An index that depends on a parameter costs a comparison for each entry of its table.
 func NewSurface(names []string, energy func(params []*graph.Node) *graph.Node) (Surface, error) {
 	if energy == nil {
 		return nil, errors.New("there is no energy function")

@@ -17,6 +17,8 @@ import (
 // method would need steps as short as the fastest motion. This is Rodas3 (Sandu and others, 1997), an
 // implicit Rosenbrock method of order 3, whose steps grow as long as the slow motion allows.
 // A step costs one Hessian and two gradients.
+//
+// The budget still applies, so look at the status: only a flow that is Stopped has reached Until.
 type GradientFlow struct {
 	// Until is the time at which the run ends, as Stopped. If it is 0, the flow goes on until it is at rest.
 	Until float64

@@ -21,6 +21,8 @@ import (
 // bound. The solutions lie where that weight has the other sign, and no continuous path gets there without
 // climbing. Since the outputs are fitted afresh, this method can cross in one step. From a random start
 // it does little better than the others, so give it a WarmUp.
+//
+// It needs the squared error. It has channels of its own, and fails more often as the adder grows; see [Solve].
 type VariableProjection struct {
 	// WarmUp is the most steps of plain Levenberg–Marquardt that come first. 50 suits the adders.
 	WarmUp int

@@ -26,6 +26,8 @@ type Training struct {
 	// Batch is the number of terms in a minibatch, or 0 for no minibatches. An iteration is then
 	// an epoch: one pass through the terms in a new random order, with a step for each minibatch.
 	// [GradientDescent], [Momentum] and [Adam] take minibatches.
+	//
+	// A minibatch's gradient is the plain sum over its terms, so a rate that you give means the same at every size.
 	Batch int
 
 	// Seed, with the number of the start, decides the minibatches and the optimiser's random choices.
@@ -54,6 +56,8 @@ const (
 
 // Train runs an optimiser from each start, on all cores, and returns the history of each run.
 // A run that diverges has a status that says so, and does not affect the others.
+//
+// The histories of one call may hold 50 million numbers.
 func Train(ctx context.Context, s sumnet.Surface, t Training, starts ...[]float64) ([]History, error) {
 	t, err := t.Filled(s)
 	if err != nil {
