@@ -15,7 +15,7 @@ import (
 const bits = 3
 
 // Examples shows whether some classes of examples, named by their column sums, teach the
-// 3-bit adder. If they do not, it shows a network that fits them and adds wrongly.
+// 3-bit adder. If they do not, it shows a network that is right on them but does not add.
 func Examples(ctx context.Context, classes []string) (View, error) {
 	var set []sumnet.Example
 	for _, class := range slices.Compact(slices.Sorted(slices.Values(classes))) {
@@ -39,7 +39,7 @@ func Examples(ctx context.Context, classes []string) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	opening := fmt.Sprintf("These %d examples do not teach. This network fits them, yet", len(set))
+	opening := fmt.Sprintf("These %d examples do not teach. This network is right on them, yet", len(set))
 	switch len(set) {
 	case 0:
 		opening = "With no examples, any network will do. This one"
