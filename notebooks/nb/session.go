@@ -80,7 +80,8 @@ func (s *session) open() bool {
 	page := strings.NewReplacer("{{id}}", s.id, "{{controls}}", s.markup.String()).Replace(panelPage)
 	arguments := Must(json.Marshal([]string{s.id, os.Getenv(protocol.GONB_JUPYTER_KERNEL_ID_ENV)}))
 	page += fmt.Sprintf("<script>{\n%s\nstart(...%s);\n}</script>", panelScript, arguments)
-	s.display(bundle{protocol.MIMETextHTML: page}, s.id)
+	live := map[string]any{"sumlab-panel": true} // The lab's server ends such an output when its cell is run again.
+	gonbui.SendData(&protocol.DisplayData{Data: bundle{protocol.MIMETextHTML: page}, Metadata: live, DisplayID: s.id})
 	comms.Subscribe("/sumlab/"+s.id, s.receive)
 	gonbui.Sync() // GoNB waits here, for up to three seconds, until a browser connects.
 
@@ -97,12 +98,6 @@ func (s *session) open() bool {
 	case <-time.After(patience):
 	}
 	return false
-}
-
-// display fills the panel's place. It names the live panel, if any, to the lab's server, which ends
-// that panel when its cell is run again.
-func (s *session) display(data bundle, live string) {
-	gonbui.SendData(&protocol.DisplayData{Data: data, Metadata: map[string]any{"sumlab-panel": live}, DisplayID: s.id})
 }
 
 func (s *session) receive(_, message string) {
@@ -205,7 +200,7 @@ func (s *session) close(markup string) {
 	if markup != "" {
 		remains[protocol.MIMETextHTML] = markup
 	}
-	s.display(remains, "")
+	gonbui.SendData(&protocol.DisplayData{Data: remains, DisplayID: s.id})
 	gonbui.SendData(&protocol.DisplayData{Data: bundle{protocol.MIMETextPlain: ""}, DisplayID: s.id + "-drawing"})
 	gonbui.Sync()
 }

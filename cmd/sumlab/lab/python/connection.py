@@ -220,10 +220,13 @@ class Connection(ZMQChannelsWebsocketConnection):
                 if EXIT_STATUS.fullmatch(content["text"]) and not SHELL_COMMAND.search(cell.request["content"]["code"]):
                     return False  # The error that follows says the same.
                 cell.said = (cell.said + content["text"])[-KEPT_CHARACTERS:]
-            case "display_data" | "update_display_data" if "sumlab-panel" in (content.get("metadata") or {}):
-                cell.panel = content["metadata"]["sumlab-panel"]
-                if cell.panel:
-                    self.meanwhile(self.watch_panel(cell, cell.panel))
+            case "display_data" | "update_display_data":
+                display = (content.get("transient") or {}).get("display_id", "")
+                if "sumlab-panel" in (content.get("metadata") or {}):
+                    cell.panel = display
+                    self.meanwhile(self.watch_panel(cell, display))
+                elif display == cell.panel:
+                    cell.panel = ""  # The panel has ended, and this takes its place.
             case "error" if cell.interrupted and "Interrupted" not in cell.said:
                 content["traceback"] = ["Interrupted."]
             case "error":
