@@ -17,7 +17,7 @@ func Race(records []descent.Record) *Figure {
 	for _, r := range slices.SortedStableFunc(slices.Values(records), byRate) {
 		names, shares = append(names, r.Name), append(shares, r.Success())
 	}
-	return New("Who succeeds", "", "starts that succeed (%)").Horizontal().Shares("", names, shares, Solution)
+	return New("The race", "", "starts that reach a solution (%)").Horizontal().Shares("", names, shares, Solution)
 }
 
 // LearningCurves draws the energy against the cost so far, for the first n trials of one optimiser.
@@ -36,11 +36,11 @@ func LearningCurves(r descent.Record, n int) *Figure {
 		switch {
 		case len(costs) == 0: // it started where the energy is not finite
 		case t.Status == descent.Succeeded:
-			f.Line("succeeds", costs, energies, Solution, Thin)
+			f.Line("reaches a solution", costs, energies, Solution, Thin)
 		default:
 			f.Line("fails", costs, energies, Grey, Thin)
 		}
 	}
-	return f.Alt(fmt.Sprintf("Learning curves of %s from %d starts, of which %d succeed.",
+	return f.Alt(fmt.Sprintf("Learning curves of %s from %d starts, of which %d reach a solution.",
 		r.Name, len(trials), len(successes.Trials)))
 }

@@ -74,7 +74,7 @@ func TestFiguresDrawTheirResults(t *testing.T) {
 		// The intervals are Wilson's, for 1 of 1 and for 2 of 4.
 		"Race": {Race([]descent.Record{half, all}), []string{`bars "" solution [0 1] [100 50] from [20.7 15] to [100 85]`}},
 		"LearningCurves": {LearningCurves(half, 2), []string{
-			`line "fails" grey [1 10] [4 2]`, `line "succeeds" solution [1 10] [3 0.001]`,
+			`line "fails" grey [1 10] [4 2]`, `line "reaches a solution" solution [1 10] [3 0.001]`,
 		}},
 		"Spectrum": {Spectrum(landscape.Spectrum{Values: []float64{-2, 1e-17, 5}}), []string{
 			`points "negative" saddle [1] [2]`, `points "zero" grey [2] [1e-09]`, `points "positive" total [3] [5]`,
