@@ -16,6 +16,7 @@ import "embed"
 //go:embed analysis/theorems/coq/_CoqProject
 //go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal notebooks/nb/playground
 //go:embed notebooks/00_start_here.ipynb
+//go:embed notebooks/01_the_paper.ipynb
 //go:embed notebooks/02_the_network.ipynb
 //go:embed notebooks/03_energy_and_curvature.ipynb
 //go:embed notebooks/04_local_minima.ipynb
