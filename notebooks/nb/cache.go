@@ -21,8 +21,9 @@ import (
 //
 // List after the function each variable that it uses from outside; the cell fails
 // with the variable's name if one is missing. Constants and functions need no
-// listing, and neither does a package-level network, energy or surface that is
-// never assigned to.
+// listing, and neither does a package-level energy, surface or network on bits
+// that is never assigned to. A listed value must be data, a declared function, or an energy
+// with no Activation or Loss of your own; build a closure or any other surface inside compute.
 //
 // The result is computed again when anything it depends on changes: the value of
 // a listed variable, the code of compute or of any declaration that it reaches,
@@ -33,6 +34,13 @@ import (
 // Where a kept result might be stale, Cache computes it every time and says why. That
 // is so if compute changes a listed variable, as drawing from a random generator does,
 // or if it may depend on a file, the clock or unseeded randomness.
+//
+// Cache also computes every time if compute has a literal such as other.Type{N: 1}, of a type from outside sumlab,
+// while an unlisted variable is called N. The usual calls that read files or the environment, such as os.ReadFile,
+// are refused outright.
+//
+// Interrupted work is never kept. Nor is a result that holds a function, a channel, or a struct inside an interface,
+// such as an error. Slices that overlapped come back separate.
 func Cache[T any](compute func() T, variables ...any) T {
 	if compute == nil {
 		Try(errors.New("nb.Cache needs a function"))

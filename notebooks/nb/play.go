@@ -23,6 +23,9 @@ var (
 // Until the kernel restarts, the same panel opens again with those settings.
 //
 // With no browser to answer, as under `sumlab run` or in VS Code, Play shows one view and returns.
+//
+// Play also returns once the browser has been silent for 30 seconds, or for three minutes in a hidden tab. Changes
+// made during one drawing are all applied before the next, so the view does not fall behind the mouse.
 func (p *Panel) Play(view func()) {
 	if view == nil || frame != nil {
 		Try(errors.New("a panel needs a view, and cannot play inside another"))

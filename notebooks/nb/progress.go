@@ -16,6 +16,8 @@ import (
 
 // Context returns the context for long work. Jupyter's interrupt cancels it, and work
 // that takes over a second shows a progress bar, which goes when the work is done.
+//
+// If a cell runs several long tasks, each gets a bar of its own; [progress.Stage] makes them share one.
 func Context() context.Context { return cellContext() }
 
 var cellContext = sync.OnceValue(func() context.Context {

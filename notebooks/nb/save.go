@@ -19,6 +19,8 @@ import (
 // Running a notebook must never cost readers a file of their own. So Save replaces a file only if an
 // earlier Save wrote it and nobody has changed it since. Otherwise it leaves that file alone and
 // takes the next name that is free: census-2.pdf, census-3.pdf, and so on.
+//
+// It notes what it wrote in .sumlab-saved.json.
 func Save(name string, save func(path string) error) string {
 	saved := Must(saveSafely(name, save))
 	if saved == name {
