@@ -72,5 +72,8 @@ func (s *site) lawOf(l ladder) (powerLaw, bool) {
 		energies[k] = rung.Energy
 	}
 	law, ok := fitPowerLaw(energies)
+	if s.tolerance > 0 {
+		law.limit = max(law.limit, 0) // The error of a task is never negative, but an extrapolation may be.
+	}
 	return law, ok && law.error <= max(10*s.sameLimit, 1e-6*(energies[0]-law.limit), s.level())
 }
