@@ -49,8 +49,10 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		}
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
+		// In a stiff section rounding can hide that a parameter presses against its bound, while the falls go on.
+		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/4) && isAtBound(next)
 		switch {
-		case reached < 1 || len(next.Free) == len(s.X) && drop > noise && isAtBound(next):
+		case reached < 1 || unseen:
 			return l, true
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
 			return l, false
