@@ -12,7 +12,7 @@ import "embed"
 // So each file of the book is named here. So is _CoqProject, since embedding a folder skips
 // names that start with an underscore.
 //
-//go:embed go.mod go.sum embed.go sumnet analysis cmd internal README.md docs/*.md
+//go:embed go.mod go.sum embed.go sumnet analysis cmd internal README.md CHANGELOG.md docs/*.md
 //go:embed analysis/theorems/coq/_CoqProject
 //go:embed notebooks/nb/*.go notebooks/nb/panel.* notebooks/nb/internal notebooks/nb/playground
 //go:embed notebooks/00_start_here.ipynb

@@ -75,8 +75,9 @@ def read_chapters(book: Path, origins: dict[str, str]) -> list[Page]:
 
 
 def read_manual() -> list[Page]:
-    """Returns the manual's pages, in the order of the README's table of them."""
-    listed = re.findall(r"^\|.*?\(docs/([\w-]+\.md)", (LIBRARY / "README.md").read_text("utf-8"), re.MULTILINE)
+    """Returns the manual's pages, in the order of its contents page."""
+    contents = (LIBRARY / "docs" / "README.md").read_text("utf-8")
+    listed = ["README.md", *re.findall(r"^\|.*?\]\(([\w-]+\.md)", contents, re.MULTILINE)]
     paths = sorted((LIBRARY / "docs").glob("*.md"))
     paths.sort(key=lambda path: [*listed, path.name].index(path.name))
     bodies = (BeautifulSoup(markdown(path.read_text("utf-8")), "html.parser") for path in paths)
