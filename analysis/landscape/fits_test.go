@@ -30,7 +30,8 @@ func noisySine(seed uint64, height float64) (*sumnet.Energy, sumnet.Dataset) {
 func TestUnitsThatMergeInAFitAreAChannel(t *testing.T) {
 	for _, seed := range []uint64{1, 4, 5} {
 		e, _ := noisySine(seed, 1)
-		best := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 10, Seed: 1})).Groups[0]
+		census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 10, Seed: 1}))
+		best := census.Groups[0]
 		var xs, ys []float64
 		for _, term := range e.Terms() {
 			xs, ys = append(xs, term.ScaledInputs[0]), append(ys, term.ScaledTargets[0])
@@ -48,6 +49,11 @@ func TestUnitsThatMergeInAFitAreAChannel(t *testing.T) {
 		if best.Kind != landscape.Channel || math.Abs(best.Energy-limit) > 1e-7 {
 			t.Errorf("seed %d: the best fit is a %s at %v, want a channel to %v: %s",
 				seed, best.Kind, best.Energy, limit, best.Reason)
+		}
+		for _, g := range census.Groups[1:] {
+			if g.Energy < limit+1e-4 {
+				t.Errorf("seed %d: %d ends in that channel are called a %s: %s", seed, g.Count, g.Kind, g.Reason)
+			}
 		}
 	}
 }

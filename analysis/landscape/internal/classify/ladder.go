@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
@@ -49,8 +48,9 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		}
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
-		// In a stiff section rounding can hide that a parameter presses against its bound, while the falls go on.
-		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/4) && isAtBound(next)
+		// In a stiff section rounding can hide the slope, so that the corrector stops short of the bound. A valley that
+		// really comes to rest slows down first, and then has no power law.
+		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/20)
 		switch {
 		case reached < 1 || unseen:
 			return l, true
@@ -65,11 +65,6 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		}
 	}
 	return l, false
-}
-
-// isAtBound reports whether some parameter has all but reached its bound, whether or not it can be seen to press.
-func isAtBound(p continuation.Point) bool {
-	return linear.Largest(floats.DivTo(make([]float64, len(p.X)), p.X, p.Box.Upper)) > 0.99
 }
 
 // isRidge reports whether a section curves down by more than its valley falls.
