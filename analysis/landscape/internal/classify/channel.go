@@ -32,16 +32,14 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
 		return nil
 	}
-	if lost && len(l) < 3 && linear.Largest(s.Gradient) > s.approaching {
-		return nil
-	}
+	steep := len(l) < leastRungs && linear.Largest(s.Gradient) > s.approaching
 	s.solver.Budget = s.budget
 	l = s.extendInwards(l)
 	law, ok := s.lawOf(l)
-	if !ok && !lost && len(l) < mostRungs {
-		return nil // The falls died away faster than any power.
-	}
 	if !ok || lost && len(l) < s.rungs {
+		if steep || !lost && len(l) < mostRungs {
+			return nil // It is an ordinary slope, or its falls died away faster than any power.
+		}
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
 	}
