@@ -19,10 +19,10 @@ func (b *bench) kinds() error {
 		job
 		aim string
 	}{
-		{"Figure 1", job{Starts: 4000}, "2%"},
-		{"the 2-bit adder", job{Bits: 2, Starts: 600}, "5%"},
-		{"the 3-bit adder", job{Bits: 3, Starts: 300}, "20%"},
-		{"the 3-bit ripple-carry network", job{Bits: 3, Architecture: sumnet.RippleAdder, Starts: 600}, "10%"},
+		{"Figure 1", job{Starts: 4000}, "at most 2%"},
+		{"the 2-bit adder", job{Bits: 2, Starts: 600}, "at most 5%"},
+		{"the 3-bit adder", job{Bits: 3, Starts: 300}, "at most 20%"},
+		{"the 3-bit ripple network", job{Bits: 3, Architecture: sumnet.RippleAdder, Starts: 600}, "at most 10%"},
 		{"a fit to 300 rows", job{Rows: 300, Starts: 100}, "none"},
 		{"a fit to 3,000 rows", job{Rows: 3000, Starts: 20}, "none"},
 	} {
@@ -30,7 +30,7 @@ func (b *bench) kinds() error {
 		if err != nil {
 			return err
 		}
-		line(c.name+", ends without a kind", "%d of %d  (aim: at most %s)", results[1].Kindless, c.Starts, c.aim)
+		line(c.name+", ends without a kind", "%d of %d  (aim: %s)", results[1].Kindless, c.Starts, c.aim)
 		ratio("its census against its descents", b.each(results[1])/b.each(results[0]), "at most 5×")
 	}
 	five := job{Bits: 5, Starts: 100}
