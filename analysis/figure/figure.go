@@ -6,7 +6,11 @@ import (
 
 // A Figure is a chart, a diagram, or several of them as panels. Its methods change
 // it and return it, so that calls can be chained.
-type Figure struct{ chart chart.Chart }
+type Figure struct {
+	// The chart is wrapped, method by method. An alias would hide those methods from "go doc",
+	// and the methods of an embedded chart would return the chart, which would break a chain of calls.
+	chart chart.Chart
+}
 
 // New returns an empty chart.
 func New(title, xLabel, yLabel string) *Figure { return &Figure{*chart.New(title, xLabel, yLabel)} }

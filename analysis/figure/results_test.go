@@ -8,6 +8,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/figuretest"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/analysis/stats"
 	"github.com/sumlab-go/sumlab/analysis/teach/learn"
@@ -114,9 +115,9 @@ func TestMatrixColoursItsCellsBySign(t *testing.T) {
 		t.Errorf("the rows are named %v", got)
 	}
 	f.chart.Key = nil // it has the same colours
-	img := raster(t, f)
-	positive, m := ink(img, High)
-	negative, n := ink(img, Low)
+	img := figuretest.Raster(t, f)
+	positive, m := figuretest.Ink(img, High)
+	negative, n := figuretest.Ink(img, Low)
 	if m == 0 || n == 0 || positive.Max.X > negative.Min.X || positive.Max.Y > negative.Min.Y {
 		t.Errorf("the positive cell is at %v and the negative one at %v", positive, negative)
 	}

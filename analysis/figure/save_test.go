@@ -17,6 +17,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+var oneTwo = []float64{1, 2}
+
 func saved(t *testing.T, f *Figure, name string) (path string, data []byte) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), name)

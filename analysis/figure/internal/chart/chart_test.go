@@ -1,9 +1,7 @@
 package chart
 
 import (
-	"bytes"
 	"image"
-	"image/png"
 	"math"
 	"slices"
 	"strings"
@@ -12,36 +10,13 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/figuretest"
 )
 
 const green, purple, orange Colour = 0x009E73, 0xCC79A7, 0xE69F00
 
 var oneTwo = []float64{1, 2}
-
-func raster(t *testing.T, f *Chart) image.Image {
-	t.Helper()
-	data, err := f.PNG()
-	if err != nil {
-		t.Fatal(err)
-	}
-	img, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return img
-}
-
-// ink returns the bounds and the number of the dots that have exactly a colour.
-func ink(img image.Image, colour Colour) (box image.Rectangle, dots int) {
-	for y := range img.Bounds().Dy() {
-		for x := range img.Bounds().Dx() {
-			if r, g, b, _ := img.At(x, y).RGBA(); Colour(r>>8<<16|g>>8<<8|b>>8) == colour {
-				box, dots = box.Union(image.Rect(x, y, x+1, y+1)), dots+1
-			}
-		}
-	}
-	return box, dots
-}
 
 func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 	for _, c := range []struct {
@@ -56,9 +31,10 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 		{"logarithmic", func(f *Chart) *Chart { return f.LogY().YRange(1, 1000) }, image.Rectangle.Dy, 2},
 	} {
 		a := []string{"a"}
-		img := raster(t, c.change(New("", "", "").Bars("", a, []float64{10}, green).Bars("", a, []float64{100}, purple)))
-		short, _ := ink(img, green)
-		long, _ := ink(img, purple)
+		bars := New("", "", "").Bars("", a, []float64{10}, green).Bars("", a, []float64{100}, purple)
+		img := figuretest.Raster(t, c.change(bars))
+		short, _ := figuretest.Ink(img, green)
+		long, _ := figuretest.Ink(img, purple)
 		ratio := float64(c.length(long)) / float64(c.length(short))
 		if math.Abs(ratio/c.ratio-1) > 0.04 || short.Overlaps(long) {
 			t.Errorf("%s: the bars are %v and %v", c.name, short, long)
@@ -71,9 +47,9 @@ func TestLegendStaysClearOfTheData(t *testing.T) {
 	for i := range 12 {
 		f.Points(strings.Repeat("name ", 1+i%3)+string(rune('a'+i)), nil, nil, purple)
 	}
-	img := raster(t, f)
-	legend, dots := ink(img, purple)
-	if data, _ := ink(img, green); dots == 0 || legend.Max.Y > data.Min.Y {
+	img := figuretest.Raster(t, f)
+	legend, dots := figuretest.Ink(img, purple)
+	if data, _ := figuretest.Ink(img, green); dots == 0 || legend.Max.Y > data.Min.Y {
 		t.Errorf("the legend is at %v and the data at %v", legend, data)
 	}
 }
@@ -104,7 +80,7 @@ func TestContoursEncloseTheRightArea(t *testing.T) {
 			}
 		}
 	}
-	raster(t, f)
+	figuretest.Raster(t, f)
 	if want := 1 - math.Pi*0.5/4; math.Abs(share-want) > 2e-3 {
 		t.Errorf("%.4f of the map is above the level, want %.4f", share, want)
 	}
@@ -142,10 +118,10 @@ func TestFontsHaveTheBooksSymbols(t *testing.T) {
 }
 
 func TestLabelsAvoidEachOther(t *testing.T) {
-	img := raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).
+	img := figuretest.Raster(t, New("", "", "").XRange(0, 1).YRange(0, 1).
 		Mark(0.5, 0.5, "first", green, Shape(0)).Mark(0.5, 0.5, "second", purple, Shape(0)))
-	first, m := ink(img, green.Mix(Black, 0.2))
-	second, n := ink(img, purple.Mix(Black, 0.2))
+	first, m := figuretest.Ink(img, green.Mix(Black, 0.2))
+	second, n := figuretest.Ink(img, purple.Mix(Black, 0.2))
 	if m == 0 || n == 0 || first.Overlaps(second) {
 		t.Errorf("the labels are at %v and %v", first, second)
 	}
@@ -196,7 +172,7 @@ func TestAnyNumbersDrawOrFail(t *testing.T) {
 func TestPanelsFillTheirFigure(t *testing.T) {
 	var cells []vg.Rectangle
 	panel := func() *Chart { return &Chart{Diagram: func(c draw.Canvas) { cells = append(cells, c.Rectangle) }} }
-	raster(t, Row(Row(panel(), panel().Title("lined up")), panel()))
+	figuretest.Raster(t, Row(Row(panel(), panel().Title("lined up")), panel()))
 	if len(cells) != 3 || cells[0].Max.X > cells[1].Min.X || cells[0].Max.Y != cells[1].Max.Y ||
 		cells[1].Max.X > cells[2].Min.X {
 		t.Errorf("the panels are at %v", cells)

@@ -3,6 +3,8 @@ package chart
 import (
 	"math"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/figuretest"
 )
 
 // Three evenly spaced values must be drawn evenly spaced, on an axis that can be read, whatever their size.
@@ -34,10 +36,10 @@ func TestAxesHoldAnyFiniteRange(t *testing.T) {
 			t.Errorf("%v: %v", c, err)
 			continue
 		}
-		img := raster(t, f)
+		img := figuretest.Raster(t, f)
 		var across []int
 		for _, colour := range colours {
-			box, _ := ink(img, colour)
+			box, _ := figuretest.Ink(img, colour)
 			across = append(across, box.Min.X)
 		}
 		if first, second := across[1]-across[0], across[2]-across[1]; first < 200 || max(first-second, second-first) > 3 {
@@ -58,7 +60,7 @@ func TestAxesHoldAnyFiniteRange(t *testing.T) {
 			if colours := f.Key.colours; len(colours) < 5 || colours[0] == colours[len(colours)/2] {
 				t.Errorf("%v has the colours %06X", f, colours)
 			}
-			raster(t, f)
+			figuretest.Raster(t, f)
 		}
 	}
 }

@@ -4,15 +4,17 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/analysis/figure/internal/figuretest"
 )
 
 func TestSharedAxesMakeLengthsComparable(t *testing.T) {
 	short := New("", "a label that the other lacks", "y").Bars("", []string{"a"}, []float64{10}, green)
 	long := New("", "", "y").Bars("", []string{"a"}, []float64{40}, purple)
 	for want, row := range map[float64]*Chart{4: Row(short, long).ShareY(), 1: Row(short, long)} {
-		img := raster(t, row)
-		a, _ := ink(img, green)
-		b, _ := ink(img, purple)
+		img := figuretest.Raster(t, row)
+		a, _ := figuretest.Ink(img, green)
+		b, _ := figuretest.Ink(img, purple)
 		if ratio := float64(b.Dy()) / float64(a.Dy()); math.Abs(ratio/want-1) > 0.1 || row.shareY && a.Max.Y != b.Max.Y {
 			t.Errorf("the bars are %v and %v, and their lengths should be as 1 to %g", a, b, want)
 		}
