@@ -140,7 +140,7 @@ func (r kindsResult) finding() Finding {
 	f := Finding{
 		Verdict: verdict(both && math.Abs(r.common-inFigure4) < 0.005, both), Strength: Measured,
 		Evidence: fmt.Sprintf("Of the descents that end on a local minimum, %d have all examples equal, "+
-			"%d have some learnt and some wrong, and %d fit neither.", r.equal, r.mixed, r.other),
+			"%d have some learnt and some wrong, and %d are of neither kind.", r.equal, r.mixed, r.other),
 		Numbers: map[string]float64{"equal": float64(r.equal), "mixed": float64(r.mixed), "other": float64(r.other)},
 	}
 	if r.equal > 0 {

@@ -28,11 +28,11 @@ func init() {
 			"and Figure 4's minimum is proved. Needs a correction if only at some.",
 		judge: judgeDelta,
 	}, Claim{
-		ID: "optimisers", Says: "The terrain slows learning and lowers the chance of success.",
+		ID: "optimisers", Says: "The terrain slows learning and lowers the chance of reaching a solution.",
 		Where: "The Energy Landscape", Notebook: "08_optimisers",
-		Rule: "Compares with untied XOR, which has no local minima. Holds if most optimisers succeed less often, " +
-			"with 95% intervals apart, and most spend over twice as much for each success, failed runs included. " +
-			"Needs a correction if only one is so.",
+		Rule: "Compares with untied XOR, which has no local minima. A run reaches a solution when its energy falls " +
+			"below 0.001 for each pattern. Holds if most optimisers reach one less often, with 95% intervals apart, " +
+			"and most spend over twice as much for each, failed runs included. Needs a correction if only one is so.",
 		judge: judgeOptimisers,
 	})
 }
@@ -223,7 +223,7 @@ func (r raceResult) finding() Finding {
 		if sum.CostPerSuccess() > 2*xor.CostPerSuccess() {
 			dearer++
 		}
-		// The runs that succeed are the lucky ones, so their cost is reported but decides nothing.
+		// The runs that reach a solution are the lucky ones, so their cost is reported but decides nothing.
 		if sum.MedianCost() > xor.MedianCost() {
 			slower++
 		}
@@ -235,9 +235,10 @@ func (r raceResult) finding() Finding {
 	f.Numbers["dearer"] = float64(dearer)
 	lowers, slows := 2*rarer > len(r.sum), 2*dearer > len(r.sum)
 	f.Verdict = verdict(lowers && slows, lowers || slows)
-	f.Evidence = fmt.Sprintf("Success from %g starts on two bits, against untied XOR on the same budget: %s. "+
-		"Of these %d, %d succeed clearly less often and %d pay over twice as much for each success; "+
-		"counting successful runs alone, %d are slower.",
+	f.Evidence = fmt.Sprintf("The share of %g starts that reach a solution on two bits, "+
+		"against untied XOR on the same budget: %s. "+
+		"Of these %d, %d reach one clearly less often and %d pay over twice as much for each; "+
+		"counting only the runs that reach one, %d are slower.",
 		f.Numbers["starts"], commas(shares), len(r.sum), rarer, dearer, slower)
 	return f
 }

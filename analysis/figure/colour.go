@@ -14,7 +14,7 @@ type Colour = chart.Colour
 // its colour from [Palette]. Most are hues of Okabe and Ito or of Tol, which readers with any common kind of
 // colour blindness can tell apart.
 const (
-	Solution Colour = 0x009E73   // green: solutions and successes
+	Solution Colour = 0x009E73   // green: solutions, and the runs that reach one
 	Minimum  Colour = 0x0072B2   // blue: local minima; [OfKind] has a shade for each kind
 	Saddle   Colour = 0xD55E00   // vermilion: saddles, barriers and directions that curve down
 	Plateau  Colour = 0xE69F00   // orange: plateaus

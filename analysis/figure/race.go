@@ -9,7 +9,7 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/stats"
 )
 
-// Race draws the share of each optimiser's trials that succeeded, with its confidence interval, best first.
+// Race draws the share of each optimiser's trials that reach a solution, with its confidence interval, best first.
 func Race(records []descent.Record) *Figure {
 	var names []string
 	var shares []stats.Estimate

@@ -44,7 +44,7 @@ func Examples(ctx context.Context, classes []string) (View, error) {
 	case 0:
 		opening = "With no examples, any network will do. This one"
 	case 1:
-		opening = "This one example does not teach. This network fits it, yet"
+		opening = "This one example does not teach. This network is right on it, yet"
 	}
 	a, b := wrong.Input.A, wrong.Input.B
 	return View{
