@@ -32,6 +32,11 @@ func (p player) press(button string) {
 
 func (p player) sees(text string) { p.MustElementR(panel+".view p", text) }
 
+func (p player) save() {
+	p.Menu("File", "Save Notebook")
+	p.MustWait(`() => !document.querySelector(".lm-mod-current.jp-mod-dirty")`)
+}
+
 func (p player) picture() string { return *p.MustElement(panel + ".view img").MustAttribute("src") }
 
 func (p player) control(name string) *rod.Element {
@@ -58,7 +63,10 @@ func TestPanels(t *testing.T) {
 	browser := labtest.Browser(t)
 	dir := t.TempDir() // JupyterLab saves as it goes, so this must not be the book's own folder.
 	t.Setenv("SUMLAB_RESULTS", t.TempDir())
-	server := must(must(lab.Open(dir, t.Output())).Serve(t.Context(), lab.ServeOptions{NoCompletion: true}))
+	serve := func() *lab.Server {
+		return must(must(lab.Open(dir, t.Output())).Serve(t.Context(), lab.ServeOptions{NoCompletion: true}))
+	}
+	server := serve()
 	defer func() { _ = server.Close() }()
 	writeNotebook(t, filepath.Join(dir, "other.ipynb"), toy)
 	var visits []func(labtest.Reader)
@@ -88,23 +96,26 @@ for ctx := nb.Context(); ; time.Sleep(10 * time.Millisecond) {
 		p.picture()
 		p.press("Done")
 	}, strings.TrimPrefix(strings.Split(section, "```")[1], "go"))
-	writeNotebook(t, filepath.Join(dir, "rerun.ipynb"), toy, after)
+	try("rerun", rerunAndReload, toy, after)
 	labtest.Read(t, browser, server.URL("other.ipynb"), func(r labtest.Reader) {
 		for _, visit := range visits {
 			visit(r)
 		}
 	})
-	t.Run("rerun", func(t *testing.T) {
-		labtest.Read(t, browser, server.URL("rerun.ipynb"), func(r labtest.Reader) { rerunAndReload(player{r}) })
-	})
-	t.Run("https", func(t *testing.T) {
-		address := must(url.Parse(server.URL("other.ipynb")))
+
+	// The reader comes back on another day, and this time through a proxy with HTTPS.
+	if err := server.Close(); err != nil {
+		t.Fatal(err)
+	}
+	server = serve()
+	t.Run("reopened", func(t *testing.T) {
+		address := must(url.Parse(server.URL("rerun.ipynb")))
 		proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address.Host}))
 		defer proxy.Close()
 		browser.MustIgnoreCertErrors(true)
 		labtest.Read(t, browser, proxy.URL+address.RequestURI(), func(r labtest.Reader) {
 			p := player{r}
-			p.Run(0)
+			choicesHaveStayed(t, p)
 			p.press("More")
 			p.sees("after 1")
 			p.press("Done")
@@ -158,7 +169,8 @@ panel.Play(func() {
 	p.press("Done")
 }
 
-func rerunAndReload(p player) {
+// rerunAndReload leaves its panel playing, and its notebook saved.
+func rerunAndReload(_ *testing.T, p player) {
 	// A panel also ends once its page has been silent for long enough, which must not be what
 	// passes this test. A hidden page gets three minutes, so pose as one and wait for less.
 	p.MustEval(`() => Object.defineProperty(document, "hidden", {value: true})`)
@@ -174,8 +186,7 @@ func rerunAndReload(p player) {
 	p.control("k").MustType(input.ArrowRight)
 	p.Output(0, "k = 0.201; Picked: b")
 
-	p.Menu("File", "Save Notebook")
-	p.MustWait(`() => !document.querySelector(".jp-mod-dirty")`)
+	p.save()
 	p.MustReload().MustWaitLoad()
 	p.Output(0, "This panel is not running")
 	promptly().AwaitKernel()
@@ -190,7 +201,24 @@ func rerunAndReload(p player) {
 	p.Replace(0, strings.Replace(toy, "{0.2}", "{0.3}", 1))
 	p.Run(0)
 	p.sees(`^k is 0\.3 with \[\]`)
-	p.press("Done")
+	p.control("a").MustClick()
+	p.control("k").MustType(input.ArrowLeft)
+	p.Output(0, "k = 0.299; Picked: a")
+	p.save()
+}
+
+// choicesHaveStayed finds what rerunAndReload left, in a lab that has been closed and opened again.
+func choicesHaveStayed(t *testing.T, p player) {
+	p.Output(0, "k = 0.299; Picked: a")
+	// The saved panel has had since the page loaded to find that its kernel is gone.
+	if said := p.Output(0, ""); !strings.Contains(said, "This panel is not running") {
+		t.Errorf("the saved panel says %q", said)
+	}
+	p.Run(0)
+	p.sees(`^k is 0\.299 with \[a\]`)
+	p.MustElement(panel + `[aria-label=a]:checked`)
+	p.press("Start again")
+	p.sees(`^k is 0\.3 with \[\]`)
 }
 
 func interruptAndFailure(t *testing.T, p player) {

@@ -23,7 +23,7 @@ type Panel struct {
 	groups   []func() string // each describes the state of some sliders, or of a picker
 }
 
-// NewPanel returns a panel with only a Done button.
+// NewPanel returns a panel with only the buttons Start again and Done.
 func NewPanel() *Panel { return &Panel{} }
 
 // add registers a control, and returns the attribute that ties an element to it.

@@ -1,7 +1,7 @@
 // The browser's half of a panel. session.go is the other half, and describes the messages.
 
 // start brings the panel to life, once Jupyter has put it on the page.
-function start(id, kernel, tries = 200) {
+async function start(id, kernel, tries = 200) {
   const panel = document.getElementById(`sumlab-${id}`);
   if (!panel) {
     if (tries > 0) setTimeout(start, 50, id, kernel, tries - 1);
@@ -12,7 +12,9 @@ function start(id, kernel, tries = 200) {
     panel.querySelector(".status").textContent = "The controls are unavailable here. They need JupyterLab.";
   } else if (!sessionStorage.getItem(panel.id)) { // Otherwise this is a saved copy, and its program has ended.
     sessionStorage.setItem(panel.id, "started");
-    play(panel, id, kernel, JSON.parse(config.textContent).baseUrl);
+    // A new tab has not seen the panel before, but a copy from an earlier day names a kernel that is gone.
+    const {baseUrl} = JSON.parse(config.textContent);
+    if ((await fetch(`${baseUrl}api/kernels/${kernel}`)).status !== 404) play(panel, id, kernel, baseUrl);
   }
 }
 

@@ -20,7 +20,8 @@ var (
 // control. It returns when Done is pressed, when the kernel is interrupted, or when the panel
 // leaves the page, as it does if the page is reloaded or the cell is run again. The last
 // view stays as the cell's output, above a line that gives the settings of the controls.
-// Until the kernel restarts, the same panel opens again with those settings.
+// In the same notebook the panel opens again with those settings, even on another day. The button Start again
+// puts back the first ones.
 //
 // With no browser to answer, as under `sumlab run` or in VS Code, Play shows one view and returns.
 //

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,8 +22,8 @@ var (
 )
 
 const (
-	// doneButton is the number of the Done button among the controls.
-	doneButton = -1
+	// The buttons that every panel has, by their numbers among the controls.
+	doneButton, againButton = -1, -2
 
 	// A page reports twice a second, and says goodbye when it closes. These limits on its
 	// silence are for a browser that has crashed or lost its network. A hidden tab gets
@@ -41,6 +40,7 @@ type session struct {
 	*Panel
 	id      string
 	reports chan report
+	first   []float64 // the values that the cell gave the controls
 
 	page     string  // the ID of the page that answered; a copy in another tab is ignored
 	hidden   bool    // whether that page's tab is out of sight
@@ -71,7 +71,7 @@ type drawing struct {
 }
 
 func newSession(p *Panel) *session {
-	return &session{Panel: p, id: gonbui.UniqueId(), reports: make(chan report, 4096)}
+	return &session{Panel: p, id: gonbui.UniqueId(), reports: make(chan report, 4096), first: p.values()}
 }
 
 // open shows the controls, and reports whether a browser answers.
@@ -85,9 +85,9 @@ func (s *session) open() bool {
 	comms.Subscribe("/sumlab/"+s.id, s.receive)
 	gonbui.Sync() // GoNB waits here, for up to three seconds, until a browser connects.
 
-	// Only a Jupyter server sets this variable. There a browser is likely, and may just be busy.
+	// Under a Jupyter server a browser is likely, and may just be busy.
 	patience := time.Second
-	if os.Getenv("JPY_SESSION_NAME") != "" {
+	if notebookPath() != "" {
 		patience = 15 * time.Second
 	}
 	select {
@@ -113,22 +113,30 @@ func (s *session) receive(_, message string) {
 
 // run draws the view after every change, until the panel ends.
 //
-// It starts from the choices with which the same panel was last drawn in this kernel, so that neither
-// a reload nor another run of the cell loses them. An edit to the controls or their first values
-// makes it another panel.
+// It starts from the choices with which the same panel was last drawn in this notebook. They are kept with the
+// cached results, since the cell's output is cleared before it runs and the kernel ends with the lab.
+// An edit to the controls or their first values makes it another panel.
 func (s *session) run(view func()) {
-	key := sha256.Sum256(fmt.Append(nil, s.markup.String(), s.values()))
-	choices := filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), fmt.Sprintf("panel-%x.json", key[:8]))
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, notebookPath(), s.markup.String(), s.first)))
+	store, err := resultStore()
+	keep := func(values []float64) {
+		if err == nil {
+			_ = store.Save(key, &values) // The panel works without it.
+		}
+	}
 	var values []float64
-	if text, err := os.ReadFile(choices); err == nil && json.Unmarshal(text, &values) == nil {
+	if err == nil && store.Load(key, &values) {
 		s.setValues(values)
-		_ = os.Remove(choices) // If an edited view fails on them, they must not come back.
+		keep(s.first) // If an edited view fails on them, they must not come back.
 	}
 	for changed := true; changed; changed = s.awaitChange() {
 		s.draw(view)
-		_ = os.WriteFile(choices, Must(json.Marshal(s.last.Values)), 0o600) // The panel works without it.
+		keep(s.last.Values)
 	}
 }
+
+// notebookPath returns the path of the notebook. Only a Jupyter server tells its kernels that, so elsewhere it is "".
+func notebookPath() string { return os.Getenv("JPY_SESSION_NAME") }
 
 func (s *session) draw(view func()) {
 	frame = &strings.Builder{}
@@ -184,10 +192,12 @@ func (s *session) apply(r report) bool {
 			continue
 		}
 		s.heard++
-		if e.Control == doneButton {
+		switch {
+		case e.Control == doneButton:
 			return false
-		}
-		if e.Control >= 0 && e.Control < len(s.controls) {
+		case e.Control == againButton:
+			s.setValues(s.first)
+		case e.Control >= 0 && e.Control < len(s.controls):
 			s.controls[e.Control].set(e.Value)
 		}
 	}
