@@ -11,6 +11,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// stampName is the file that marks a cache folder as built.
+const stampName = ".complete"
+
 // digest returns a short name for some texts.
 func digest(texts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", texts)))[:12]
@@ -23,7 +26,7 @@ func digest(texts ...string) string {
 // The folder is built where it stays, because a Python environment cannot be moved.
 func (l *Lab) ensure(ctx context.Context, name string, build func(dir string) error) (string, error) {
 	dir := filepath.Join(l.cache, name)
-	stamp := filepath.Join(dir, ".complete")
+	stamp := filepath.Join(dir, stampName)
 	if exists(stamp) {
 		return dir, nil
 	}

@@ -40,6 +40,8 @@ func (l *Lab) jupyter(ctx context.Context, options kernelOptions) (*jupyter, err
 	state := filepath.Join(l.cache, "state")
 	return &jupyter{t, python, filepath.Join(dir, "python"), []string{
 		"SUMLAB_LIBRARY=" + t.library,
+		"SUMLAB_PYTHON=" + python,
+		"SUMLAB_SCRIPTS=" + filepath.Join(dir, "python"),
 		"PYTHONDONTWRITEBYTECODE=", // pip has compiled nothing, so Python must keep what it compiles.
 		"JUPYTER_NO_CONFIG=",
 		"JUPYTER_GATEWAY_URL=",

@@ -23,7 +23,7 @@ type kernelSpec struct {
 }
 
 type kernelOptions struct {
-	completion bool // use gopls, if it has been built by the time that the kernel starts
+	completion bool // use gopls, as soon as it has been built
 }
 
 // kernel builds whatever the kernel still lacks, and returns a Jupyter data folder that
@@ -45,7 +45,11 @@ func (l *Lab) kernel(ctx context.Context, t *toolchain, options kernelOptions) (
 	}
 	path := []string{commands, tools, filepath.Dir(t.program), os.Getenv("PATH")}
 	if options.completion {
-		path = append([]string{filepath.Join(l.cache, t.goplsFolder())}, path...)
+		folders, err := l.goplsPath(ctx, t)
+		if err != nil {
+			return "", err
+		}
+		path = append(folders, path...)
 	}
 	// With -raw_error the compiler's messages come as text, each with its cell and line.
 	argv := []string{filepath.Join(tools, "gonb"), "-kernel", "{connection_file}", "-go_work", t.library, "-raw_error"}

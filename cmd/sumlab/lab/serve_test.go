@@ -98,7 +98,7 @@ func TestReadersPaths(t *testing.T) {
 		wantParts(t, read(file), "sumlab ")
 	}, "!sumlab teaches --bits 3 111 112 120 200 002 012 022 221\n!go doc -all ./notebooks/nb | grep 'func Show('",
 		"# See [the manual](../docs/notebooks.md#controls) and [the README](../README.md)")
-	// This comes late, because the gopls of each kernel from here on reads the whole library.
+	// This comes late, because each kernel that starts after it has a gopls, which reads the whole library.
 	try("help", func(t *testing.T, r labtest.Reader) { shiftTab(r, finishGopls) }, usesSumnet, " ", "%%\nsumnet.Adder(3, ")
 
 	// This comes last, because it closes the lab.
@@ -268,13 +268,12 @@ func shiftTab(r labtest.Reader, finishGopls func()) {
 		r.MustEval(`() => document.querySelector(".jp-Tooltip")?.remove()`)
 		r.KeyActions().Press(input.ShiftLeft).Type(input.Tab).MustDo()
 	}
-	ask(2)
-	r.MustElementR(".jp-Tooltip", "This kernel has no help")
-	r.KeyActions().Type(input.Escape).MustDo()
-	finishGopls()
-	restart(r)
 	r.Run(0)
 	r.Output(0, "9 parameters")
+	ask(2)
+	r.MustElementR(".jp-Tooltip", "still building code completion")
+	r.KeyActions().Type(input.Escape).MustDo()
+	finishGopls() // The kernel that is already running must take it up.
 	r.Edit(1)
 	r.MustInsertText("(")
 	ask(1) // There is no name here to ask about, and GoNB would look for one for ever.
@@ -286,4 +285,7 @@ func shiftTab(r labtest.Reader, finishGopls func()) {
 		}
 		r.KeyActions().Type(input.Escape).MustDo()
 	}
+	r.Replace(1, "%%\nsumnet.Figur")
+	r.KeyActions().Type(input.Tab).MustDo()
+	r.MustElementR(labtest.Front+" .cm-line, .jp-Completer-item", `^(sumnet\.)?Figure1$`)
 }

@@ -19,7 +19,6 @@ import (
 const (
 	gonbModule = "github.com/janpfeifer/gonb"
 	toolModule = "golang.org/x/tools"
-	gopls      = "golang.org/x/tools/gopls@v0.21.1"
 )
 
 var (
@@ -110,7 +109,6 @@ func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
 // commandFolder returns a folder that, once on PATH, provides the commands go and sumlab. The running
 // program will not do for the second: under "go run" it is a temporary file.
 func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	fill := strings.NewReplacer(
 		"{{settings}}", strings.Join(libraryEnv, " "), "{{go}}", quote(t.program), "{{library}}", quote(t.library),
 	).Replace
@@ -120,6 +118,9 @@ func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
 			os.WriteFile(filepath.Join(dir, "sumlab"), []byte(fill(commandWrapper)), 0o755))
 	})
 }
+
+// quote makes a text one word of a shell script.
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // compileLibrary fills Go's caches, so that no first cell sits silent for a minute or
 // needs the network. Go empties them as it sees fit, so this is done at every start. A
@@ -131,24 +132,4 @@ func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
 	}
 	packages := []string{"./sumnet/...", "./analysis/...", "./notebooks/nb/...", "./cmd/sumlab"}
 	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
-}
-
-// goplsFolder names the cache folder for gopls, which GoNB asks for completions and documentation.
-func (t *toolchain) goplsFolder() string { return "gopls-" + digest(gopls, t.version) }
-
-// buildGopls fills that folder. Nothing else depends on it, so a failure is only reported.
-func (l *Lab) buildGopls(ctx context.Context, t *toolchain) {
-	_, err := l.ensure(ctx, t.goplsFolder(), func(dir string) error {
-		l.say("Building gopls for code completion (first start only, a minute or two)")
-		cmd := t.command(ctx, "install", gopls)
-		cmd.Env = append(cmd.Env, "GOBIN="+dir)
-		err := l.step("go", cmd)
-		if err == nil {
-			l.say("Code completion is ready, in every kernel that starts or restarts from now on")
-		}
-		return err
-	})
-	if err != nil && ctx.Err() == nil {
-		l.say("Going on without code completion: %v", err)
-	}
 }

@@ -36,8 +36,7 @@ Message = dict[str, Any]
 
 EXIT_STATUS = re.compile(r"(\^C\n)?(exit status \d+|signal: \w+)\n")
 SHELL_COMMAND = re.compile(r"^(!|%%\w)", re.MULTILINE)
-NO_HELP = "No help was found. If the kernel has just started, try again."
-NO_GOPLS = "This kernel has no help. Restart it once sumlab has said that code completion is ready."
+NO_HELP = "No help was found. If the kernel has just started, or sumlab is still building code completion, try later."
 
 # Run All sends its cells one by one, so the first can fail before the last has arrived.
 STRAGGLER_SECONDS = 0.25
@@ -252,7 +251,7 @@ class Connection(ZMQChannelsWebsocketConnection):
             if second:
                 self.to_kernel(second)
                 return
-            reply["content"] |= {"found": True, "data": {"text/plain": NO_HELP if data else NO_GOPLS}}
+            reply["content"] |= {"found": True, "data": {"text/plain": NO_HELP}}
         self.to_browser(reply)
 
 
