@@ -23,36 +23,18 @@ type target struct {
 	Labels []float64 `json:"labels,omitempty"` // in natural units and rising order; none for a measurement
 }
 
-// Unscaled stops [NewEnergy] from standardising columns of its own accord, so that the weights act on the
-// numbers of the table as they are. Descents from random starts do badly on columns that are far from order 1.
-func Unscaled() Option {
-	return option(func(e *Energy) error {
-		e.unscaled = true
-		return nil
-	})
-}
-
-// ofOrderOne reports whether random starts suit a column as it is. Weights of about 1 neither
-// saturate a unit on values within ±5, nor leave it blind to a change of ½.
-func ofOrderOne(values []float64) bool {
-	low, high := floats.Min(values), floats.Max(values)
-	return low >= -5 && high <= 5 && (high-low >= 0.5 || high == low)
-}
-
-// measureColumns chooses the scales and finds the labels of the training set, which is arranged for the network.
+// measureColumns finds the labels of the training set, which is arranged for the network, and the scales
+// that [Dataset.Standardised] gave it.
 func (e *Energy) measureColumns(table Dataset) *columns {
-	choose := func(name string, values []float64, free bool) scale {
+	scaleFor := func(name string) scale {
 		if asked, ok := e.data.standardised[name]; ok {
 			return asked.scale
-		}
-		if free && e.network.past != nil && !e.unscaled && !ofOrderOne(values) {
-			return scaleOf(values)
 		}
 		return unitScale
 	}
 	c := &columns{Targets: map[int]target{}}
-	for k, name := range table.InputNames {
-		c.Inputs = append(c.Inputs, choose(name, columnOf(table.Inputs, k), true))
+	for _, name := range table.InputNames {
+		c.Inputs = append(c.Inputs, scaleFor(name))
 	}
 	for k, unit := range e.network.Outputs() {
 		u, values := e.network.units[unit], columnOf(table.Targets, k)
@@ -63,8 +45,8 @@ func (e *Energy) measureColumns(table Dataset) *columns {
 		if _, _, isText := categoryOf(t.Name, table.Categories); isText {
 			t.Labels = []float64{0, 1} // even if the training set happens to lack one of them
 		}
-		// A reader's own loss is written for the targets as they are, and so is an output with bounds.
-		t.scale = choose(t.Name, values, u.Transfer == Linear && e.loss == nil)
+		// An output with bounds could not reach standardised targets, and so gets them as they are.
+		t.scale = scaleFor(t.Name)
 		if low, high := u.Transfer.bounds(); t.scaled(floats.Min(values)) < low || t.scaled(floats.Max(values)) > high {
 			t.scale = unitScale
 		}

@@ -136,7 +136,7 @@ func TestTanhKeepsItsSlopeInSaturation(t *testing.T) {
 func TestSplittingAndGrowingKeepTheFunction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 2)
-		must(sumnet.NewEnergy(c.net, c.data))
+		must(sumnet.NewEnergy(c.net, c.data, sumnet.Unscaled()))
 		if rapid.Bool().Draw(t, "adder") {
 			c.net, c.data.Inputs = must(sumnet.Adder(2, sumnet.Tied)), [][]float64{{1, 0, 1, 1}}
 			c.weights = must(c.net.Designed())

@@ -23,8 +23,8 @@ const (
 //	E = Σ count·(S − O)² + λ·Σ p²
 //
 // The first sum runs over the terms and the outputs, with S the output and O its
-// target. There is no factor ½, as in the paper's Eq. 1. On a [Dataset], S and O are
-// on the network's scale, which is of order 1; [Energy.MeanError] gives the error in natural units.
+// target. There is no factor ½, as in the paper's Eq. 1. If the targets of a [Dataset] are
+// standardised, so are S and O; [Energy.MeanError] gives the error in natural units.
 type Energy struct {
 	definition
 
@@ -60,10 +60,11 @@ type definition struct {
 // with δ = 0.1 and no decay. A [Dense] network needs a [Dataset] among the options.
 // Graphs are compiled when first used.
 //
-// Random starts and the steps of a descent suit numbers of order 1. So an input of a Dense network, or the target of
-// a [Linear] output under the squared error, is standardised if it goes beyond ±5 or spans less than ½; see [Unscaled].
-// The network keeps that scale, so weights mean the same to its Predict and to its energies on other rows. A table that
-// is far from that scale is refused. [Energy.Test] measures a fit on any rows.
+// The weights act on the numbers that the table holds, and random starts and the steps of a descent suit numbers of
+// order 1. So an input of a Dense network, or the target of a [Linear] output under the squared error, is refused if its
+// root mean square is above 50 or it varies by less than 1/50; see [Dataset.Standardised] and [Unscaled].
+// The network keeps the scale of its first table, so weights mean the same to its Predict and to its energies on
+// other rows. [Energy.Test] measures a fit on any rows.
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {
 	return definition{weighting: Patterns}.build(network, options)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -75,34 +76,82 @@ func ExampleModel() {
 		Inputs: [][]float64{{300}, {400}}, Targets: [][]float64{{20}, {60}},
 	}
 	net := must(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
-	model := must(sumnet.NewEnergy(net, data)).Model([]float64{1, 0}) // The weights act on standardised columns.
+	energy := must(sumnet.NewEnergy(net, must(data.Standardised())))
+	model := energy.Model([]float64{1, 0}) // The weights act on the standardised columns.
 	fmt.Println(must(model.Predict(375)), must(model.RMSError(data)))
 	// Output: [50] [0]
 }
 
-func TestARawTableIsFittedInItsOwnUnits(t *testing.T) {
-	raw := reactor(120)
-	for name, data := range map[string]sumnet.Dataset{"raw": raw, "standardised": must(raw.Standardised())} {
-		train, test, err := data.Split(0.25, 1)
+func TestATableIsFittedInItsOwnUnits(t *testing.T) {
+	train, test, err := must(reactor(120).Standardised()).Split(0.25, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := must(sumnet.NewEnergy(regression(train.InputNames, sumnet.Tanh), train, sumnet.Decay(1e-4)))
+	model := e.Model(must(descent.Descend(t.Context(), e, someWeights(e)))[0].X)
+	grams, rms := must(model.Predict(380, 2.1e5))[0], must(model.RMSError(test))[0]
+	if math.Abs(grams-yieldAt(380, 2.1e5)) > 3 || rms < 1 || rms > 3 {
+		t.Errorf("it predicts %g g, with a test error of %g g", grams, rms)
+	}
+	if mean := must(must(e.Test(test)).MeanError(model.Weights)); math.Abs(mean/(rms*rms)-1) > 1e-9 {
+		t.Errorf("the mean error is %g, and the root mean square %g", mean, rms)
+	}
+}
+
+// Nothing is rescaled unasked, so weights can pass between networks that were made apart, whatever their rows.
+func TestWeightsActOnTheNumbersOfTheTable(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		number := rapid.Float64Range(-1, 1)
+		size := math.Pow(10, 6*number.Draw(t, "exponent"))
+		slope, threshold := number.Draw(t, "slope"), number.Draw(t, "threshold")
+		var xs, ys []float64
+		want := 0.0
+		for range rapid.IntRange(1, 5).Draw(t, "rows") {
+			x, y := size*number.Draw(t, "x"), size*number.Draw(t, "y")
+			xs, ys, want = append(xs, x), append(ys, y), want+math.Pow(slope*x-threshold-y, 2)
+		}
+		net := must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+		e, err := sumnet.NewEnergy(net, oneColumn(xs, ys))
 		if err != nil {
-			t.Fatal(err)
+			e = must(sumnet.NewEnergy(net, oneColumn(xs, ys), sumnet.Unscaled()))
 		}
-		net := regression(data.InputNames, sumnet.Tanh)
-		e := must(sumnet.NewEnergy(net, train, sumnet.Decay(1e-4)))
-		model := e.Model(must(descent.Descend(t.Context(), e, someWeights(e)))[0].X)
-		grams, rms := must(model.Predict(380, 2.1e5))[0], must(model.RMSError(test))[0]
-		if math.Abs(grams-yieldAt(380, 2.1e5)) > 3 || rms < 1 || rms > 3 {
-			t.Errorf("%s: it predicts %g g, with a test error of %g g", name, grams, rms)
+		if got := must(sumnet.At(e, []float64{slope, threshold})).Energy; math.Abs(got-want) > 1e-12*(1+size*size) {
+			t.Errorf("the energy is %g, want %g", got, want)
 		}
-		if mean := must(must(e.Test(test)).MeanError(model.Weights)); math.Abs(mean/(rms*rms)-1) > 1e-9 {
-			t.Errorf("%s: the mean error is %g, and the root mean square %g", name, mean, rms)
+	})
+}
+
+func TestATableFarFromOrderOneIsRefused(t *testing.T) {
+	ordinary := []float64{20, 45, 70}
+	for _, c := range []struct {
+		inputs, targets []float64
+		want            string
+	}{
+		{[]float64{300, 350, 400}, ordinary, "the input x runs from 300 to 400"},
+		{[]float64{1.001, 1.002, 1.004}, ordinary, "the input x runs from 1.001 to 1.004"},
+		{ordinary, []float64{1e-5, 3e-5, 2e-5}, "the target y runs from 1e-05 to 3e-05"},
+		{ordinary, []float64{-90, 0, 90}, "the target y runs from -90 to 90"},
+	} {
+		data := oneColumn(c.inputs, c.targets)
+		energy := func(options ...sumnet.Option) (*sumnet.Energy, error) {
+			return sumnet.NewEnergy(regression(data.InputNames, sumnet.Tanh), options...)
+		}
+		wantError(t, errorOf(energy(data)), c.want)
+		wantError(t, errorOf(energy(data)), "data.Standardised()")
+		for limit, e := range map[float64]*sumnet.Energy{
+			2: must(energy(must(data.Standardised()))), 0: must(energy(data, sumnet.Unscaled())),
+		} {
+			if rebuilt := must(e.Recipe().Energy(data)); e.MaxStep() != limit || rebuilt.MaxStep() != limit {
+				t.Errorf("the step limit is %g, and %g once rebuilt, want %g", e.MaxStep(), rebuilt.MaxStep(), limit)
+			}
 		}
 	}
 }
 
 func TestPredictAgreesWithTheEnergy(t *testing.T) {
 	data := reactor(30)
-	e := must(sumnet.NewEnergy(regression(data.InputNames, sumnet.Logistic), data, sumnet.Activation(graph.Sin)))
+	e := must(sumnet.NewEnergy(regression(data.InputNames, sumnet.Logistic), must(data.Standardised()),
+		sumnet.Activation(graph.Sin)))
 	w := someWeights(e)
 	split, splitWeights, _ := e.Network().Split(w, "H1", 0.3)
 	grown, grownWeights, _ := regression(data.InputNames, sumnet.Logistic).Grow(w, "H1", 1, 2, 3)
@@ -140,7 +189,8 @@ func TestEveryFormOfATestSetScoresAlike(t *testing.T) {
 		"rows": test, "reordered rows": swapped, "raw energy": must(sumnet.NewEnergy(net, test)),
 		"standardised by itself": must(sumnet.NewEnergy(net, must(test.Standardised()))),
 		"with a decay":           must(sumnet.NewEnergy(net, test, sumnet.Decay(5))),
-		"another network":        must(sumnet.NewEnergy(other, swapped)), "twice": must(e.Test(test)),
+		"another network":        must(sumnet.NewEnergy(other, swapped, sumnet.Unscaled())),
+		"twice":                  must(e.Test(test)),
 	} {
 		held := must(e.Test(set))
 		if got := must(held.MeanError(w)); math.Abs(got/want-1) > 1e-12 || held.Decay() != 0 {
@@ -191,12 +241,12 @@ func TestAccuracyRoundsToTheTrainingLabels(t *testing.T) {
 	if got := must(unit(sumnet.Logistic, must(gate.Standardised())).Accuracy([]float64{5, 0})); got != 1 {
 		t.Errorf("a sigmoid on standardised labels has the accuracy %g", got)
 	}
-	// With zero weights the answer is the mean grade, 20.
+	always20 := []float64{0, -20}
 	grades := unit(sumnet.Linear, oneColumn([]float64{1, 2, 3, 1, 2, 3}, []float64{10, 20, 30, 10, 20, 30}))
 	for label, want := range map[float64]float64{10: 0, 20: 1, 21: 0} {
 		oneClass := oneColumn([]float64{1, 2}, []float64{label, label})
-		got := must(must(grades.Test(unit(sumnet.Linear, oneClass))).Accuracy([]float64{0, 0}))
-		if got != want || must(grades.Model([]float64{0, 0}).Accuracy(oneClass)) != want {
+		got := must(must(grades.Test(unit(sumnet.Linear, oneClass))).Accuracy(always20))
+		if got != want || must(grades.Model(always20).Accuracy(oneClass)) != want {
 			t.Errorf("on a test set that is all %g the accuracy is %g", label, got)
 		}
 	}
@@ -253,8 +303,9 @@ func TestFigure1TakesItsInputsInThePapersOrder(t *testing.T) {
 
 func TestAModelComesBackFromItsFile(t *testing.T) {
 	data, path, sine := reactor(20), filepath.Join(t.TempDir(), "model.json"), sumnet.Activation(graph.Sin)
+	scaled := must(data.Standardised())
 	for _, options := range [][]sumnet.Option{nil, {sine}} {
-		e := must(sumnet.NewEnergy(regression(data.InputNames, sumnet.Logistic), append(options, data)...))
+		e := must(sumnet.NewEnergy(regression(data.InputNames, sumnet.Logistic), append(options, scaled)...))
 		model := e.Model(someWeights(e))
 		if err := model.Save(path); err != nil {
 			t.Fatal(err)
@@ -276,5 +327,17 @@ func TestAModelComesBackFromItsFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantError(t, errorOf(sumnet.LoadModel(path, sine)), want)
+	}
+}
+
+// A census of format 1 holds its rows and no scale. Its weights act on those rows, however large they are.
+func TestAnOldRecipeOfRawRowsKeepsItsWeights(t *testing.T) {
+	var net sumnet.Network
+	must(0, json.Unmarshal(must(json.Marshal(must(sumnet.Dense([]string{"x"},
+		sumnet.Layer{Units: 1, Transfer: sumnet.Linear})))), &net))
+	data := oneColumn([]float64{300, 400}, []float64{601, 803})
+	e := must(sumnet.Recipe{Network: &net, Data: &data}.Energy())
+	if got := must(sumnet.At(e, []float64{2, 0})).Energy; got != 1+9 || e.MaxStep() != 0 {
+		t.Errorf("the energy is %g, with the step limit %g", got, e.MaxStep())
 	}
 }

@@ -13,6 +13,9 @@ type Recipe struct {
 	Network *Network `json:"network"`
 	Decay   float64  `json:"decay,omitempty"`
 
+	// Unscaled says that the energy had the option of that name.
+	Unscaled bool `json:"unscaled,omitempty"`
+
 	// If the training set is a table, Fingerprint is the SHA-256 digest of its rows, and Data may hold
 	// the rows themselves. The four fields after them are then not set.
 	Fingerprint string   `json:"fingerprint,omitempty"`
@@ -33,7 +36,7 @@ func (e *Energy) Recipe() Recipe {
 	r := Recipe{Network: new(*e.network), Decay: e.decay, OwnActivation: e.network.ownActivation, OwnLoss: e.loss != nil}
 	r.Network.activation = nil // A recipe is the same before and after it is saved.
 	if e.data != nil {
-		r.Fingerprint = e.fingerprint()
+		r.Fingerprint, r.Unscaled = e.fingerprint(), e.unscaled
 		return r
 	}
 	r.Weighting, r.Delta = e.weighting, e.delta
@@ -103,7 +106,10 @@ func (r Recipe) Energy(options ...Option) (*Energy, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.Fingerprint = own.fingerprint()
+		r.Fingerprint, r.Unscaled = own.fingerprint(), own.checkOrderOne() != nil
+	}
+	if r.Unscaled {
+		recorded = append(recorded, Unscaled())
 	}
 	needsData := option(func(e *Energy) error {
 		if r.Fingerprint != "" && e.data == nil {

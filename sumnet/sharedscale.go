@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // A pastTables is what a [Dense] network and its edits remember of the energies that were made from them. Weights are
@@ -111,43 +108,40 @@ func (e *Energy) shareColumns(known []*columns) (err error) {
 	case len(known) == 0 && e.data.heldOut:
 		return fmt.Errorf("these rows are the test set of a split, and %w", errNoScale)
 	case len(known) == 0 || asked || len(known) > 1 && slices.ContainsFunc(known, n.columns.sameScale(n)):
-		return nil
 	case len(known) > 1:
 		return errors.New("this network has been on several scales; " + twoCures)
+	default:
+		if err := e.adopt(known[0]); err != nil {
+			return err
+		}
 	}
-	if err := e.adopt(known[0]); err != nil {
-		return fmt.Errorf("%w; %s", err, twoCures)
+	if err := e.checkOrderOne(); err != nil && !e.unscaled {
+		return fmt.Errorf("%w, which is far from order 1 on this network's scale; to fit these rows pass "+
+			"data.Standardised(), which still predicts in their own units, or add sumnet.Unscaled() for weights in "+
+			"those units; to measure a fit on them use its energy's Test", err)
 	}
 	return nil
 }
 
 // adopt replaces the scales that the table would have had by those of the first table,
 // and its labels too if it has no others.
-func (e *Energy) adopt(first *columns) (err error) {
+func (e *Energy) adopt(first *columns) error {
 	n := e.network
-	for k, s := range first.Inputs {
-		if s != n.columns.Inputs[k] {
-			err = cmp.Or(err, s.checkSuits("the input "+n.inputs[k], columnOf(e.table.Inputs, k)))
-		}
-	}
 	n.columns.Inputs = first.Inputs
 	for k, unit := range n.Outputs() {
-		u, values := n.units[unit], columnOf(e.table.Targets, k)
-		t, was := n.columns.Targets[u.Bit], first.Targets[u.Bit]
-		if !slices.ContainsFunc(values, func(v float64) bool { return !slices.Contains(was.Labels, v) }) {
+		bit := n.units[unit].Bit
+		t, was := n.columns.Targets[bit], first.Targets[bit]
+		if t.scale != was.scale && e.loss != nil {
+			return errors.New("a Loss takes the targets as they are, but this network has them standardised; " + twoCures)
+		}
+		isNew := func(v float64) bool { return !slices.Contains(was.Labels, v) }
+		if !slices.ContainsFunc(columnOf(e.table.Targets, k), isNew) {
 			t.Labels = was.Labels
 		}
-		switch {
-		case t.scale == was.scale:
-		case e.loss != nil:
-			return errors.New("a Loss takes the targets as they are, but this network has them standardised")
-		default:
-			err = cmp.Or(err, was.checkSuits("the target of "+u.Name, values))
-		}
 		t.scale = was.scale
-		n.columns.Targets[u.Bit] = t
+		n.columns.Targets[bit] = t
 	}
-	return err
+	return nil
 }
 
 // holdsTargets reports whether the data have the columns that the network's outputs had in another table.
@@ -160,15 +154,3 @@ func (d Dataset) holdsTargets(n *Network, other *columns) bool {
 }
 
 const twoCures = "to measure a fit on these rows use its energy's Test, and to fit them afresh call Dense again"
-
-// checkSuits refuses a column that is so far from order 1 on this scale that a fit to it would fail.
-func (s scale) checkSuits(what string, values []float64) error {
-	const slack = 50
-	own, low, high := scaleOf(values), floats.Min(values), floats.Max(values)
-	far := math.Hypot(own.Mean-s.Mean, own.Deviation) > slack*s.Deviation+roundingNoise*math.Abs(s.Mean)
-	if narrow := own.Deviation > 0 && high-low < s.Deviation/slack; far || narrow {
-		return fmt.Errorf("%s runs from %g to %g, which is far from the scale that this network took from its first table",
-			what, low, high)
-	}
-	return nil
-}

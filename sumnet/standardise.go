@@ -59,7 +59,7 @@ type standardisation struct {
 // deviation of 1. With no names it takes every column. One that varies by no more than rounding becomes 0.
 //
 // The result remembers the means and deviations, and hands them on to the network of its energy. So predictions
-// and errors are still in natural units. [NewEnergy] standardises the columns that need it without being asked.
+// and errors are still in natural units. Only the weights and the energy are on the new scale.
 func (d Dataset) Standardised(columns ...string) (Dataset, error) {
 	if err := d.check(); err != nil {
 		return Dataset{}, err

@@ -63,7 +63,8 @@ func TestMinibatchGradientsAgreeWithTheJacobian(t *testing.T) {
 
 func TestADenseNetworkFitsDataInAnyUnits(t *testing.T) {
 	for _, units := range [][2]float64{{1, 1}, {1, 1e3}, {1e3, 1}, {1e-3, 1}, {1e3, 1e5}} {
-		ends := must(descent.Descend(t.Context(), curve(units[0], units[1]), must(descent.Starts{N: 10}.All(10))...))
+		e := curve(units[0], units[1], sumnet.Unscaled())
+		ends := must(descent.Descend(t.Context(), e, must(descent.Starts{N: 10}.All(10))...))
 		fits := 0
 		for _, end := range ends {
 			if end.Energy < 1e-5*units[1]*units[1] {
@@ -77,7 +78,7 @@ func TestADenseNetworkFitsDataInAnyUnits(t *testing.T) {
 }
 
 func TestTheRulesOfDescentDoNotDependOnTheSizeOfAColumn(t *testing.T) {
-	// The largest input is 49.99998 in one table and 50.00002 in the other.
+	// The largest input is 49.99998 in one table and 50.00002 in the other. Only an option changes the rules.
 	start := descent.Starts{Seed: 1}.At(0, 10)
 	for _, options := range [][]sumnet.Option{nil, {sumnet.Unscaled()}} {
 		path := func(unit float64) []descent.Iterate {
@@ -110,7 +111,10 @@ func TestTrainingAndTestErrorsAreOneQuantityInNaturalUnits(t *testing.T) {
 	for _, row := range swapped.Inputs {
 		slices.Reverse(row)
 	}
-	e := energy(seen, sumnet.Decay(0.5))
+	e := energy(must(seen.Standardised()), sumnet.Decay(0.5))
+	sharing := func(data sumnet.Dataset, decay float64) *sumnet.Energy {
+		return must(sumnet.NewEnergy(e.Network(), data, sumnet.Decay(decay)))
+	}
 	meanSquare := func(x []float64, data sumnet.Dataset) (mean float64) {
 		for i, row := range data.Inputs {
 			miss := must(e.Network().Predict(x, row))[0] - data.Targets[i][0]
@@ -119,7 +123,7 @@ func TestTrainingAndTestErrorsAreOneQuantityInNaturalUnits(t *testing.T) {
 		return mean
 	}
 	for name, test := range map[string]*sumnet.Energy{
-		"as it is": energy(unseen), "with a decay": energy(unseen, sumnet.Decay(3)), "with columns swapped": energy(swapped),
+		"as it is": sharing(unseen, 0), "with a decay": sharing(unseen, 3), "with columns swapped": sharing(swapped, 0),
 		"standardised by itself": energy(must(unseen.Standardised())), "unscaled": energy(unseen, sumnet.Unscaled()),
 	} {
 		h := train(t, e, descent.Training{Test: test, Budget: 100}, descent.Starts{Seed: 1}.At(1, 9)...)

@@ -61,8 +61,8 @@ const (
 // On a network no weight moves by more than [sumnet.Energy.MaxStep] in a step, and the descent
 // also stops, converged, at a tenth of [sumnet.Energy.Tolerance]. On other surfaces each parameter
 // gets a scale of its own, and convergence does not depend on the units of the energy.
-// A surface of your own counts as a network if it is [sumnet.StepLimited]. To fit a network's weights to raw
-// columns of very different sizes, write its residuals with [sumnet.NewLeastSquares].
+// A surface of your own counts as a network if it is [sumnet.StepLimited], and an energy
+// that is [sumnet.Unscaled] does not.
 //
 // A start that fails has a status that says so, and does not affect the others.
 func Descend(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]End, error) {

@@ -52,12 +52,13 @@ func TestDefaultRatesTrainAtAnyNumberOfRows(t *testing.T) {
 }
 
 func TestDefaultRatesTrainOtherKindsOfNetwork(t *testing.T) {
-	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{}
+	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{InputNames: []string{"a", "b"}}
 	for range 2000 {
 		a, b := rng.NormFloat64(), rng.NormFloat64()
 		data.Inputs = append(data.Inputs, []float64{300 + 20*a, 5 + b})
 		data.Targets = append(data.Targets, []float64{0.5 + math.Copysign(0.5, a+b)})
 	}
+	data = must(data.Standardised("a", "b"))
 	energy := func(hidden, output sumnet.Transfer, options ...sumnet.Option) *sumnet.Energy {
 		layers := []sumnet.Layer{{Units: 4, Transfer: hidden}, {Units: 1, Transfer: output}}
 		return must(sumnet.NewEnergy(must(sumnet.Dense([]string{"a", "b"}, layers...)), append(options, data)...))

@@ -89,14 +89,10 @@ func TestAFitHasTheSameKindsInAnyUnits(t *testing.T) {
 
 func TestANetworkHasTheSameKindsInAnyUnits(t *testing.T) {
 	shares := func(height float64) map[landscape.Kind]int {
-		e, data := noisySine(2, height)
-		raw := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames,
-			sumnet.Layer{Units: 2, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data))
+		e, _ := noisySine(2, height)
 		counts := map[landscape.Kind]int{}
-		for _, s := range []*sumnet.Energy{e, raw} {
-			for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 10, Seed: 1})).Groups {
-				counts[g.Kind] += g.Count
-			}
+		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 20, Seed: 1})).Groups {
+			counts[g.Kind] += g.Count
 		}
 		return counts
 	}

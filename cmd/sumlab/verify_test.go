@@ -88,7 +88,7 @@ func TestVerifyTakesTheDataThatACertificateLacks(t *testing.T) {
 	check(err)
 	net, err := sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})
 	check(err)
-	energy, err := sumnet.NewEnergy(net, data)
+	energy, err := sumnet.NewEnergy(net, data, sumnet.Unscaled())
 	check(err)
 	ends, err := descent.Descend(t.Context(), energy, []float64{1, 0, 0})
 	check(err)

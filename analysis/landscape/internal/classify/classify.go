@@ -27,7 +27,9 @@ func New(s sumnet.Surface) *Classifier {
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
-	if neural, ok := sumnet.As[sumnet.Neural](s); ok {
+	// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
+	limited, _ := sumnet.As[sumnet.StepLimited](s)
+	if neural, ok := sumnet.As[sumnet.Neural](s); ok && (limited == nil || limited.MaxStep() > 0) {
 		n := newNetwork(neural)
 		c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		if neural.Decay() == 0 {
