@@ -40,11 +40,7 @@ func LoadData(path string, inputs, targets []string, options ...ReadOption) (Dat
 // bars, commas or spaces. Empty rows and comments are skipped, and a row that cannot be read is an error.
 //
 // Numbers may have a decimal point or a decimal comma, and TRUE and FALSE are 1 and 0. A column of words becomes
-// columns of 0 and 1, as [Dataset.Categories] describes.
-//
-// The decimal sign is settled by the cells that can be read in only one way. A row of totals is an error. It has a
-// word that no row above has, and each of its numbers is the sum of all the other rows, or of three or more above it,
-// or, in the last row, the mean of those.
+// columns of 0 and 1, as [Dataset.Categories] describes. docs/networks.md lists the files that are refused.
 func ReadData(file io.Reader, inputs, targets []string, options ...ReadOption) (Dataset, error) {
 	names := slices.Concat(inputs, targets)
 	if len(inputs) == 0 || len(targets) == 0 || slices.Contains(names, "") {
@@ -54,11 +50,8 @@ func ReadData(file io.Reader, inputs, targets []string, options ...ReadOption) (
 	if err != nil {
 		return Dataset{}, err
 	}
-	fields, rows, separator, err := findFields(text, names)
+	fields, rows, err := readFields(text, names)
 	if err != nil {
-		return Dataset{}, err
-	}
-	if err := parseFields(fields, rows, separator); err != nil {
 		return Dataset{}, err
 	}
 	var complete []int
@@ -81,8 +74,8 @@ func ReadData(file io.Reader, inputs, targets []string, options ...ReadOption) (
 	return d, checkTotals(fields, rows)
 }
 
-// findFields finds the named columns, and the rows of data.
-func findFields(text string, names []string) (fields []field, rows []row, separator rune, err error) {
+// readFields finds the rows of data, and reads the named columns.
+func readFields(text string, names []string) (fields []field, rows []row, err error) {
 	number := func(name string) int {
 		n, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
 		return n * strings.Count(name[:1], "#")
@@ -110,14 +103,14 @@ func findFields(text string, names []string) (fields []field, rows []row, separa
 	})
 	switch {
 	case nearest.cells == nil:
-		err = errors.New("the file is empty")
+		return nil, nil, errors.New("the file is empty")
 	case !found || t.above.cells != nil && !slices.ContainsFunc(slices.Concat(t.above.cells, t.first.cells), isWord):
-		err = fmt.Errorf("no row names the columns %q; the nearest to a header is line %d, with %.200s. Without a header, "+
-			`give the columns by number, as "#1"`, missing, nearest.line, fmt.Sprintf("%q", nearest.cells))
-	case err == nil:
-		if rows, err = t.body(len(t.first.cells), MaxRows); err == nil && len(rows) == 0 {
-			err = t.first.errorf("there are no rows below the header")
-		}
+		return nil, nil, fmt.Errorf("no row names the columns %q; the nearest to a header is line %d, with %.200s. Without "+
+			`a header, give the columns by number, as "#1"`, missing, nearest.line, fmt.Sprintf("%q", nearest.cells))
 	}
-	return fields, rows, t.separator, err
+	rows, unreadable := t.body(len(t.first.cells), MaxRows)
+	if err = cmp.Or(err, unreadable); err != nil {
+		return nil, nil, err
+	}
+	return fields, rows, parseFields(fields, rows, t.separator)
 }

@@ -27,7 +27,6 @@ var longWord = regexp.MustCompile(`\pL{4}`)
 //
 // A header may name the columns to read: a and b, or class. Without one, the table starts at the first row that starts
 // with a number. Any later row that is not an example is an error that names its line. Duplicates are kept.
-//
 // docs/teaching.md lists the other headers, and says what passes for a title.
 func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	text, err := readText(file)
@@ -45,7 +44,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 		columns = nil
 		return separator != ' ' && r.cells != nil && exampleLike.MatchString(r.filled()[0]), false
 	})
-	if !found || t.headed && firstOf(t.rest).cells == nil {
+	if !found {
 		return nil, errors.New("the file holds no examples; " +
 			"write one a row, as column sums (120), an addition (6+2) or two addends (6,2)")
 	}
@@ -57,8 +56,7 @@ func ReadExamples(bits int, file io.Reader) ([]Example, error) {
 	if err := cmp.Or(t.checkTitle(bits), err); err != nil {
 		return nil, err
 	}
-	isPair := func(r row) bool { return len(r.filled()) == 2 }
-	pairs := !t.headed && slices.ContainsFunc(rows, isPair)
+	pairs := !t.headed && slices.ContainsFunc(rows, func(r row) bool { return len(r.filled()) == 2 })
 	examples := make([]Example, len(rows))
 	for i, r := range rows {
 		if examples[i], err = r.example(bits, columns, pairs); err != nil {

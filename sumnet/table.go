@@ -189,6 +189,9 @@ func (t table) body(width, limit int) (rows []row, err error) {
 			seen[name], lastEmpty = true, lastEmpty && r.cells[width] == ""
 		}
 	}
+	if rows == nil {
+		return nil, t.first.errorf("there are no rows below the header, and so no examples")
+	}
 	for t.headed && t.first.cells[width-1] == "" {
 		width--
 	}

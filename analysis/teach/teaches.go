@@ -109,7 +109,7 @@ func (c *circuit) decide(ctx context.Context, shown []class) (v Verdict, enough 
 }
 
 func (c *circuit) notTaught(wrong sumnet.Example) error {
-	return fmt.Errorf("the examples do not teach: a network that fits them gets %s wrong",
+	return fmt.Errorf("the examples do not teach: a network that is right on them gets %s wrong",
 		c.Names([]sumnet.Example{wrong})[0])
 }
 

@@ -1,6 +1,6 @@
 // Package learn trains networks of binary neurons by simulated annealing, and measures how many examples it needs.
 //
-// Package teach asks what a set of examples guarantees about every network that fits it.
+// Package teach asks what a set of examples guarantees about every network that is right on it.
 // This one asks about the one network that annealing happens to find, which may be right by luck.
 //
 //   - [AnnealProblem] fits any [teach.Problem] to one set of examples, and [Anneal] a reading of the paper's adder.

@@ -133,7 +133,7 @@ func (x Experiment) run(ctx context.Context, s *searchSpace, job func(ctx contex
 	return ctx.Err()
 }
 
-// show gives the learner one more example, and reports whether its network now fits them all.
+// show gives the learner one more example, and reports whether its network is now right on them all.
 func (t *trial) show(ctx context.Context, e sumnet.Example) (fits bool, err error) {
 	if err := cmp.Or(ctx.Err(), t.counter.checkExample(e)); err != nil {
 		return false, err
