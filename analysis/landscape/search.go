@@ -104,7 +104,7 @@ func (search Search) run(
 	}
 	end := p.Descend(x)
 	if end.Status == descent.OutOfBudget && c.Saturates() {
-		end = settle(c.Solver(p), end)
+		end = c.Settle(p, end)
 	}
 	return end, nil
 }

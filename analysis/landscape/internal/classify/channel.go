@@ -2,24 +2,30 @@ package classify
 
 import (
 	"math"
+	"slices"
 
+	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// floorSteps limits the corrector from a site, which may be further from the floor than a prediction is.
-const floorSteps = 200
-
-// valleyFloor returns the lowest point at which no parameter is much larger than it is at the site.
-// The parameters that press against their bounds there are the ones that run away.
-func (s *site) valleyFloor() continuation.Point {
-	bounds := make([]float64, len(s.X))
-	for i, x := range s.X {
-		bounds[i] = 1.1 * max(math.Abs(x), s.Large*s.sizes[i])
+// Settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
+//
+// A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled. Settle finds
+// the valley's floor, and follows it until it comes to rest or every weight that runs away is large.
+func (c *Classifier) Settle(p *descent.Probe, end descent.End) descent.End {
+	e := c.examinerFor(p)
+	rung := e.siteAt(e.solver.At(sumnet.Hessian, end.X)).valleyFloor()
+	e.solver.Budget = e.budget / 2 // as many steps as the descent had
+	small := func(i int) bool { return math.Abs(rung.X[i]) < channelWeight }
+	for arrived := rung.Converged; arrived && slices.ContainsFunc(rung.Held(), small); {
+		rung, _, arrived = e.section(rung).nextRung(rung, 2)
 	}
-	defer func(steps int) { s.solver.Steps = steps }(s.solver.Steps)
-	s.solver.Steps, s.solver.Budget = floorSteps, s.budget
-	return s.solver.Correct(s.X, continuation.Within(bounds))
+	if rung.Energy < end.Energy {
+		end.X, end.Energy = rung.X, rung.Energy
+	}
+	return end
 }
 
 // channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.

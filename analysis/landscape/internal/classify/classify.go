@@ -53,14 +53,13 @@ type examiner struct {
 	fixed  []int // the coordinates that stay held throughout, as across a channel
 }
 
-// Solver returns a solver that knows the scale of the surface, and evaluates it through the probe.
-func (c *Classifier) Solver(p *descent.Probe) *continuation.Solver {
-	return continuation.NewSolver(len(c.params), c.Scale, p.Evaluate)
+func (c *Classifier) examinerFor(p *descent.Probe) examiner {
+	return examiner{Classifier: c, probe: p, solver: continuation.NewSolver(len(c.params), c.Scale, p.Evaluate)}
 }
 
 // Classify says what kind of point x is. It runs as part of a job of [descent.Each].
 func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
-	e := examiner{Classifier: c, probe: p, solver: c.Solver(p)}
+	e := c.examinerFor(p)
 	point := e.solver.At(sumnet.Hessian, x)
 	if !point.Finite() {
 		return *verdict(Undecided, "the energy or its derivatives are not finite")

@@ -9,9 +9,6 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Along a floor on which a weight this large can move, the slope of a channel may be too slight to count.
-const channelWeight = 300
-
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
 // a minimum in the sense of Morse and Bott. It walks both ways along random lines, and returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {

@@ -83,6 +83,7 @@ func (s *site) firm() (free []int) {
 // Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
 // It may run twice, since a weak curvature shows only once the firm ones have converged.
 func (s *site) polished() *site {
+	s.solver.Noise = 0 // The evidence that follows rests on the gradient, which sees far below the noise of the energy.
 	s = s.deepened()
 	moving := s.firm()
 	for range 2 {

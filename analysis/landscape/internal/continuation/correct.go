@@ -40,6 +40,10 @@ type Solver struct {
 	Steps, Budget int
 	Target        float64
 
+	// Noise is the rounding error of the energy, if that has been measured. In a stiff valley large terms
+	// cancel, and it is far above the last digit. A corrector that is not told so chases gains that it cannot see.
+	Noise float64
+
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	damped   *linear.Damped
 	unit     float64   // the scale's energy, where the corrector began
@@ -97,10 +101,10 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 		if s.Budget--; s.Budget < 0 || p.Energy < s.Target {
 			break
 		}
-		rounding := s.Scale.Resolution/100 + 4*epsilon*math.Abs(p.Energy) + 16*epsilon*epsilon*s.unit
+		rounding := max(s.Noise, s.Scale.Resolution/100+4*epsilon*math.Abs(p.Energy)+16*epsilon*epsilon*s.unit)
 		predicted := s.solve(p.Hessian, p.Gradient, p.Free)
-		if predicted <= rounding && !d.Light && !rejected && d.Damping > d.MinDamping {
-			d.Reset(d.MinDamping) // Heavy damping hides what a long, nearly level valley still has to give.
+		if predicted <= rounding && !rejected && d.Damping > d.MinDamping {
+			d.Reset(d.MinDamping) // Damping hides what a long, nearly level valley still has to give.
 			predicted = s.solve(p.Hessian, p.Gradient, p.Free)
 		}
 		share, blocked := box.advance(s.trial.X, p.X, d.Step, p.Free)

@@ -16,7 +16,8 @@ const (
 	// The predictor is damped by this share of the scale's energy, so that it does not slide along level directions.
 	tangentDamping = 1e-11
 
-	// A prediction that is higher by this share of the scale's energy has left the valley, and is not worth correcting.
+	// A prediction that is higher by this share of the scale's energy has left the valley, and is not worth
+	// correcting. The walls of a fit grow with its rows, as its energy does, so that may always double.
 	wallHeight = 0.1
 )
 
@@ -78,7 +79,7 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 
 // step predicts and corrects the minimum in a nearby box.
 func (s *Solver) step(from Point, box Box) Point {
-	tangent, length := s.Predict(from, box), 0.0
+	tangent, length := s.predict(from, box), 0.0
 	for _, i := range from.Held() {
 		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
 	}
@@ -90,7 +91,7 @@ func (s *Solver) step(from Point, box Box) Point {
 			guess = bent
 		}
 	}
-	if !(guess.Energy < from.Energy+wallHeight*s.unit) {
+	if !(guess.Energy < from.Energy+max(wallHeight*s.unit, math.Abs(from.Energy))) {
 		return Point{Point: guess}
 	}
 	p := s.Correct(guess.X, box)
@@ -101,8 +102,8 @@ func (s *Solver) step(from Point, box Box) Point {
 	return p
 }
 
-// Predict moves the held coordinates of p with their bounds, and the free ones along the tangent.
-func (s *Solver) Predict(p Point, box Box) []float64 {
+// predict moves the held coordinates of p with their bounds, and the free ones along the tangent.
+func (s *Solver) predict(p Point, box Box) []float64 {
 	n, x, pull := len(p.X), slices.Clone(p.X), make([]float64, len(p.X))
 	for i := range x {
 		if slices.Contains(p.Free, i) {
