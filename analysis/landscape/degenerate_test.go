@@ -180,6 +180,7 @@ func TestKindsSurviveDisguise(t *testing.T) {
 		{"small ring", func(x, y node) node { return ring(x, y, 0.01) }, 0.006, 0.008, flat},
 		{"large ring", func(x, y node) node { return ring(x, y, 100) }, 60, 80, flat},
 		{"hyperbola", func(x, y node) node { return square(plus(mul(x, y), -1)) }, 2, 0.5, flat},
+		{"ring far from the origin", func(x, y node) node { return ring(plus(x, -100), y, 1) }, 100.6, 0.8, flat},
 		{"parabola", func(x, y node) node { return square(sub(y, square(x))) }, 1, 1, flat},
 		{"wave", func(x, y node) node { return square(sub(y, graph.Sin(x))) }, 0, 0, flat},
 		{"floor near its edge", func(x, y node) node { return mul(x, square(y)) }, 0.01, 0, flat},

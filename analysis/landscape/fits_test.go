@@ -103,3 +103,18 @@ func TestANetworkHasTheSameKindsInAnyUnits(t *testing.T) {
 		}
 	}
 }
+
+// With noise in the data, no two settings of two tanh units give the same fit, so nothing here is a flat minimum.
+// In raw units the descents end far along channels and tails, where the energy is level to rounding.
+func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
+	for _, height := range []float64{1, 1e-5, 1e3} {
+		_, data := noisySine(2, height)
+		e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 2, Transfer: sumnet.Tanh},
+			sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data, sumnet.Unscaled()))
+		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 100, Seed: 1})).Groups {
+			if g.Kind == landscape.FlatMinimum {
+				t.Errorf("with targets of order %v, %d ends are called flat minima, as at %.3g", height, g.Count, g.X)
+			}
+		}
+	}
+}

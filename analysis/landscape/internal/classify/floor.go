@@ -35,10 +35,8 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 			floats.Scale(-1, heading)
 		}
 	}
-	for _, i := range s.Relative {
-		if v == nil && math.Abs(s.X[i]) > channelWeight && math.Abs(ends[0].X[i]-s.X[i]) > 1e-2*s.sizes[i] {
-			v = s.checkLargeWeight(i)
-		}
+	if v == nil && !s.isLevelInwards() {
+		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
 	}
 	if v == nil && !far {
 		v = verdict(Undecided, "the level set could not be followed far enough to tell it from a slope")
@@ -46,16 +44,46 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	return ends, v
 }
 
-// checkLargeWeight guards against a channel so far out that its slope is too slight to count.
-// The profile must stay level, to rounding, while the given parameter shrinks by a good part of itself.
-func (s *site) checkLargeWeight(i int) *Verdict {
-	axis, heading := make([]float64, len(s.X)), make([]float64, len(s.X))
-	axis[i] = -s.X[i]
-	for _, j := range s.null {
-		heading[j] = s.reduced.Forward(axis)[j] * s.sizes[j] * s.sizes[j]
+// isLevelInwards follows the floor towards the origin, for as long as that shrinks a parameter that may have run away,
+// and reports whether it stays level. Far out, a channel or an exponential tail passes every local test of a floor,
+// but its slope grows inwards.
+func (s *site) isLevelInwards() bool {
+	for here := s; len(here.null) > 0; {
+		inwards, heading := make([]float64, len(s.X)), make([]float64, len(s.X))
+		for i, x := range here.X {
+			if s.mayHaveRunAway(i, x) {
+				inwards[i] = -x
+			}
+		}
+		pull := here.reduced.Forward(inwards)
+		for _, i := range here.null {
+			heading[i] = pull[i] * here.sizes[i] * here.sizes[i]
+		}
+		// A leg aims half way to the tangent's nearest point to the origin. It ends sooner if the floor changes shape.
+		leg := here.reduced.Backward(heading)
+		floats.Scale(1/floats.Norm(leg, 2), leg)
+		floats.Scale(floats.Dot(inwards, leg)/2, leg)
+		if !here.shrinks(leg) {
+			return true
+		}
+		end := here.walkAlong(heading, here.length(leg)).end
+		if s.rise(end) != 0 {
+			return false
+		}
+		if !here.shrinks(displaced(end.X, -1, here.X)) || floats.Norm(end.X, 2) >= floats.Norm(here.X, 2) {
+			return true
+		}
+		here = s.siteAt(end)
 	}
-	if end := s.walkAlong(heading, s.Large/2).end; s.rise(end) != 0 || s.length(displaced(end.X, -1, s.X)) < 1 {
-		return verdict(Undecided, "%s is so large that the slope of a channel could be lost in rounding", s.params[i])
+	return false // It has begun to curve up along the floor.
+}
+
+// shrinks reports whether a step takes enough off some parameter that may have run away for a slope to show.
+func (s *site) shrinks(step []float64) bool {
+	for i, x := range s.X {
+		if s.mayHaveRunAway(i, x) && step[i]*x < 0 && math.Abs(step[i]) > evidence*max(math.Abs(x), s.sizes[i]) {
+			return true
+		}
 	}
-	return nil
+	return false
 }

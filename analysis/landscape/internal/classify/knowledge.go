@@ -1,6 +1,11 @@
 package classify
 
-import "github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+import (
+	"math"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+)
 
 // knowledge is all that differs between surfaces. Distances and slopes are measured in the sizes that the scale gives
 // to the parameters. A tolerance of 0 leaves only rounding, which is measured at each point.
@@ -17,6 +22,8 @@ type knowledge struct {
 	lines              int     // along how many lines a floor is walked
 	firstStride, reach float64 // of such a walk
 
+	mayHaveRunAway func(i int, x float64) bool // whether parameter i may be so large at x that rounding hides a slope
+
 	valleyHeight float64 // how far above the floor of a channel a point may be, and still be in it
 	rungs        int     // how many sections of a channel are enough, if rounding would allow more
 	unsteady     int     // from how many sections on each fall must be less than the last
@@ -32,6 +39,7 @@ var anySurface = knowledge{
 	Scale:      continuation.Scale{Large: 1, Samples: 256},
 	nearSaddle: 1e-5, probes: 24, lines: 4, firstStride: 1e-4, reach: 1e4,
 	rungs: mostRungs, unsteady: 3, budget: 20_000,
+	mayHaveRunAway: func(int, float64) bool { return true },
 }
 
 // networkOf returns what is known of a network whose energies are of the given order. Its weights are of order 1,
@@ -40,6 +48,7 @@ func networkOf(energy float64, n *network) knowledge {
 	k := anySurface
 	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
 	k.sameLevel, k.sameLimit = 1e-8*energy, 1e-6*energy
+	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > channelWeight && slices.Contains(n.fed, i) }
 
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.
 	k.stationary, k.approaching, k.approachFall, k.nearSaddle = 1e-5*energy, 1e-2*energy, 1e-4*energy, 1e-2

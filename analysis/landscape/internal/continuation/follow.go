@@ -42,7 +42,7 @@ const (
 // stride controls the length of the strides of any continuation. It tries one after another, none longer than longest
 // allows at the time, until one finishes the walk or would have to be shorter than the least.
 func (pace Pace) stride(longest func() float64, try func(stride float64) outcome) {
-	for stride := pace.First; stride >= pace.Least; {
+	for stride := pace.First; stride > pace.Least; {
 		stride = min(stride, longest())
 		switch try(stride) {
 		case tooLong:
