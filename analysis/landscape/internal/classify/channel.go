@@ -7,7 +7,6 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // Settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
@@ -16,7 +15,7 @@ import (
 // the valley's floor, and follows it until it comes to rest or every weight that runs away is large.
 func (c *Classifier) Settle(p *descent.Probe, end descent.End) descent.End {
 	e := c.examinerFor(p)
-	rung := e.siteAt(e.solver.At(sumnet.Hessian, end.X)).valleyFloor()
+	rung := e.siteAt(e.solver.At(end.X)).valleyFloor()
 	e.solver.Budget = e.budget / 2 // as many steps as the descent had
 	small := func(i int) bool { return math.Abs(rung.X[i]) < channelWeight }
 	for arrived := rung.Converged; arrived && slices.ContainsFunc(rung.Held(), small); {

@@ -60,7 +60,7 @@ func (c *Classifier) examinerFor(p *descent.Probe) examiner {
 // Classify says what kind of point x is. It runs as part of a job of [descent.Each].
 func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	e := c.examinerFor(p)
-	point := e.solver.At(sumnet.Hessian, x)
+	point := e.solver.At(x)
 	if !point.Finite() {
 		return *verdict(Undecided, "the energy or its derivatives are not finite")
 	}

@@ -51,7 +51,7 @@ func (s *site) deepened() *site {
 	if slices.Equal(x, s.X) {
 		return s
 	}
-	return s.siteAt(s.solver.At(sumnet.Hessian, x))
+	return s.siteAt(s.solver.At(x))
 }
 
 // ease decides a floor on which units are saturated. Near such a limit the energy exceeds it by Σ cost·exp(−margin),

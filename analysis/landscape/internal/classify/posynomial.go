@@ -31,7 +31,7 @@ func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	shares := make([]float64, len(f.offsets))
 	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01, MaxStep: 30},
 		func(_ sumnet.Order, points ...*sumnet.Point) { f.evaluate(points[0], shares) })
-	solver.Target, solver.Steps, v = math.Log(enough), 200, make([]float64, n)
+	solver.Target, solver.Steps, solver.Rough, v = math.Log(enough), 200, true, make([]float64, n)
 	p := solver.Correct(v, continuation.Holding(v, nil))
 	if !p.Converged && p.Energy >= solver.Target {
 		return p.X, 0
@@ -54,7 +54,7 @@ func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
 	clear(p.Gradient)
 	clear(p.Hessian)
 	for k, exponent := range shares {
-		if exponent < top-40 {
+		if exponent < top-25 { // Its share is far below the resolution.
 			continue
 		}
 		share, slope := math.Exp(exponent-top), f.slopes[k*n:][:n]
@@ -78,7 +78,8 @@ func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
 
 // saturating returns a posynomial that is below 1 where every tail has more than the given margin.
 func saturating(tails []tail, least float64) *posynomial {
-	f := new(posynomial)
+	room := 2*len(tails) + 2 // Most callers add about as many terms again.
+	f := &posynomial{make([]float64, 0, room), make([]float64, 0, room*len(tails[0].direction))}
 	for _, t := range tails {
 		f.add(least, 0, t, 1, t)
 	}

@@ -44,6 +44,9 @@ type Solver struct {
 	// cancel, and it is far above the last digit. A corrector that is not told so chases gains that it cannot see.
 	Noise float64
 
+	// Rough says that only the least energy is wanted, to the scale's resolution, and not a gradient of zero.
+	Rough bool
+
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	damped   *linear.Damped
 	unit     float64   // the scale's energy, where the corrector began
@@ -64,16 +67,13 @@ func NewSolver(n int, scale Scale, evaluate func(sumnet.Order, ...*sumnet.Point)
 	return s
 }
 
-// At returns the given order at a copy of x.
-func (s *Solver) At(order sumnet.Order, x []float64) *sumnet.Point {
-	p := newPoint(x)
-	s.evaluateAt(order, p)
-	return p
-}
+// At returns the energy, gradient and Hessian at a copy of x.
+func (s *Solver) At(x []float64) *sumnet.Point { return s.evaluateAt(sumnet.Hessian, newPoint(x)) }
 
-func (s *Solver) evaluateAt(order sumnet.Order, p *sumnet.Point) {
+func (s *Solver) evaluateAt(order sumnet.Order, p *sumnet.Point) *sumnet.Point {
 	s.one[0] = p
 	s.evaluate(order, s.one[:]...)
+	return p
 }
 
 // newPoint returns a point at a copy of x, with room for its derivatives.
@@ -89,7 +89,9 @@ func newPoint(x []float64) *sumnet.Point {
 // It is an active-set method (Nocedal and Wright, "Numerical Optimization", 2006, section 16.5). A coordinate that
 // reaches a bound is held there until the others have converged, and is let go if the gradient then pulls it back in.
 func (s *Solver) Correct(guess []float64, box Box) Point {
-	p := box.At(s.At(sumnet.Hessian, box.clip(slices.Clone(guess))))
+	start := newPoint(guess)
+	box.clip(start.X)
+	p := box.At(s.evaluateAt(sumnet.Hessian, start))
 	if !p.Finite() {
 		return p
 	}
@@ -112,7 +114,7 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 		// Below the rounding of the energy, the gradient still tells places apart for as long as Newton's
 		// method converges quadratically. When it no longer does, only letting go of a bound can gain more.
 		unseen := predicted <= rounding
-		spent := unseen && (rejected || predicted > last/16 || predicted < 1e-12*rounding)
+		spent := unseen && (s.Rough || rejected || predicted > last/16 || predicted < 1e-12*rounding)
 		if spent || share == 1 && slices.Equal(s.trial.X, p.X) {
 			if p.Converged = !s.release(&p, rounding); p.Converged {
 				break

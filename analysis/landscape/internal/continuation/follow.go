@@ -84,10 +84,10 @@ func (s *Solver) step(from Point, box Box) Point {
 		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
 	}
 	// A valley mostly goes on bending as it did in the last stride, which makes the predictor one of second order.
-	guess := s.At(sumnet.Value, tangent)
+	guess := s.evaluateAt(sumnet.Value, &sumnet.Point{X: tangent})
 	if from.bend != nil {
-		bent := s.At(sumnet.Value, box.clip(floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend)))
-		if bent.Energy < guess.Energy {
+		bent := &sumnet.Point{X: box.clip(floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend))}
+		if s.evaluateAt(sumnet.Value, bent).Energy < guess.Energy {
 			guess = bent
 		}
 	}
