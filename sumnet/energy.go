@@ -61,8 +61,8 @@ type definition struct {
 // Graphs are compiled when first used.
 //
 // The weights act on the numbers that the table holds, and random starts and the steps of a descent suit numbers of
-// order 1. So an input of a Dense network, or the target of a [Linear] output under the squared error, is refused if its
-// root mean square is above 50 or it varies by less than 1/50; see [Dataset.Standardised] and [Unscaled].
+// order 1. So an input of a Dense network, or the target of a [Linear] output under the squared error, is refused if
+// its root mean square is above 50 or it varies by less than 1/50; see [Dataset.Standardised] and [Unscaled].
 // The network keeps the scale of its first table, so weights mean the same to its Predict and to its energies on
 // other rows. [Energy.Test] measures a fit on any rows.
 func NewEnergy(network *Network, options ...Option) (*Energy, error) {

@@ -108,7 +108,8 @@ func TestWeightsActOnTheNumbersOfTheTable(t *testing.T) {
 		want := 0.0
 		for range rapid.IntRange(1, 5).Draw(t, "rows") {
 			x, y := size*number.Draw(t, "x"), size*number.Draw(t, "y")
-			xs, ys, want = append(xs, x), append(ys, y), want+math.Pow(slope*x-threshold-y, 2)
+			miss := slope*x - threshold - y
+			xs, ys, want = append(xs, x), append(ys, y), want+miss*miss
 		}
 		net := must(sumnet.Dense([]string{"x"}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
 		e, err := sumnet.NewEnergy(net, oneColumn(xs, ys))
