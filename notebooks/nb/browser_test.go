@@ -323,6 +323,7 @@ func playground(t *testing.T, p player) {
 
 // A browser checks a font thoroughly, and silently uses another if the subset is not sound.
 func TestBrowserAcceptsTheFontsOfAnSVG(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "figure.svg")
 	if err := figure.New("δ", "∇ w₁", "energy 漢😀").Mark(0, 0, "here").Save(path); err != nil {
 		t.Fatal(err)

@@ -84,6 +84,7 @@ func plainText(outputs []output) string {
 }
 
 func TestCacheUnderTheKernel(t *testing.T) {
+	t.Parallel()
 	const scale = "func scale() float64 { return %d }\n%%%%\nnb.Say(\"%%v\", height(3))"
 	cells := [][2]string{
 		{`import "example.com/library"
@@ -131,6 +132,7 @@ for _, delta := range []float64{0.1, 0.2, 0.1} {
 
 // A package of the reader's own reads or embeds a file, which changes between two cells.
 func TestCacheFollowsFilesAndChance(t *testing.T) {
+	t.Parallel()
 	const show = `%%
 nb.Say("%d", nb.Cache(func() int { nb.Say("embedding"); return len(embeds.Data) }))
 nb.Say("%d", nb.Cache(func() int { return reads.Size() }))
@@ -161,6 +163,7 @@ import ("math/rand/v2"; "own/embeds"; "own/reads")
 
 // Each way of hiding a method from the cache is tried before and after an edit to the method.
 func TestCacheIsNeverStale(t *testing.T) {
+	t.Parallel()
 	const methods = `func (j job) value() int { return N }
 func (nothing *empty) value() int { return N }
 func (a alias) value() int { return N }
@@ -199,6 +202,7 @@ func valueOf(v valuer) int {
 }
 
 func TestShowUnderTheKernel(t *testing.T) {
+	t.Parallel()
 	outputs, failure := execute(t, `%%
 nb.Show(figure.New("", "", "").Mark(0, 0, "").Size(300, 200).Alt("one point"), nb.NewTable("a").Row(1))
 nb.Check(true, "100% true")`)
@@ -220,6 +224,7 @@ nb.Check(true, "100% true")`)
 }
 
 func TestMistakesFailTheCellInOneLine(t *testing.T) {
+	t.Parallel()
 	for source, want := range map[string]string{
 		`nb.Check(1 > 2, "one is more than two")`:   "✗ This does not hold: one is more than two",
 		`nb.Must(sumnet.Adder(0, sumnet.Tied))`:     "Error: the number of bits",
@@ -233,6 +238,7 @@ func TestMistakesFailTheCellInOneLine(t *testing.T) {
 }
 
 func TestPanelMovesOnWithNoBrowser(t *testing.T) {
+	t.Parallel()
 	outputs, failure := execute(t, `%%
 os.Unsetenv("SUMLAB_HEADLESS") // as under plain nbconvert
 nb.NewPanel().Play(func() { nb.Say("still") })`)

@@ -86,6 +86,7 @@ func mistakesGetACure(t *testing.T, r labtest.Reader) {
 }
 
 func TestRunGivesTheSameCures(t *testing.T) {
+	t.Parallel()
 	l := realLab(t)
 	cures := map[string]string{}
 	for cure, cells := range map[string][]string{

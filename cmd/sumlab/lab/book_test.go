@@ -39,6 +39,7 @@ func committedBook(t *testing.T) string {
 // TestBookInABrowser reads the book on a phone: from its files with no network, and once from a static host.
 // Then it plays with the toys in Firefox.
 func TestBookInABrowser(t *testing.T) {
+	t.Parallel()
 	browser := labtest.Browser(t)
 	book := committedBook(t)
 	files := (&url.URL{Scheme: "file", Path: book + "/"}).String()

@@ -76,6 +76,7 @@ func wantList(t *testing.T, got []string, want ...string) {
 }
 
 func TestTheIndexComesFromTheNotebooks(t *testing.T) {
+	t.Parallel()
 	picture := func(text string) string { return `<img src="data:image/png;base64,` + encoded(text) + `">` }
 	out := t.TempDir()
 	addToBook(t, out, out, map[string]string{
@@ -102,6 +103,7 @@ func TestTheIndexComesFromTheNotebooks(t *testing.T) {
 }
 
 func TestPicturesReachTheBook(t *testing.T) {
+	t.Parallel()
 	from, out := filepath.Join(t.TempDir(), "notes"), t.TempDir()
 	for name, text := range map[string]string{
 		"my plot.png": "beside", "files/b.JPG": "below", "../up.svg": "above", "notes.txt": "no picture",

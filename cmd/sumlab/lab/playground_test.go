@@ -101,9 +101,11 @@ func (p player) picksAndGoesBack() {
 
 func (p player) cancelsACensus() {
 	p.press("#play-census button", "Play here")
+	p.says("census")
 	p.enter("Starts", "2000")
-	p.await(`document.querySelector("#toy-census progress").value > 0`)
-	p.press("#toy-census button", "Cancel")
+	// The page clicks for itself as soon as there is progress, since the census might end before a mouse got there.
+	p.await(`[...document.querySelectorAll("#toy-census .running button")].some(cancel =>
+		cancel.checkVisibility() && cancel.previousSibling.value > 0 && (cancel.click(), true))`)
 	p.want("the census", p.says("census"), "The census was cancelled.")
 	p.enter("Starts", "20")
 	energy := must(sumnet.NewEnergy(sumnet.Figure1()))

@@ -64,6 +64,7 @@ const usesSumnet = `import "` + modulePath + `/sumnet"
 fmt.Println(len(sumnet.Figure1().Params()), "parameters")`
 
 func TestRunWritesALinkedBook(t *testing.T) {
+	t.Parallel()
 	l := realLab(t)
 	first := notebook(t, l, "1.ipynb", "# First\n\nIs $x^2 \\text{<b>}$ in [the second](2.ipynb)?", usesSumnet)
 	second := notebook(t, l, "2.ipynb", "# Second", "%%\nfmt.Print(\"<script>\") // in Go")

@@ -13,6 +13,7 @@ import (
 )
 
 func TestRunInPlaceKeepsEditsAndLinks(t *testing.T) {
+	t.Parallel()
 	l := realLab(t)
 	// The first notebook edits itself as it runs.
 	edited := notebook(t, l, "edited.ipynb", "# Before", "!sed -i.old 's/Befor[e]/After/' edited.ipynb; echo out''put")
@@ -62,6 +63,7 @@ func TestBookReplacesOnlyItsOwnFiles(t *testing.T) {
 }
 
 func TestTwoRunsShareABook(t *testing.T) {
+	t.Parallel()
 	l := realLab(t)
 	out, both := t.TempDir(), notebook(t, l, "both.ipynb", "# Both")
 	var runs sync.WaitGroup

@@ -177,6 +177,7 @@ func followTheManual(t *testing.T, r labtest.Reader, l *Lab) {
 
 // TestACloneKeepsItsBook renames notebooks in a clone, whose command would not compile without those of the book.
 func TestACloneKeepsItsBook(t *testing.T) {
+	t.Parallel()
 	l := realLab(t)
 	l.clone = t.TempDir()
 	l.folder = filepath.Join(l.clone, "notebooks")
