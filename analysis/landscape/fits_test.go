@@ -104,16 +104,20 @@ func TestANetworkHasTheSameKindsInAnyUnits(t *testing.T) {
 	}
 }
 
-// With noise in the data, no two settings of two tanh units give the same fit, so nothing here is a flat minimum.
+// With noise in the data, no curve of weights gives one and the same fit, so nothing here is a flat minimum.
 // In raw units the descents end far along channels and tails, where the energy is level to rounding.
 func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
-	for _, height := range []float64{1, 1e-5, 1e3} {
-		_, data := noisySine(2, height)
-		e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 2, Transfer: sumnet.Tanh},
+	for _, c := range []struct {
+		table, starts uint64 // their seeds
+		units         int
+		height        float64
+	}{{2, 1, 2, 1}, {2, 1, 2, 1e-5}, {2, 1, 2, 1e3}, {8, 3, 3, 1e-5}} {
+		_, data := noisySine(c.table, c.height)
+		e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: c.units, Transfer: sumnet.Tanh},
 			sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data, sumnet.Unscaled()))
-		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 100, Seed: 1})).Groups {
+		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 60, Seed: c.starts})).Groups {
 			if g.Kind == landscape.FlatMinimum {
-				t.Errorf("with targets of order %v, %d ends are called flat minima, as at %.3g", height, g.Count, g.X)
+				t.Errorf("%+v: %d ends are called flat minima, as at %.3g", c, g.Count, g.X)
 			}
 		}
 	}

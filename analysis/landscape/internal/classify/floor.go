@@ -9,6 +9,9 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// A floor through the origin has no last leg, since each goes half way.
+const mostLegs = 60
+
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
 // a minimum in the sense of Morse and Bott. It walks both ways along random lines, and returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
@@ -48,7 +51,8 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 // and reports whether it stays level. Far out, a channel or an exponential tail passes every local test of a floor,
 // but its slope grows inwards.
 func (s *site) isLevelInwards() bool {
-	for here := s; len(here.null) > 0; {
+	here := s
+	for range mostLegs {
 		inwards, heading := make([]float64, len(s.X)), make([]float64, len(s.X))
 		for i, x := range here.X {
 			if s.mayHaveRunAway(i, x) {
@@ -66,16 +70,18 @@ func (s *site) isLevelInwards() bool {
 		if !here.shrinks(leg) {
 			return true
 		}
-		end := here.walkAlong(heading, here.length(leg)).end
-		if s.rise(end) != 0 {
+		t := here.walkAlong(heading, here.length(leg))
+		if s.rise(t.end) != 0 {
 			return false
 		}
-		if !here.shrinks(displaced(end.X, -1, here.X)) || floats.Norm(end.X, 2) >= floats.Norm(here.X, 2) {
-			return true
+		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
+			return t.far || here != s // A walk that was lost at once has shown nothing.
 		}
-		here = s.siteAt(end)
+		if here = s.siteAt(t.end); len(here.null) == 0 {
+			return false // It has begun to curve up along the floor.
+		}
 	}
-	return false // It has begun to curve up along the floor.
+	return true
 }
 
 // shrinks reports whether a step takes enough off some parameter that may have run away for a slope to show.
