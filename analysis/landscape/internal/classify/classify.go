@@ -16,14 +16,14 @@ const standardTolerance = 1e-8
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
 type Classifier struct {
 	knowledge
-	params    []string
+	dim       int
 	tolerance float64  // the energy below which a point is a solution, or 0
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{knowledge: anySurface, params: s.Params(), network: new(network)}
+	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network)}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
@@ -54,7 +54,7 @@ type examiner struct {
 }
 
 func (c *Classifier) examinerFor(p *descent.Probe) examiner {
-	return examiner{Classifier: c, probe: p, solver: continuation.NewSolver(len(c.params), c.Scale, p.Evaluate)}
+	return examiner{Classifier: c, probe: p, solver: continuation.NewSolver(c.dim, c.Scale, p.Evaluate)}
 }
 
 // Classify says what kind of point x is. It runs as part of a job of [descent.Each].

@@ -9,7 +9,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A floor through the origin has no last leg, since each goes half way.
+// mostLegs ends the walk of [site.isLevelInwards]. Each leg goes only half way, so on a floor
+// that passes through the origin the walk would otherwise go on for ever.
 const mostLegs = 60
 
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes

@@ -31,7 +31,7 @@ func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	shares := make([]float64, len(f.offsets))
 	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01, MaxStep: 30},
 		func(_ sumnet.Order, points ...*sumnet.Point) { f.evaluate(points[0], shares) })
-	solver.Target, solver.Steps, solver.Rough, v = math.Log(enough), 200, true, make([]float64, n)
+	solver.Target, solver.Steps, v = math.Log(enough), 200, make([]float64, n)
 	p := solver.Correct(v, continuation.Holding(v, nil))
 	if !p.Converged && p.Energy >= solver.Target {
 		return p.X, 0

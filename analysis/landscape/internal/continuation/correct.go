@@ -44,9 +44,6 @@ type Solver struct {
 	// cancel, and it is far above the last digit. A corrector that is not told so chases gains that it cannot see.
 	Noise float64
 
-	// Rough says that only the least energy is wanted, to the scale's resolution, and not a gradient of zero.
-	Rough bool
-
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	damped   *linear.Damped
 	unit     float64   // the scale's energy, where the corrector began
@@ -114,7 +111,7 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 		// Below the rounding of the energy, the gradient still tells places apart for as long as Newton's
 		// method converges quadratically. When it no longer does, only letting go of a bound can gain more.
 		unseen := predicted <= rounding
-		spent := unseen && (s.Rough || rejected || predicted > last/16 || predicted < 1e-12*rounding)
+		spent := unseen && (rejected || predicted > last/16 || predicted < 1e-12*rounding)
 		if spent || share == 1 && slices.Equal(s.trial.X, p.X) {
 			if p.Converged = !s.release(&p, rounding); p.Converged {
 				break
