@@ -153,7 +153,7 @@ func (c *counter) sweep(temperature float64, coins *rand.PCG, rng *rand.Rand) {
 				break
 			}
 			m := b.propose(l, coins.Uint64())
-			if c.shift(&m, 1); c.room(m[0].param)|c.room(m[1].param)|c.room(m[2].param) >= 0 {
+			if c.shift(m, 1); c.room(m.first.param)|c.room(m.second.param)|c.room(m.threshold.param) >= 0 {
 				replaced, change := c.recount(b.users)
 				if change <= 0 || float64(change) < temperature*rng.ExpFloat64() {
 					c.keep(replaced, change)
@@ -161,7 +161,7 @@ func (c *counter) sweep(temperature float64, coins *rand.PCG, rng *rand.Rand) {
 				}
 				c.undo(replaced)
 			}
-			c.shift(&m, -1)
+			c.shift(m, -1)
 		}
 	}
 }

@@ -91,15 +91,15 @@ func (c *counter) undo(replaced unitSet) {
 }
 
 // shift makes a move, or takes it back if the sign is −1.
-func (c *counter) shift(m *move, sign int16) {
+func (c *counter) shift(m move, sign int16) {
 	w := c.weights
-	w[m[0].param] += sign * m[0].step
-	w[m[1].param] += sign * m[1].step
-	w[m[2].param] += sign * m[2].step
+	w[m.first.param] += sign * m.first.step
+	w[m.second.param] += sign * m.second.step
+	w[m.threshold.param] += sign * m.threshold.step
 }
 
 // room is negative if a parameter is outside its range.
-func (c *counter) room(p int) int {
+func (c *counter) room(p int32) int {
 	w := int(c.weights[p])
 	return (w - int(c.low[p])) | (int(c.high[p]) - w)
 }

@@ -69,8 +69,11 @@ func (b *block) within(other block) bool {
 }
 
 // A move adds a step to each of three parameters, which need not differ.
-type move [3]struct {
-	param int
+// It is small enough to stay in registers.
+type move struct{ first, second, threshold nudge }
+
+type nudge struct {
+	param int32
 	step  int16
 }
 
@@ -87,7 +90,10 @@ func (b *block) propose(first learnt, coins uint64) move {
 	if b.turns {
 		shift = (step*first.largest*pivots[coins>>5&7] + other*second.largest) / 2
 	}
-	return move{{first.param, int16(step)}, {second.param, int16(other)}, {b.threshold, int16(shift)}}
+	return move{
+		nudge{int32(first.param), int16(step)}, nudge{int32(second.param), int16(other)},
+		nudge{int32(b.threshold), int16(shift)},
+	}
 }
 
 var (

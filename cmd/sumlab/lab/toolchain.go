@@ -30,9 +30,11 @@ var (
 
 // goEnv keeps the user's own Go settings, such as a workspace, the GOROOT of another Go or a
 // cross-compilation target, from reaching the kernel and its tools. Without cgo a cell
-// links a fifth faster, and needs no C compiler.
+// links a fifth faster, and needs no C compiler. It gains another quarter if the library has no tables for
+// debuggers, since the linker reads those even when it is told to leave them out.
 var goEnv = []string{
-	"GOFLAGS=-buildvcs=false", "GOWORK=", "GOROOT=", "GOOS=", "GOARCH=", "GO111MODULE=on", "CGO_ENABLED=0",
+	"GOFLAGS=-buildvcs=false -gcflags=all=-dwarf=false",
+	"GOWORK=", "GOROOT=", "GOOS=", "GOARCH=", "GO111MODULE=on", "CGO_ENABLED=0",
 }
 
 // libraryEnv is goEnv for commands that work on the library alone, outside any workspace.
@@ -109,8 +111,12 @@ func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
 // commandFolder returns a folder that, once on PATH, provides the commands go and sumlab. The running
 // program will not do for the second: under "go run" it is a temporary file.
 func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
+	var settings []string
+	for _, setting := range libraryEnv {
+		settings = append(settings, quote(setting))
+	}
 	fill := strings.NewReplacer(
-		"{{settings}}", strings.Join(libraryEnv, " "), "{{go}}", quote(t.program), "{{library}}", quote(t.library),
+		"{{settings}}", strings.Join(settings, " "), "{{go}}", quote(t.program), "{{library}}", quote(t.library),
 	).Replace
 	return l.ensure(ctx, "command-"+digest(fill(goWrapper), fill(commandWrapper)), func(dir string) error {
 		return errors.Join(
