@@ -157,6 +157,9 @@ func serve(ctx context.Context, s sumnet.Surface, dim, live int, work func(*Prob
 	var points []*sumnet.Point
 	var served []*Probe
 	for ctx.Err() == nil {
+		if runtime.GOARCH == "wasm" {
+			runtime.Gosched() // Nothing interrupts a goroutine in a browser, so progress would never get its turn.
+		}
 		order := sumnet.Value
 		for o := range queues {
 			if len(queues[o]) > len(queues[order]) {

@@ -103,9 +103,12 @@ func (p player) cancelsACensus() {
 	p.press("#play-census button", "Play here")
 	p.says("census")
 	p.enter("Starts", "2000")
-	// The page clicks for itself as soon as there is progress, since the census might end before a mouse got there.
-	p.await(`[...document.querySelectorAll("#toy-census .running button")].some(cancel =>
-		cancel.checkVisibility() && cancel.previousSibling.value > 0 && (cancel.click(), true))`)
+	p.await(`document.querySelector("#toy-census[aria-busy=true] progress")?.value > 0 ||
+		document.querySelector("#toy-census[aria-busy=false] .says")?.textContent.includes("2000")`)
+	if share := must(strconv.ParseFloat(p.property("#toy-census progress", "value"), 64)); share > 0.9 {
+		p.t.Fatalf("the bar went from nothing to %v", share)
+	}
+	p.press("#toy-census .running button", "Cancel")
 	p.want("the census", p.says("census"), "The census was cancelled.")
 	p.enter("Starts", "20")
 	energy := must(sumnet.NewEnergy(sumnet.Figure1()))
