@@ -17,10 +17,13 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 const (
 	usualPort  = 8888
+	portLock   = "port.lock"
 	startLimit = 2 * time.Minute
 )
 
@@ -59,6 +62,12 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 	}
 	j, err := l.jupyter(ctx, kernelOptions{completion: !options.NoCompletion})
 	if err != nil {
+		return nil, err
+	}
+	// Jupyter takes its port only after some seconds, and no other lab may choose the same one meanwhile.
+	choosing := flock.New(filepath.Join(l.cache, portLock))
+	defer func() { _ = choosing.Close() }()
+	if _, err := choosing.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return nil, err
 	}
 	port, err := choosePort(ip, options.Port)

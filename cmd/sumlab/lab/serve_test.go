@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
@@ -152,6 +153,7 @@ func delayGopls(t *testing.T, l *Lab) (finish func()) {
 	for _, folder := range folders {
 		link(filepath.Base(folder))
 	}
+	link(portLock)
 	building := flock.New(filepath.Join(l.cache, gopls+".lock"))
 	must(building.TryLock())
 	t.Cleanup(func() { _ = building.Close() })
@@ -195,6 +197,21 @@ func TestACloneKeepsItsBook(t *testing.T) {
 			t.Errorf("renaming %s gives %s", name, response.Status)
 		}
 	}
+}
+
+func TestLabsThatStartTogetherGetAPortEach(t *testing.T) {
+	t.Parallel()
+	var labs sync.WaitGroup
+	for _, l := range []*Lab{realLab(t), realLab(t)} {
+		labs.Go(func() {
+			if server, err := l.Serve(t.Context(), ServeOptions{NoCompletion: true}); err != nil {
+				t.Error(err)
+			} else {
+				t.Cleanup(func() { _ = server.Close() })
+			}
+		})
+	}
+	labs.Wait()
 }
 
 // JupyterLab strips what it does not trust from a notebook that the reader has not yet run.
