@@ -20,12 +20,14 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader, pass_context
 from jinja2.runtime import Context
 from nbconvert import HTMLExporter
-from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
 from pages import Landmark, Page
 from pictures import with_attachments
 from prose import markdown
+from pygments import format as format_tokens
 from pygments.formatters import HtmlFormatter
+from pygments.lexers import GoLexer
+from pygments.token import Name, Punctuation, Text, Whitespace
 
 LIBRARY = Path(os.environ["SUMLAB_LIBRARY"])
 WEB = Path(__file__).with_name("web")
@@ -52,6 +54,13 @@ def markdown_cell(context: Context, source: str) -> str:
     return with_attachments(markdown(source), context.get("cell", {}).get("attachments", {}))
 
 
+def highlight_go(source: str, **_: object) -> str:
+    """Colours a cell. Most tokens keep the page's own colour, and a tag for each would make the page slow to build."""
+    plain = (Name.Other, Punctuation, Whitespace)
+    tokens = ((Text if kind in plain else kind, text) for kind, text in GoLexer().get_tokens(source))
+    return str(format_tokens(tokens, HtmlFormatter()))
+
+
 def read_chapters(book: Path, origins: dict[str, str]) -> list[Page]:
     """Returns the chapters in the order of their names, gathered into parts."""
     exporter = HTMLExporter(
@@ -60,7 +69,7 @@ def read_chapters(book: Path, origins: dict[str, str]) -> list[Page]:
         exclude_output_prompt=True,
         filters={
             "markdown2html": markdown_cell,
-            "highlight_code": Highlight2HTML(pygments_lexer="go"),  # GoNB names no lexer, which would mean Python.
+            "highlight_code": highlight_go,
             "strip_files_prefix": lambda html: html,  # A folder called "files" is a folder like any other.
         },
     )
