@@ -2,9 +2,12 @@ package notebooks
 
 import (
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
+	"github.com/sumlab-go/sumlab/notebooks/internal/exercise"
 )
 
 // TestBook executes every notebook under the real kernel. The notebooks check their own
@@ -42,5 +45,12 @@ func TestBook(t *testing.T) {
 			checkClaimsHold(t, readCells(t, path))
 			t.Logf("%d cells in %.1f s", len(r.Cells), r.Seconds)
 		})
+	}
+
+	// The tests of package claims leave this verdict to the book, so as not to anneal for it twice.
+	verdict := regexp.MustCompile(`\sfails\s+measured\s+random-quadratic\s`)
+	shows := func(c exercise.Cell) bool { return slices.ContainsFunc(c.Shown, verdict.MatchString) }
+	if board := paths[1]; results[board].Failure == "" && !slices.ContainsFunc(readCells(t, board), shows) {
+		t.Errorf("the scoreboard in %s has no row like %s", filepath.Base(board), verdict)
 	}
 }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,11 +29,15 @@ func TestTheBoard(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the whole board takes thousands of descents")
 	}
-	first, err := Judge(t.Context(), 1)
+	// Annealing takes far longer than all the rest. The book's test judges that claim, with this same seed.
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(expected)), func(id string) bool {
+		return id == "random-quadratic" && *seeds == 0
+	})
+	first, err := Judge(t.Context(), 1, ids...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(first) != len(order) {
+	if len(first) != len(ids) || len(expected) != len(order) {
 		t.Errorf("%d of %d claims were judged", len(first), len(order))
 	}
 	numbers := map[string]map[string]float64{}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 func TestLabAndRunRefuseBadInput(t *testing.T) {
@@ -48,11 +50,7 @@ func TestInstalledCommandRunsWithNoClone(t *testing.T) {
 		source := `import "github.com/sumlab-go/sumlab/sumnet"
 %%
 os.Exit(len(sumnet.Figure1().Params()) - ` + strconv.Itoa(c.parameters) + `)`
-		text := `{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [{"cell_type": "code", "id": "a",
-			"metadata": {}, "execution_count": null, "outputs": [], "source": ` + strconv.Quote(source) + `}]}`
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		labtest.WriteNotebook(t, name, source)
 		if printed, status := printedBy(t, "run", name); status != c.status || !strings.Contains(printed, c.says) {
 			t.Errorf("%s: status %d, %q", name, status, printed)
 		}

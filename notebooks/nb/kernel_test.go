@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 func must[T any](v T, err error) T {
@@ -27,26 +28,6 @@ const imports = `import (
 )
 `
 
-// writeNotebook saves code cells as a notebook, with the usual imports at the top of the first.
-func writeNotebook(t *testing.T, path string, sources ...string) {
-	var cells []any
-	for i, source := range sources {
-		if i == 0 {
-			source = imports + source
-		}
-		cells = append(cells, map[string]any{
-			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": source,
-			"metadata": struct{}{}, "outputs": []any{}, "execution_count": nil,
-		})
-	}
-	spec := map[string]string{"name": "sumlab", "display_name": "Go (sumlab)", "language": "go"}
-	kernel := map[string]any{"kernelspec": spec}
-	notebook := must(json.Marshal(map[string]any{"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}))
-	if err := os.WriteFile(path, notebook, 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 type output struct {
 	Data     map[string]any
 	Metadata map[string]map[string]any
@@ -57,8 +38,8 @@ func execute(t *testing.T, sources ...string) (outputs [][]output, failure strin
 	if testing.Short() {
 		t.Skip("-short skips tests under the kernel")
 	}
-	path := filepath.Join(t.TempDir(), "test.ipynb")
-	writeNotebook(t, path, sources...)
+	sources = append([]string{imports + sources[0]}, sources[1:]...)
+	path := labtest.WriteNotebook(t, filepath.Join(t.TempDir(), "test.ipynb"), sources...)
 	report := func(r lab.Result) { failure = r.Failure }
 	if err := must(lab.Open(".", t.Output())).Run(t.Context(), []string{path}, lab.RunOptions{}, report); err != nil {
 		t.Fatal(err)

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 )
 
 // realLab returns a lab that uses the real kernel, in a folder with a space in its name.
@@ -23,21 +24,10 @@ func realLab(t *testing.T) *Lab {
 	return must(Open(filepath.Join(t.TempDir(), "my notes"), t.Output()))
 }
 
-// notebook writes a notebook in the lab's folder. Cells that begin with "#" are Markdown.
+// notebook writes a notebook in the lab's folder.
 func notebook(t *testing.T, l *Lab, name string, sources ...string) string {
 	t.Helper()
-	type object = map[string]any
-	var cells []object
-	for i, source := range sources {
-		cell := object{"id": strconv.Itoa(i), "cell_type": "markdown", "metadata": object{}, "source": source}
-		if !strings.HasPrefix(source, "#") {
-			cell["cell_type"], cell["outputs"], cell["execution_count"] = "code", []any{}, nil
-		}
-		cells = append(cells, cell)
-	}
-	metadata := object{"kernelspec": object{"name": kernelName, "display_name": "Go (sumlab)", "language": "go"}}
-	text := must(json.Marshal(object{"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}))
-	return write(t, filepath.Join(l.folder, name), string(text))
+	return labtest.WriteNotebook(t, filepath.Join(l.folder, name), sources...)
 }
 
 func run(t *testing.T, l *Lab, out string, paths ...string) (failures map[string]string) {

@@ -1,4 +1,3 @@
-// Package labtest drives JupyterLab in a real browser, for tests.
 package labtest
 
 import (
