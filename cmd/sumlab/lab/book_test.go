@@ -169,7 +169,9 @@ func readsComfortably(t *testing.T, page *rod.Page, root string) {
 	wantList(t, texts(page, `() => [...document.querySelectorAll("#figures + div a:has(img) b")].map(b => b.textContent)`),
 		"Figure 1", "Figure 2", "Figure 3", "Figure 4")
 	wantParts(t, page.MustElement(".verdicts").MustText(), string(claims.Holds))
+	arrived := page.WaitNavigation(proto.PageLifecycleEventNameLoad)
 	page.MustElement("#figures + div img").MustClick()
+	arrived()
 
 	figure := labtest.InView(page.MustElement(":target .figure img"))
 	figure.MustTap()

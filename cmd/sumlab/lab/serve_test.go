@@ -20,8 +20,7 @@ import (
 // hostileSettings makes Jupyter's settings for the user, the system and the Python environment
 // all turn the token off and move the server. The last two are fixed folders, which a test must
 // not write to, so Python is told at start-up that they are somewhere else.
-func hostileSettings(t *testing.T) {
-	settings := t.TempDir()
+func hostileSettings(t *testing.T, settings string) {
 	write(t, filepath.Join(settings, "jupyter_server_config.py"),
 		"c.IdentityProvider.token = ''\nc.ServerApp.base_url = '/elsewhere/'")
 	write(t, filepath.Join(settings, "sitecustomize.py"), `import contextlib, os
@@ -38,13 +37,20 @@ func TestReadersPaths(t *testing.T) {
 	browser := labtest.Browser(t)
 	l := realLab(t)
 	finishGopls := delayGopls(t, l)
-	hostileSettings(t)
-	t.Setenv("GOROOT", t.TempDir())
-	t.Setenv("JUPYTER_PLATFORM_DIRS", "1")
-	t.Setenv("SHELL", "/bin/sh")
-	server, err := l.Serve(t.Context(), ServeOptions{})
-	if err != nil {
-		t.Fatal(err)
+	// The server keeps the environment in which it starts. So only a subtest changes that, and the rest is parallel.
+	var server *Server
+	ctx, settings, noGo := t.Context(), t.TempDir(), t.TempDir()
+	if !t.Run("start", func(t *testing.T) {
+		hostileSettings(t, settings)
+		t.Setenv("GOROOT", noGo)
+		t.Setenv("JUPYTER_PLATFORM_DIRS", "1")
+		t.Setenv("SHELL", "/bin/sh")
+		var err error
+		if server, err = l.Serve(ctx, ServeOptions{}); err != nil {
+			t.Fatal(err)
+		}
+	}) {
+		return
 	}
 	defer func() { _ = server.Close() }()
 	var visits []func(labtest.Reader)
@@ -70,6 +76,7 @@ func TestReadersPaths(t *testing.T) {
 		}
 		opened = address
 	})
+	t.Parallel()
 
 	visits = append(visits, func(r labtest.Reader) {
 		r.Visit(t, strings.TrimSuffix(must(fs.Glob(os.DirFS(l.folder), "*_the_network.ipynb"))[0], ".ipynb"), readUnrun)
