@@ -12,19 +12,27 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
-
-	"github.com/sumlab-go/sumlab/analysis/figure"
 )
 
 type bundle = map[protocol.MIMEType]any
 
 func init() { gob.Register(map[string]any{}) } // an image's metadata
 
+// A picture is a figure. This package does not import package figure, because
+// every cell would then wait for gonum/plot and its fonts to be linked, even if it drew nothing.
+type picture interface {
+	PNG() ([]byte, error)
+	fmt.Stringer
+}
+
+// density is how many dots of a figure's PNG go to one pixel of the page, as in figure.Density.
+const density = 2
+
 // Show displays figures and tables, in order. Any other value is printed.
 func Show(items ...any) {
 	for _, item := range items {
 		switch item := item.(type) {
-		case *figure.Figure:
+		case picture:
 			showFigure(item)
 		case *Table:
 			Try(item.Err())
@@ -43,9 +51,9 @@ func Show(items ...any) {
 
 // showFigure sends the picture in two forms. JupyterLab gives an image its text alternative
 // only when it comes as HTML, while viewers that strip HTML need the plain PNG.
-func showFigure(f *figure.Figure) {
+func showFigure(f picture) {
 	image, alt := Must(f.PNG()), f.String()
-	width := Must(png.DecodeConfig(bytes.NewReader(image))).Width / figure.Density
+	width := Must(png.DecodeConfig(bytes.NewReader(image))).Width / density
 	markup := fmt.Sprintf(`<img src="data:image/png;base64,%s" width="%d" alt="%s" style="max-width:100%%">`,
 		base64.StdEncoding.EncodeToString(image), width, html.EscapeString(alt))
 	send(bundle{protocol.MIMETextHTML: markup, protocol.MIMEImagePNG: image, protocol.MIMETextPlain: alt},
