@@ -132,7 +132,8 @@ type projection struct {
 	full, trial *sumnet.Point // on the whole surface; full is the last point fitted
 
 	// These serve the linear systems in the refitted parameters.
-	block, right, solution, factor []float64
+	newton       *linear.Damped
+	block, right []float64
 }
 
 func newProjection(r *Run, refitted []int) *projection {
@@ -140,9 +141,9 @@ func newProjection(r *Run, refitted []int) *projection {
 	p := &projection{
 		run: r, refitted: refitted,
 		full: &sumnet.Point{X: make([]float64, dim)}, trial: &sumnet.Point{X: make([]float64, dim)},
-		block: make([]float64, n*n), right: make([]float64, n),
-		solution: make([]float64, n), factor: make([]float64, n*n+n),
+		newton: linear.NewDamped(n), block: make([]float64, n*n), right: make([]float64, n),
 	}
+	p.newton.MinDamping = 1e-300 // The ridge does its work, and in the units of the surface.
 	for i := range dim {
 		if !slices.Contains(refitted, i) {
 			p.other = append(p.other, i)
@@ -184,24 +185,26 @@ func (p *projection) evaluate(_ sumnet.Order, reduced *sumnet.Point) {
 	}
 }
 
-// refit takes Gauss–Newton steps in the refitted parameters of p.full. From zero, the
-// first is a linear regression of the targets on what the output units see.
+// refit takes Levenberg–Marquardt steps in the refitted parameters of p.full. The first has no damping, so from
+// zero it is a linear regression of the targets on what the output units see.
 func (p *projection) refit() {
+	d := p.newton
 	p.run.Evaluate(sumnet.GaussNewton, p.full)
-	share := 1.0 // The share of the whole step that is taken. It shrinks after a step that fails.
+	d.Reset(d.MinDamping)
 	for range refitSteps {
-		if !p.solve(p.full.Gradient) || -floats.Dot(p.solution, p.right)/2 <= refitSlow*p.full.Energy {
+		predicted := p.solve(p.full.Gradient)
+		if predicted <= refitSlow*p.full.Energy {
 			return
 		}
 		copy(p.trial.X, p.full.X)
 		for k, i := range p.refitted {
-			p.trial.X[i] += share * p.solution[k]
+			p.trial.X[i] += d.Step[k]
 		}
 		p.run.Evaluate(sumnet.GaussNewton, p.trial)
-		if p.trial.Energy < p.full.Energy && p.trial.Finite() {
-			p.full, p.trial, share = p.trial, p.full, 1
-		} else if share /= 4; share < 0.01 {
-			return
+		if p.trial.Finite() && d.Update((p.full.Energy-p.trial.Energy)/predicted) {
+			p.full, p.trial = p.trial, p.full
+		} else { // A damping below the curvature along the step would not shorten it.
+			d.Damping = 4 * max(d.Damping, predicted/floats.Dot(d.Step, d.Step))
 		}
 	}
 }
@@ -214,13 +217,13 @@ func (p *projection) reduce(reduced *sumnet.Point) (accurate bool) {
 	reduced.Energy, reduced.Gradient, reduced.Hessian = p.full.Energy, reduced.Gradient[:0], reduced.Hessian[:0]
 	for _, i := range p.other {
 		// The solution says how the refitted parameters follow a change of parameter i.
-		if !p.solve(p.full.Hessian[i*dim : (i+1)*dim]) {
-			clear(p.solution)
-		}
+		p.newton.Reset(p.newton.MinDamping)
+		p.solve(p.full.Hessian[i*dim : (i+1)*dim])
+		solution := p.newton.Step
 		along := func(v []float64) float64 {
 			sum := v[i]
 			for k, j := range p.refitted {
-				sum += p.solution[k] * v[j]
+				sum += solution[k] * v[j]
 			}
 			return sum
 		}
@@ -230,7 +233,7 @@ func (p *projection) reduce(reduced *sumnet.Point) (accurate bool) {
 		}
 		fromRidge := 0.0
 		for k, j := range p.refitted {
-			fromRidge += refitRidge * p.full.Hessian[j*dim+j] * p.solution[k] * p.solution[k]
+			fromRidge += refitRidge * p.full.Hessian[j*dim+j] * solution[k] * solution[k]
 		}
 		if fromRidge > ridgeShare*along(p.full.Hessian[i*dim:(i+1)*dim]) {
 			accurate = false
@@ -277,8 +280,9 @@ func (p *projection) reduceOrthogonally(reduced *sumnet.Point) {
 	}
 }
 
-// solve sets p.solution to −C⁻¹v, where C is the curvature at p.full, and both are cut down to the refitted parameters.
-func (p *projection) solve(v []float64) bool {
+// solve sets p.newton.Step to −(C + μ)⁻¹v, where C is the curvature at p.full, and both are cut down to the
+// refitted parameters. It returns the gain that such a step predicts.
+func (p *projection) solve(v []float64) float64 {
 	dim, n := len(v), len(p.refitted)
 	for k, i := range p.refitted {
 		for l, j := range p.refitted[:k+1] {
@@ -287,5 +291,9 @@ func (p *projection) solve(v []float64) bool {
 		p.block[k*n+k] *= 1 + refitRidge
 		p.right[k] = v[i]
 	}
-	return linear.SolveShifted(p.solution, p.block, p.right, p.factor, 1e-300)
+	predicted, ok := p.newton.Solve(p.block, p.right)
+	if !ok {
+		clear(p.newton.Step)
+	}
+	return predicted
 }
