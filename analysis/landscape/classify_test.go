@@ -241,6 +241,8 @@ func falseMinima(t *testing.T) map[string]falseMinimum {
 		}},
 		"a valley of three bits": {bit2, end.X},
 		"an idle unit":           {wider, append(commonest, 0, 0, 0, 0)},
+		"an idle unit, off":      {wider, append(commonest, 0, 0, 60, 0)},
+		"an idle unit, on":       {wider, append(commonest, 0, 0, -60, 0)},
 	}
 }
 
@@ -314,6 +316,15 @@ func TestAMinimumWithANarrowWayToInfinity(t *testing.T) {
 	e := ok(sumnet.NewEnergy(ok(ok(sumnet.Adder(3, sumnet.Tied)).Cut(2))))
 	x := []float64{30.92, 61.81, -43.13, -86.20, -174.38, -4.26, -8.61, -4.25, 108.25, -144.78, -6.42}
 	if c := kindAt(t, e, ok(descent.Descend(t.Context(), e, x))[0].X); c.Kind != landscape.MinimumAtInfinity {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	}
+}
+
+// A descent leaves 2.5e-10 in the tails here. To gain that is to approach the limit, and is no way down from it.
+func TestWhatIsLeftInTheTailsIsNoWayDown(t *testing.T) {
+	x := []float64{0.3260024312120122, -296.82196488854333, 22, -21.811198459480057,
+		5.361068650916422, 9.735468660115268, -295.9370689462989, -48.31830020780543, 22}
+	if c := kindAt(t, figure1[sumnet.Classes], x); c.Kind != landscape.MinimumAtInfinity {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }

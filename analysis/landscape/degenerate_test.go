@@ -192,6 +192,10 @@ func TestKindsSurviveDisguise(t *testing.T) {
 		{"start of a tail", func(x, y node) node { return add(square(y), graph.Exp(graph.Neg(x))) }, 20, 0, noMinimum},
 		{"kink", func(x, y node) node { return sub(bowl(x, y), relu(x)) }, 0, 0, noMinimum},
 		{"slight kink", func(x, y node) node { return sub(bowl(x, y), times(relu(x), 1e-4)) }, 0, 0, noMinimum},
+		{"slight kink, level on it", func(x, y node) node {
+			zero := graph.ZerosLike(x)
+			return sub(bowl(x, y), graph.Where(graph.GreaterThan(x, zero), times(x, 1e-4), zero))
+		}, 0, 0, noMinimum},
 		{"ridge", func(x, y node) node { return sub(bowl(x, y), graph.Abs(x)) }, 0, 0, noMinimum},
 		{"kink in the curvature", func(x, y node) node { return sub(bowl(x, y), times(mul(relu(x), relu(y)), 5)) }, 0, 0,
 			noMinimum},

@@ -111,7 +111,7 @@ func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
 		table, starts uint64 // their seeds
 		units         int
 		height        float64
-	}{{2, 1, 2, 1}, {2, 1, 2, 1e-5}, {2, 1, 2, 1e3}, {8, 3, 3, 1e-5}} {
+	}{{2, 1, 2, 1}, {2, 1, 2, 1e-5}, {2, 1, 2, 1e3}, {8, 3, 3, 1e-5}, {8, 3, 3, 1e3}} {
 		_, data := noisySine(c.table, c.height)
 		e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: c.units, Transfer: sumnet.Tanh},
 			sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data, sumnet.Unscaled()))

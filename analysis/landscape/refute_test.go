@@ -156,10 +156,21 @@ func easedAtRandom(e *sumnet.Energy, x []float64, rng *rand.Rand) (near [][]floa
 		here[t] = activities(x, t)
 	}
 	for range 10_000 {
-		p, shrink, unit := slices.Clone(x), math.Pow(0.01, rng.Float64()), units[rng.IntN(len(units))]
+		p, shrink, u := slices.Clone(x), math.Pow(0.01, rng.Float64()), rng.IntN(len(units))
+		unit := units[u]
 		for _, s := range append(slices.Clone(unit.Synapses), sumnet.Synapse{Weight: unit.Threshold}) {
 			i := slices.Index(params, s.Weight)
 			p[i] = shrink*p[i] + 8*rng.NormFloat64()
+		}
+		// An idle unit gains nothing from easing until another listens to it, whose threshold makes up for the change.
+		for _, reader := range units {
+			for _, s := range reader.Synapses {
+				if slices.Contains(s.From, unit.Name) && rng.IntN(2) == 0 {
+					change := math.Pow(1e-6, rng.Float64()) * rng.NormFloat64()
+					p[slices.Index(params, s.Weight)] += change
+					p[slices.Index(params, reader.Threshold)] += change * here[0][u]
+				}
+			}
 		}
 		t := 0
 		for t < len(terms) && floats.Distance(activities(p, t), here[t], math.Inf(1)) < 1e-3 {

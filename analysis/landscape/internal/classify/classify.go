@@ -27,20 +27,21 @@ func New(s sumnet.Surface) *Classifier {
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
-	// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
-	limited, _ := sumnet.As[sumnet.StepLimited](s)
-	if neural, ok := sumnet.As[sumnet.Neural](s); ok && (limited == nil || limited.MaxStep() > 0) {
+	if neural, ok := sumnet.As[sumnet.Neural](s); ok {
 		n := newNetwork(neural)
-		c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		if neural.Decay() == 0 {
 			c.network = n
+		}
+		// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
+		if limited, ok := sumnet.As[sumnet.StepLimited](s); !ok || limited.MaxStep() > 0 {
+			c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		}
 	}
 	return c
 }
 
-// Saturates reports whether the surface is a network whose weights are free to grow without bound.
-func (c *Classifier) Saturates() bool { return len(c.network.units) > 0 }
+// Saturates reports whether the surface is a network whose weights, of order 1, are free to grow without bound.
+func (c *Classifier) Saturates() bool { return c.orderOne && len(c.network.units) > 0 }
 
 // Solves reports whether the surface has a task, and this energy makes a solution.
 func (c *Classifier) Solves(energy float64) bool { return c.tolerance > 0 && energy < c.tolerance }

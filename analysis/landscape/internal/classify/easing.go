@@ -18,7 +18,6 @@ const (
 	saturatedMargin = 9  // past this a unit counts as saturated
 	deepMargin      = 12 // a descent leaves every tail deeper than this, unless a finite margin is best
 	tailMargin      = 18 // up to here a walk sees a tail for itself
-	hiddenMargin    = 22 // past this no derivative shows a tail of modest cost
 	limitMargin     = 40 // past this a tail is lost in rounding
 
 	jointSteps = 12 // enough for tails that gain together to show it, since each step changes their margins by about ½
@@ -36,6 +35,9 @@ const (
 // deepened returns the site with its units pushed far into saturation, where descent would take them but never
 // arrive. A group of units stays as it is if its tails add nothing to the energy, or cannot all be deepened.
 func (s *site) deepened() *site {
+	if !s.orderOne {
+		return s
+	}
 	x := s.X
 	for _, sat := range s.saturations(s.network.states(s.X), deepMargin) {
 		excess := 0.0
@@ -66,6 +68,10 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	all, infinite, together := s.saturations(states, saturatedMargin), false, s.X
 	if len(all) == 0 {
 		return nil
+	}
+	if !s.orderOne {
+		return verdict(Undecided, "the level set may slope by less than rounding, since units are saturated, "+
+			"and only a network in units of order 1 can be eased out of saturation")
 	}
 	elsewhere := make([][]sumnet.UnitState, len(ends))
 	for k, p := range ends {

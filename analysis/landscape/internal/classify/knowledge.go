@@ -11,6 +11,7 @@ import (
 // to the parameters. A tolerance of 0 leaves only rounding, which is measured at each point.
 type knowledge struct {
 	continuation.Scale
+	orderOne bool // the surface is a network whose inputs and weights are of order 1, as easing assumes
 
 	stationary   float64 // a point with less slope is taken for stationary
 	approaching  float64 // with less than this, it may stand for a limit at infinity
@@ -46,6 +47,7 @@ var anySurface = knowledge{
 // except for those of units that other units feed, which may grow along a channel.
 func networkOf(energy float64, n *network) knowledge {
 	k := anySurface
+	k.orderOne = true
 	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
 	k.sameLevel, k.sameLimit = 1e-8*energy, 1e-6*energy
 	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > channelWeight && slices.Contains(n.fed, i) }

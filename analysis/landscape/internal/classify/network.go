@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -105,15 +104,6 @@ func margin(s sumnet.UnitState, term int) float64 { return s.Steepness * math.Ab
 
 // Saturated reports whether a reader is told that a unit is fully on or off on a term.
 func Saturated(s sumnet.UnitState, term int) bool { return margin(s, term) > saturatedMargin }
-
-// deepest returns the largest margin at x.
-func (n *network) deepest(x []float64) float64 {
-	deepest := 0.0
-	for _, s := range n.states(x) {
-		deepest = max(deepest, s.Steepness*linear.Largest(s.Net))
-	}
-	return deepest
-}
 
 // differs reports whether y is another network than x, and not the same one more deeply saturated:
 // an activity has changed by a tenth, or a weight that multiplies one has by a tenth of itself.

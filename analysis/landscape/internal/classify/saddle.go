@@ -18,10 +18,9 @@ func (s *site) isFar(x []float64) bool {
 	return min(s.length(displaced(x, -1, s.X)), floats.Distance(x, s.X, 2)) > saddleReach
 }
 
-// leadsDown names a level site that has a way down: a saddle if that is at hand,
-// and a plateau if it is far off, or if the site is level only because it lies far out on a tail.
+// leadsDown names a level site that has a way down: a saddle if that is at hand, and a plateau if it is far off.
 func (s *site) leadsDown(lower *sumnet.Point, how string) *Verdict {
-	if s.isFar(lower.X) || s.network.deepest(s.X) > hiddenMargin {
+	if s.isFar(lower.X) {
 		return s.fallsTo(Plateau, lower, how)
 	}
 	return s.fallsTo(Saddle, lower, how)
