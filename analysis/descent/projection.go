@@ -143,7 +143,8 @@ func newProjection(r *Run, refitted []int) *projection {
 		full: &sumnet.Point{X: make([]float64, dim)}, trial: &sumnet.Point{X: make([]float64, dim)},
 		newton: linear.NewDamped(n), block: make([]float64, n*n), right: make([]float64, n),
 	}
-	p.newton.MinDamping = 1e-300 // The ridge does its work, and in the units of the surface.
+	// The ridge keeps the systems solvable whatever the units, so no more damping is needed until a step fails.
+	p.newton.MinDamping = 1e-300
 	for i := range dim {
 		if !slices.Contains(refitted, i) {
 			p.other = append(p.other, i)
@@ -193,7 +194,7 @@ func (p *projection) refit() {
 	d.Reset(d.MinDamping)
 	for range refitSteps {
 		predicted := p.solve(p.full.Gradient)
-		if predicted <= refitSlow*p.full.Energy {
+		if !(predicted > refitSlow*p.full.Energy) {
 			return
 		}
 		copy(p.trial.X, p.full.X)

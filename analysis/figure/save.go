@@ -1,13 +1,6 @@
 package figure
 
-import (
-	"github.com/sumlab-go/sumlab/analysis/figure/internal/chart"
-)
-
-// Density is the number of dots of a PNG to each pixel of the figure's size, along each side.
-const Density = chart.Density
-
-// PNG returns the figure as an image, sharp on a high-density screen.
+// PNG returns the figure as an image, with two dots to each pixel of its size, to be sharp on a high-density screen.
 func (f *Figure) PNG() ([]byte, error) { return f.drawing().PNG() }
 
 // SVG returns the figure as vector graphics, with real text and its fonts embedded.

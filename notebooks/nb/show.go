@@ -25,7 +25,7 @@ type picture interface {
 	fmt.Stringer
 }
 
-// density is how many dots of a figure's PNG go to one pixel of the page, as in figure.Density.
+// density is how many dots of a figure's PNG go to one pixel of the page, along each side.
 const density = 2
 
 // Show displays figures and tables, in order. Any other value is printed.

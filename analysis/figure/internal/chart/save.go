@@ -16,13 +16,13 @@ import (
 	"github.com/sumlab-go/sumlab/internal/atomicfile"
 )
 
-// Density is the number of dots of a PNG to each pixel of the figure's size, along each side.
-const Density = 2
+// density is the number of dots of a PNG to each pixel of the figure's size, along each side.
+const density = 2
 
 // PNG returns the figure as an image, sharp on a high-density screen.
 func (f *Chart) PNG() ([]byte, error) {
 	return f.render(func(size vg.Point) vg.CanvasWriterTo {
-		return pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(Density*int(vg.Inch)))}
+		return pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(density*int(vg.Inch)))}
 	})
 }
 
