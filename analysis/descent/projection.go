@@ -216,9 +216,9 @@ func (p *projection) refit() {
 func (p *projection) reduce(reduced *sumnet.Point) (accurate bool) {
 	dim, accurate := len(p.full.X), true
 	reduced.Energy, reduced.Gradient, reduced.Hessian = p.full.Energy, reduced.Gradient[:0], reduced.Hessian[:0]
+	p.newton.Reset(p.newton.MinDamping)
 	for _, i := range p.other {
 		// The solution says how the refitted parameters follow a change of parameter i.
-		p.newton.Reset(p.newton.MinDamping)
 		p.solve(p.full.Hessian[i*dim : (i+1)*dim])
 		solution := p.newton.Step
 		along := func(v []float64) float64 {
@@ -292,9 +292,6 @@ func (p *projection) solve(v []float64) float64 {
 		p.block[k*n+k] *= 1 + refitRidge
 		p.right[k] = v[i]
 	}
-	predicted, ok := p.newton.Solve(p.block, p.right)
-	if !ok {
-		clear(p.newton.Step)
-	}
+	predicted, _ := p.newton.Solve(p.block, p.right) // If there is no step, it predicts no gain.
 	return predicted
 }

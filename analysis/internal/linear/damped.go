@@ -48,7 +48,7 @@ func (d *Damped) Reset(damping float64) { d.Damping, d.failures = damping, 0 }
 
 // Solve sets d.Step for the curvature c, whose lower triangle it reads row by row, and the gradient g. It first
 // quadruples the damping until C + μD is positive definite. It returns the gain that the quadratic model predicts,
-// −gᵀs − ½·sᵀCs, and reports false if no damping up to MaxDamping gives a step.
+// −gᵀs − ½·sᵀCs, and reports false, with a step of zero, if no damping up to MaxDamping gives one.
 func (d *Damped) Solve(c, g []float64) (predicted float64, ok bool) {
 	d.Step = d.Step[:len(g)]
 	for ; d.Damping <= d.MaxDamping; d.Damping = max(4*d.Damping, d.MinDamping) {
@@ -56,6 +56,7 @@ func (d *Damped) Solve(c, g []float64) (predicted float64, ok bool) {
 			return d.shorten(g), true
 		}
 	}
+	clear(d.Step)
 	return 0, false
 }
 

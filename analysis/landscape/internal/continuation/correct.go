@@ -155,10 +155,7 @@ func (s *Solver) solve(hessian, gradient []float64, free []int) float64 {
 		row[a] *= 1 + 8*epsilon // so that rounding cannot make a stiff, singular matrix indefinite
 		s.gradient[a], d.Sizes[a] = gradient[i], s.sizes[i]
 	}
-	predicted, ok := d.Solve(s.hessian[:m*m], s.gradient[:m])
-	if !ok {
-		clear(d.Step)
-	}
+	predicted, _ := d.Solve(s.hessian[:m*m], s.gradient[:m]) // If there is no step, it predicts no gain.
 	return predicted
 }
 
