@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sumlab-go/sumlab/cmd/sumlab/lab"
+	"github.com/sumlab-go/sumlab/cmd/sumlab/lab/labtest"
 	"github.com/sumlab-go/sumlab/notebooks/internal/exercise"
 )
 
@@ -71,9 +72,11 @@ func runSteps(t *testing.T, name string, exercises []exercise.Exercise, steps []
 	if err := os.CopyFS(dir, os.DirFS(".")); err != nil {
 		t.Fatal(err)
 	}
-	if err := exercise.Write(path, steps); err != nil {
-		t.Fatal(err)
+	var sources []string
+	for _, step := range steps {
+		sources = append(sources, step.Source)
 	}
+	labtest.WriteNotebook(t, path, sources...)
 	l, err := lab.Open(".", t.Output())
 	if err != nil {
 		t.Fatal(err)

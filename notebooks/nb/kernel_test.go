@@ -19,15 +19,6 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-const imports = `import (
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/sumlab-go/sumlab/analysis/figure"
-	"github.com/sumlab-go/sumlab/analysis/progress"
-	"github.com/sumlab-go/sumlab/notebooks/nb"
-	"github.com/sumlab-go/sumlab/sumnet"
-)
-`
-
 type output struct {
 	Data     map[string]any
 	Metadata map[string]map[string]any
@@ -38,7 +29,7 @@ func execute(t *testing.T, sources ...string) (outputs [][]output, failure strin
 	if testing.Short() {
 		t.Skip("-short skips tests under the kernel")
 	}
-	sources = append([]string{imports + sources[0]}, sources[1:]...)
+	sources = append([]string{labtest.Imports + sources[0]}, sources[1:]...)
 	path := labtest.WriteNotebook(t, filepath.Join(t.TempDir(), "test.ipynb"), sources...)
 	report := func(r lab.Result) { failure = r.Failure }
 	if err := must(lab.Open(".", t.Output())).Run(t.Context(), []string{path}, lab.RunOptions{}, report); err != nil {

@@ -70,21 +70,3 @@ func Read(path string) ([]Cell, error) {
 	}
 	return cells, nil
 }
-
-// Write saves the steps as a notebook with one code cell for each.
-func Write(path string, steps []Step) error {
-	type object = map[string]any
-	cells := make([]object, len(steps))
-	for i, step := range steps {
-		cells[i] = object{
-			"cell_type": "code", "id": fmt.Sprint("step-", i), "source": step.Source,
-			"metadata": object{}, "outputs": []any{}, "execution_count": nil,
-		}
-	}
-	kernel := object{"kernelspec": object{"name": "sumlab", "display_name": "Go (sumlab)", "language": "go"}}
-	data, err := json.Marshal(object{"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o600)
-}

@@ -9,6 +9,16 @@ import (
 	"testing"
 )
 
+// Imports begins a first cell. The kernel drops those that a cell does not use.
+const Imports = `import (
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/sumlab-go/sumlab/analysis/figure"
+	"github.com/sumlab-go/sumlab/analysis/progress"
+	"github.com/sumlab-go/sumlab/notebooks/nb"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+`
+
 // WriteNotebook saves cells as a notebook for sumlab's kernel, and returns its path.
 // Cells that begin with "#" are Markdown.
 func WriteNotebook(t *testing.T, path string, sources ...string) string {

@@ -27,14 +27,6 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-const imports = `import (
-	"github.com/sumlab-go/sumlab/analysis/figure"
-	"github.com/sumlab-go/sumlab/analysis/progress"
-	"github.com/sumlab-go/sumlab/notebooks/nb"
-	"github.com/sumlab-go/sumlab/sumnet"
-)
-`
-
 // A player is a reader who works the panel of the notebook in front.
 type player struct{ labtest.Reader }
 
@@ -82,7 +74,7 @@ func TestPanels(t *testing.T) {
 	}
 	server := serve()
 	defer func() { _ = server.Close() }()
-	labtest.WriteNotebook(t, filepath.Join(dir, "other.ipynb"), imports+toy)
+	labtest.WriteNotebook(t, filepath.Join(dir, "other.ipynb"), labtest.Imports+toy)
 	var visits []func(labtest.Reader)
 	visit := func(name string, play func(*testing.T, player)) {
 		visits = append(visits, func(r labtest.Reader) {
@@ -90,7 +82,7 @@ func TestPanels(t *testing.T) {
 		})
 	}
 	try := func(name string, play func(*testing.T, player), cells ...string) {
-		cells[0] = imports + cells[0]
+		cells[0] = labtest.Imports + cells[0]
 		labtest.WriteNotebook(t, filepath.Join(dir, name+".ipynb"), cells...)
 		visit(name, play)
 	}
@@ -166,7 +158,7 @@ func keysAndDone(_ *testing.T, p player) {
 // runTwice runs a cell again before its panel has appeared, so that no page ever answers the first run.
 // That run must end before its patience does.
 func runTwice(_ *testing.T, p player) {
-	p.Replace(0, imports+"%%\npanel := nb.NewPanel()\n"+
+	p.Replace(0, labtest.Imports+"%%\npanel := nb.NewPanel()\n"+
 		`panel.Sliders([]string{strings.Repeat("a very long name ", 4)}, 0, 1, []float64{0})
 began := time.Now()
 panel.Play(func() {
