@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
@@ -34,6 +35,9 @@ func TestTheLawOfRandomExamplesIsJudgedUnderBothReadings(t *testing.T) {
 		f, err := randomFinding(c.whole, c.single)
 		if err != nil || f.Verdict != c.want || !strings.Contains(f.Evidence, c.says) {
 			t.Errorf("got %s (%s, %v), want %s", f.Verdict, f.Evidence, err, c.want)
+		}
+		if _, err := json.Marshal(f); err != nil || f.Strength != Measured || len(f.Numbers) == 0 {
+			t.Errorf("the finding is incomplete: %+v, %v", f, err)
 		}
 	}
 }

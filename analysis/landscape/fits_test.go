@@ -115,7 +115,7 @@ func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
 		_, data := noisySine(c.table, c.height)
 		e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: c.units, Transfer: sumnet.Tanh},
 			sumnet.Layer{Units: 1, Transfer: sumnet.Linear})), data, sumnet.Unscaled()))
-		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 60, Seed: c.starts})).Groups {
+		for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 100, Seed: c.starts})).Groups {
 			if g.Kind == landscape.FlatMinimum {
 				t.Errorf("%+v: %d ends are called flat minima, as at %.3g", c, g.Count, g.X)
 			}
