@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
@@ -336,6 +337,59 @@ func TestEndsBesideAFloorHaveNoWayDown(t *testing.T) {
 		c := kindAt(t, e, ok(descent.Descend(t.Context(), e, descent.Starts{Seed: 1}.At(i, 9)))[0].X)
 		if c.Kind != landscape.FlatMinimum && c.Kind != landscape.Undecided {
 			t.Errorf("start %d ends in a %s: %s", i, c.Kind, c.Reason)
+		}
+	}
+}
+
+// Near the origin the floor is narrow, and a long first stride would cross its edge into a valley that does go down.
+// Each copy of a point is walked along another line. Where Q is positive, none of them may find a way down.
+func TestEndsOnANarrowFloorAreNoSaddles(t *testing.T) {
+	e, checked := figure1[sumnet.Patterns], 0
+	starts := ok(descent.Starts{N: 2000, Seed: 1}.All(9))
+	for _, x := range starts {
+		floats.Scale(0.2/floats.Norm(x, 2), x)
+	}
+	for _, end := range ok(descent.Descend(t.Context(), e, starts...)) {
+		if q := criterion(end.X); math.Abs(end.Energy-2.56) < 1e-9 && q > 1e-6 && q < 3e-5 {
+			for _, x := range symmetryCopies(end.X) {
+				if c := kindAt(t, e, x); c.WayDown != nil {
+					t.Errorf("%v has Q = %.3g, but is a %s: %s", x, q, c.Kind, c.Reason)
+				}
+			}
+			checked++
+		}
+	}
+	if checked < 20 {
+		t.Errorf("only %d ends lie near the edge", checked)
+	}
+}
+
+// coupled is a network with a term added to its energy, which is of second order in the tails and so changes no pull.
+type coupled struct {
+	*sumnet.Energy
+	whole sumnet.Surface
+}
+
+func (c coupled) Evaluate(points []*sumnet.Point, order sumnet.Order) error {
+	return c.whole.Evaluate(points, order)
+}
+
+// One unit is off on two rows, with the activities a and b, and they add a² + b² − k·a·b to the energy.
+// To ease either alone always costs energy, but above k = 2 to ease both gains some.
+func TestTailsThatGainOnlyTogether(t *testing.T) {
+	data := sumnet.Dataset{
+		InputNames: []string{"u", "v"}, Inputs: [][]float64{{1, 0}, {0, 1}, {0, 0}, {0, 0}},
+		Targets: [][]float64{{0}, {0}, {0.1}, {0.9}},
+	}
+	e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1})), data))
+	for k, isMinimum := range map[float64]bool{1: true, 3: false} {
+		whole := ok(sumnet.NewSurface(e.Params(), func(p []node) node {
+			a, b, c := sumnet.Sigmoid(sub(p[0], p[2])), sumnet.Sigmoid(sub(p[1], p[2])), sumnet.Sigmoid(graph.Neg(p[2]))
+			rest := add(square(plus(c, -0.1)), square(plus(c, -0.9)))
+			return add(rest, sub(add(square(a), square(b)), times(mul(a, b), k)))
+		}))
+		if c := kindAt(t, coupled{e, whole}, []float64{-60, -40, 0}); c.Kind.IsLocalMinimum() != isMinimum {
+			t.Errorf("with k = %v, got a %s: %s", k, c.Kind, c.Reason)
 		}
 	}
 }

@@ -30,10 +30,7 @@ func (s *site) checkBowl() *Verdict {
 		return verdict(Undecided, "no direction curves up, to rounding, and nothing lower was found")
 	}
 	inZ := func(gradient []float64) []float64 {
-		z := s.reduced.Forward(gradient)
-		for _, i := range s.reduced.Held {
-			z[i] = 0
-		}
+		z, _ := s.reduced.Forward(gradient)
 		return z
 	}
 	radius := bowlSteps * floats.Norm(inZ(s.Gradient), 2)

@@ -1,31 +1,9 @@
 package classify
 
 import (
-	"math"
-	"slices"
-
-	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
-
-// Settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
-//
-// A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled. Settle finds
-// the valley's floor, and follows it until it comes to rest or every weight that runs away is large.
-func (c *Classifier) Settle(p *descent.Probe, end descent.End) descent.End {
-	e := c.examinerFor(p)
-	rung := e.siteAt(e.solver.At(end.X)).valleyFloor()
-	e.solver.Budget = e.budget / 2 // as many steps as the descent had
-	small := func(i int) bool { return math.Abs(rung.X[i]) < channelWeight }
-	for arrived := rung.Converged; arrived && slices.ContainsFunc(rung.Held(), small); {
-		rung, _, arrived = e.section(rung).nextRung(rung, 2)
-	}
-	if rung.Energy < end.Energy {
-		end.X, end.Energy = rung.X, rung.Energy
-	}
-	return end
-}
 
 // channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.
 // It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
@@ -38,7 +16,7 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 		return nil
 	}
 	steep := len(l) < leastRungs && linear.Largest(s.Gradient) > s.approaching
-	s.solver.Budget = s.budget
+	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
 	l = s.extendInwards(l)
 	law, ok := s.lawOf(l)
 	if !ok || lost && len(l) < s.rungs {

@@ -93,7 +93,8 @@ func (s *site) examine() *Verdict {
 	}
 	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
 	// So a valley that the site lies in comes first, unless it only begins below a way down.
-	floor := s.valleyFloor()
+	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
+	floor := s.solver.Floor(s.Point)
 	if near != nil && near.Lower != nil && floor.Energy < s.Energy-s.approachFall {
 		return near
 	}
@@ -150,9 +151,6 @@ func (s *site) judge() *Verdict {
 	if v == nil {
 		v = s.checkBowl()
 	}
-	if v != nil && v.Kind == Undecided {
-		return cmp.Or(s.searchWedge(), v)
-	}
 	if v == nil {
 		v = s.ease(ends)
 	}
@@ -162,6 +160,6 @@ func (s *site) judge() *Verdict {
 	if len(s.null) == 0 {
 		return verdict(StrictMinimum, "the Hessian is positive definite, and predicts the gradient all around")
 	}
-	return verdict(FlatMinimum, "the gradient stays zero along %s, and the energy curves up across that floor",
+	return verdict(FlatMinimum, "no slope or curvature can be resolved along %s, and the energy curves up across that floor",
 		directions(len(s.null)))
 }

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,8 +23,8 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	rng, far := newRand(), false
 	for range min(s.lines, 2*len(s.null)-1) {
 		heading := make([]float64, len(s.X))
-		for _, i := range s.null {
-			heading[i] = s.sizes[i] * rng.NormFloat64()
+		for _, i := range s.null { // No entry is near 0, which would hide every term of the profile that it multiplies.
+			heading[i] = s.sizes[i] * math.Copysign(1+rng.Float64(), rng.NormFloat64())
 		}
 		for range 2 {
 			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
@@ -39,11 +40,12 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 			floats.Scale(-1, heading)
 		}
 	}
+	if !far { // A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
+		return nil, cmp.Or(s.searchWedge(), v,
+			verdict(Undecided, "the level set could not be followed far enough to tell it from a slope"))
+	}
 	if v == nil && !s.isLevelInwards() {
 		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
-	}
-	if v == nil && !far {
-		v = verdict(Undecided, "the level set could not be followed far enough to tell it from a slope")
 	}
 	return ends, v
 }
@@ -60,7 +62,7 @@ func (s *site) isLevelInwards() bool {
 				inwards[i] = -x
 			}
 		}
-		pull := here.reduced.Forward(inwards)
+		_, pull := here.reduced.Forward(inwards)
 		for _, i := range here.null {
 			heading[i] = pull[i] * here.sizes[i] * here.sizes[i]
 		}
@@ -76,7 +78,7 @@ func (s *site) isLevelInwards() bool {
 			return false
 		}
 		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
-			return t.far || here != s // A walk that was lost at once has shown nothing.
+			return t.far // A walk that was lost at once has shown nothing.
 		}
 		if here = s.siteAt(t.end); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.

@@ -50,7 +50,9 @@ func networkOf(energy float64, n *network) knowledge {
 	k.orderOne = true
 	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
 	k.sameLevel, k.sameLimit = 1e-8*energy, 1e-6*energy
-	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > channelWeight && slices.Contains(n.fed, i) }
+
+	// Beyond this size of a weight, a channel's slope may be too slight to count.
+	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > 300 && slices.Contains(n.fed, i) }
 
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.
 	k.stationary, k.approaching, k.approachFall, k.nearSaddle = 1e-5*energy, 1e-2*energy, 1e-4*energy, 1e-2

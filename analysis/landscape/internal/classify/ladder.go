@@ -11,13 +11,6 @@ const (
 	leastRungs = 7  // which span a factor of 64
 	mostRungs  = 31 // and a factor of 1e9
 
-	// At this size of a network's weight a channel is plain, and not yet stiff. Beyond it, its slope may be too
-	// slight to count.
-	channelWeight = 300
-
-	// floorSteps limits the corrector from a point of a descent, which may be far from the floor.
-	floorSteps = 200
-
 	// A fall must be this many times the noise for the ratio of two falls to be good to a few parts in a hundred.
 	visibleFall = 10
 
@@ -28,39 +21,6 @@ const (
 
 // A ladder is a series of sections of a valley. Each is the lowest point in a box twice as large as the last.
 type ladder []continuation.Point
-
-// valleyFloor returns the first rung: the lowest point at which no parameter is much larger than it is at the site.
-// The parameters that press against their bounds there are the ones that run away.
-func (s *site) valleyFloor() continuation.Point {
-	bounds := make([]float64, len(s.X))
-	for i, x := range s.X {
-		bounds[i] = 1.1 * max(math.Abs(x), s.Large*s.sizes[i])
-	}
-	defer func(steps int) { s.solver.Steps = steps }(s.solver.Steps)
-	s.solver.Steps, s.solver.Budget, s.solver.Noise = floorSteps, s.budget, s.noise().energy
-	return s.solver.Correct(s.X, continuation.Within(bounds))
-}
-
-// nextRung follows a valley while the bounds of the runaway parameters are multiplied by the factor, and those of the
-// others keep out of their way. It returns the last stop and the highest, and reports whether it got all the way.
-func (s *site) nextRung(from continuation.Point, factor float64) (last, highest continuation.Point, arrived bool) {
-	bounds := slices.Clone(from.Box.Upper)
-	for i := range bounds {
-		if factor > 1 || !slices.Contains(from.Free, i) {
-			bounds[i] *= factor
-		}
-	}
-	last, highest = from, from
-	s.solver.Noise = s.noise().energy
-	pace := continuation.Pace{First: 0.3, Least: 0.01}
-	pace.Accept = func(_, to continuation.Point, _ float64) bool { return factor < 1 || s.rise(to.Point) <= 0 }
-	for share, p := range s.solver.Follow(from, continuation.Within(bounds), pace) {
-		if last, arrived = p, share == 1; p.Energy > highest.Energy {
-			highest = p
-		}
-	}
-	return last, highest, arrived
-}
 
 // section returns the site of a rung, with the runaway parameters fixed.
 func (e examiner) section(rung continuation.Point) *site {
@@ -74,7 +34,8 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	l, here := ladder{floor}, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
 		last := l[len(l)-1]
-		next, highest, arrived := here.nextRung(last, 2)
+		s.solver.Noise = here.noise().energy
+		next, highest, arrived := s.solver.Along(last, 2, func(p continuation.Point) bool { return here.rise(p.Point) <= 0 })
 		if here.rise(highest.Point) > 0 {
 			return nil, false
 		}
@@ -108,7 +69,7 @@ func (s *site) isRidge(fall float64) bool {
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
 	for _, known := s.lawOf(l); !known && len(l) < leastRungs+2; _, known = s.lawOf(l) {
-		inner, _, arrived := s.nextRung(l[0], 0.5)
+		inner, _, arrived := s.solver.Along(l[0], 0.5, func(continuation.Point) bool { return true })
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}

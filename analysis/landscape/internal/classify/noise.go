@@ -72,7 +72,8 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 func (n *noise) slope(r continuation.Reduced, i int) float64 {
 	largest := 0.0
 	for _, g := range n.gradients {
-		largest = max(largest, math.Abs(r.Forward(g)[i]))
+		_, reduced := r.Forward(g)
+		largest = max(largest, math.Abs(reduced[i]))
 	}
 	return slopeMargin * largest
 }

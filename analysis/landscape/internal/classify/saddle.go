@@ -1,8 +1,6 @@
 package classify
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
@@ -33,7 +31,7 @@ func (s *site) lowestCurvature() (float64, []float64) {
 	matrix := make([]float64, m*m)
 	for a, i := range s.null {
 		for b, j := range s.null {
-			entry := s.reduced.Hessian(slices.Index(s.reduced.Held, i), slices.Index(s.reduced.Held, j))
+			entry := s.reduced.Row(i)[j]
 			matrix[a*m+b], counts = entry*s.sizes[i]*s.sizes[j], counts || entry*entry > 100*s.least[i]*s.least[j]
 		}
 	}

@@ -70,8 +70,8 @@ func (s *site) firm() (free []int) {
 			blur = max(blur, offFloor*math.Abs(g)*s.sizes[i])
 		}
 	}
-	for k, i := range s.reduced.Free {
-		if s.reduced.Pivot(k)*s.sizes[i]*s.sizes[i] >= blur {
+	for _, i := range s.reduced.Free {
+		if s.reduced.Row(i)[i]*s.sizes[i]*s.sizes[i] >= blur {
 			free = append(free, i)
 		}
 	}
@@ -116,10 +116,7 @@ func (s *site) polished() *site {
 // isNearStationary reports whether Newton's step, in the coordinates that curve up, is within the last digits
 // that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
 func (s *site) isNearStationary() bool {
-	z := s.reduced.Forward(s.Gradient)
-	for _, i := range s.reduced.Held {
-		z[i] = 0
-	}
+	z, _ := s.reduced.Forward(s.Gradient)
 	for i, step := range s.reduced.Backward(z) {
 		typed := min(typedShare*s.sizes[i], typedDistance*max(1, math.Abs(s.X[i])/100))
 		if math.Abs(s.X[i]-step) < typedShare*math.Abs(step) { // The stationary point has a 0 here, which has no size.
@@ -135,7 +132,8 @@ func (s *site) isNearStationary() bool {
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
 // is slight or is rounding. A steeper slope may be allowed.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
-	slope, n := r.Forward(p.Gradient), (*noise)(nil)
+	_, slope := r.Forward(p.Gradient)
+	var n *noise
 	for _, i := range s.null {
 		if math.Abs(slope[i]) <= (s.slight+allowance)/s.sizes[i] {
 			continue
@@ -166,7 +164,7 @@ func (s *site) rise(p *sumnet.Point) float64 {
 // fallsTo returns a verdict with a way down.
 func (s *site) fallsTo(kind string, lower *sumnet.Point, how string) *Verdict {
 	v := verdict(kind, "%s lowers the energy by %.2g", how, s.Energy-lower.Energy)
-	v.Lower = &Place{X: lower.X, Energy: lower.Energy}
+	v.Lower = &sumnet.Point{X: slices.Clone(lower.X), Energy: lower.Energy}
 	return v
 }
 

@@ -3,6 +3,8 @@ package classify
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // The kinds. Package landscape exports and explains them.
@@ -26,7 +28,7 @@ type Verdict struct {
 	Limit *float64
 
 	// Lower is the way down from a saddle or a plateau.
-	Lower *Place
+	Lower *sumnet.Point
 
 	// Diverging lists the parameters that run to infinity along a channel,
 	// and Rate is the power of them like which the energy approaches its limit.
@@ -35,12 +37,6 @@ type Verdict struct {
 
 	// Resolution is how closely the energy, or its limit, is known. Another point within it is on the same level.
 	Resolution float64
-}
-
-// A Place is a point and its energy.
-type Place struct {
-	X      []float64
-	Energy float64
 }
 
 func verdict(kind, format string, args ...any) *Verdict {

@@ -14,11 +14,13 @@ const (
 	// bends sharply needs less: it is enough that its Hessian has changed by this share.
 	evidence = 0.02
 
-	// A pivot may change by fadeInStride in one stride. A walk stops at the floor's edge, where one has fallen by
-	// fadeInWalk. Once it has its evidence it keeps well away, and stops at fadeWhenFar.
-	fadeInStride = 3
-	fadeInWalk   = 16
-	fadeWhenFar  = 1.5
+	// A stride goes at most this share of the way to where a pivot, falling as it does, would vanish.
+	towardsEdge = 1.0 / 3
+
+	// A walk stops at the floor's edge, where a pivot has fallen by fadeInWalk.
+	// Once it has its evidence it keeps well away, and stops at fadeWhenFar.
+	fadeInWalk  = 16
+	fadeWhenFar = 1.5
 )
 
 // A trail is what a walk from a site found.
@@ -30,29 +32,37 @@ type trail struct {
 }
 
 // walk follows the profile from the site while one box moves to another, which takes it about the given length.
-// It stops as soon as the energy rises or falls. The first stride is the given share of the way.
+// It stops as soon as the energy rises or falls. The first stride is at most the given share of the way.
 //
-// A floor can end: the curvature across it fades and changes sign, and past that edge its points are saddles.
-// What lies there says nothing about the site. So the walk slows down as a pivot fades, and stops short.
+// A floor can end: the curvature across it fades and changes sign, and past that edge its points are saddles. What lies
+// there says nothing about the site. Another valley may cross at the edge, in a transcritical bifurcation, and a
+// stride that lands in it looks like any other. So no stride is long enough to get there.
 func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	t, last := trail{end: s.Point}, s.reduced
-	walked, faded, unevenAt := 0.0, 1.0, math.Inf(1)
-	pace := continuation.Pace{First: first, Least: first / 1000}
+	walked, faded, unevenAt, room := 0.0, 1.0, math.Inf(1), first
+	for _, i := range last.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
+		room = min(room, max(first/100, last.Row(i)[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
+	}
+	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
-		r, ok := continuation.Reduce(next.Hessian, last.Free, last.Held)
-		sameValley := ok && max(fading(last, r), fading(r, last)) < fadeInStride &&
-			s.length(displaced(next.X, -1, here.X)) <= 3*stride*length
+		_, curvesUp := continuation.Reduce(next.Hessian, len(s.X), last.Free)
 
-		// A long stride to another level may have jumped a rise or an edge, so that is approached in short ones.
-		return sameValley && (stride <= max(walked/8, first/20) || s.riseOnWalk(next.Point) == 0)
+		// A long stride to another level may have jumped a rise, so that is approached in short ones.
+		return curvesUp && s.length(displaced(next.X, -1, here.X)) <= 3*stride*length &&
+			(stride <= max(walked/8, first/20) || s.riseOnWalk(next.Point) == 0)
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		r, ok := continuation.Reduce(p.Hessian, last.Free, last.Held)
+		r, ok := continuation.Reduce(p.Hessian, len(s.X), last.Free)
 		if !ok {
 			break
 		}
+		fading := 0.0 // the largest factor by which a pivot has fallen
+		for _, i := range r.Free {
+			fading = max(fading, last.Row(i)[i]/r.Row(i)[i])
+		}
+		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading)
 		rise, distance := s.riseOnWalk(p.Point), s.length(displaced(p.X, -1, s.X))
-		t.end, t.lower, walked, faded, last = p.Point, rise < 0, share, max(1, faded*fading(last, r)), r
+		t.end, t.lower, walked, last = p.Point, rise < 0, share, r
 
 		// Once the profile has been level for long enough, only its energy is watched.
 		if t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, 0); t.uneven {
@@ -73,15 +83,6 @@ func (s *site) riseOnWalk(p *sumnet.Point) float64 {
 		return 0
 	}
 	return s.rise(p)
-}
-
-// fading returns the largest factor by which a pivot has fallen from one Hessian to another.
-func fading(from, to continuation.Reduced) float64 {
-	factor := 0.0
-	for k := range from.Free {
-		factor = max(factor, from.Pivot(k)/to.Pivot(k))
-	}
-	return factor
 }
 
 // walkAlong walks the given distance, with the held coordinates moving in the direction of the heading.

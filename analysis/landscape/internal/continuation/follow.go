@@ -26,6 +26,9 @@ type Pace struct {
 	First float64
 	Least float64 // the valley is lost when a stride would have to be shorter
 
+	// Longest, unless it is nil, limits the next stride.
+	Longest func() float64
+
 	// Accept, unless it is nil, may reject a stride whose corrector has converged.
 	Accept func(from, to Point, stride float64) bool
 }
@@ -43,7 +46,9 @@ const (
 // allows at the time, until one finishes the walk or would have to be shorter than the least.
 func (pace Pace) stride(longest func() float64, try func(stride float64) outcome) {
 	for stride := pace.First; stride > pace.Least; {
-		stride = min(stride, longest())
+		if stride = min(stride, longest()); pace.Longest != nil {
+			stride = min(stride, pace.Longest())
+		}
 		switch try(stride) {
 		case tooLong:
 			stride /= strideFactor

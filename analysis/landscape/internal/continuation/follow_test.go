@@ -101,12 +101,13 @@ func TestReducedAgreesWithTheInverse(t *testing.T) {
 		if err := inverse.Inverse(h); err != nil {
 			t.Fatal(err)
 		}
-		curvature, z := 1/inverse.At(held, held), r.Forward(g)
-		z[held] /= r.Hessian(0, 0)
+		z, slope := r.Forward(g)
+		curvature, got := 1/inverse.At(held, held), r.Row(held)[held]
+		z[held] = slope[held] / got
 		var want mat.VecDense
 		want.MulVec(&inverse, mat.NewVecDense(n, g))
-		if math.Abs(r.Hessian(0, 0)-curvature) > 1e-9 || !floats.EqualApprox(r.Backward(z), want.RawVector().Data, 1e-8) {
-			t.Fatalf("got %v and %v, want %v and %v", r.Hessian(0, 0), r.Backward(z), curvature, want.RawVector().Data)
+		if math.Abs(got-curvature) > 1e-9 || !floats.EqualApprox(r.Backward(z), want.RawVector().Data, 1e-8) {
+			t.Fatalf("got %v and %v, want %v and %v", got, r.Backward(z), curvature, want.RawVector().Data)
 		}
 	})
 }

@@ -3,28 +3,31 @@ package continuation
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Reduced is a Hessian from which the free coordinates have been eliminated, by Cholesky's method. What is left is
 // the reduced Hessian of the held ones. All vectors are indexed by coordinate, whatever the order of elimination.
 type Reduced struct {
-	Free, Held []int // the free ones in the order of elimination
+	Free, Held []int // the free ones in the order of elimination, and the held ones ascending
 
-	order  []int     // Free, then Held
-	matrix []float64 // in that order; its upper triangle holds the pivots' rows, and then the Schur complement
+	matrix []float64 // a free coordinate's row as it was when it was eliminated, and the Schur complement in the others
 }
 
 // Reduce eliminates the free coordinates of an n × n Hessian in the given order.
 // It reports false unless every pivot is positive, which is unless the Hessian is positive definite in them.
-func Reduce(hessian []float64, free, held []int) (Reduced, bool) {
-	r := permuted(hessian, slices.Concat(free, held))
-	for k := range free {
-		if !(r.at(k, k) > 0) {
+func Reduce(hessian []float64, n int, free []int) (Reduced, bool) {
+	r := Reduced{Free: make([]int, 0, n), Held: make([]int, n), matrix: slices.Clone(hessian)}
+	for i := range n {
+		r.Held[i] = i
+	}
+	for _, i := range free {
+		if !(r.Row(i)[i] > 0) {
 			return r, false
 		}
-		r.eliminate(k)
+		r.eliminate(i)
 	}
-	r.Free, r.Held = r.order[:len(free)], r.order[len(free):]
 	return r, true
 }
 
@@ -32,99 +35,59 @@ func Reduce(hessian []float64, free, held []int) (Reduced, bool) {
 // Stability of Numerical Algorithms", 2002, section 10.3). It always takes the largest pivot, measured in the
 // sizes of the coordinates, but never one that is not above its least value.
 func Split(hessian, sizes, least []float64) Reduced {
-	n, rank := len(sizes), 0
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	r := permuted(hessian, order)
-	for ; rank < n; rank++ {
+	r, _ := Reduce(hessian, len(sizes), nil)
+	for {
 		best, largest := -1, 0.0
-		for k := rank; k < n; k++ {
-			pivot, i := r.matrix[k*n+k], r.order[k]
-			if scaled := pivot * sizes[i] * sizes[i]; pivot > least[i] && scaled > largest {
-				best, largest = k, scaled
+		for _, i := range r.Held {
+			if pivot := r.Row(i)[i]; pivot > least[i] && pivot*sizes[i]*sizes[i] > largest {
+				best, largest = i, pivot*sizes[i]*sizes[i]
 			}
 		}
 		if best < 0 {
-			break
+			return r
 		}
-		r.swap(rank, best)
-		r.eliminate(rank)
-	}
-	r.Free, r.Held = r.order[:rank], r.order[rank:]
-	return r
-}
-
-func permuted(hessian []float64, order []int) Reduced {
-	n := len(order)
-	r := Reduced{order: order, matrix: make([]float64, n*n)}
-	for a, i := range order {
-		for b := a; b < n; b++ {
-			r.matrix[a*n+b] = hessian[i*n+order[b]]
-		}
-	}
-	return r
-}
-
-func (r Reduced) index(a, b int) int  { return min(a, b)*len(r.order) + max(a, b) }
-func (r Reduced) at(a, b int) float64 { return r.matrix[r.index(a, b)] }
-
-// swap exchanges two places in the order, and with them two rows and columns of the symmetric matrix.
-func (r Reduced) swap(a, b int) {
-	m := r.matrix
-	r.order[a], r.order[b] = r.order[b], r.order[a]
-	for k := range r.order {
-		if k != a && k != b {
-			m[r.index(k, a)], m[r.index(k, b)] = m[r.index(k, b)], m[r.index(k, a)]
-		}
-	}
-	m[r.index(a, a)], m[r.index(b, b)] = m[r.index(b, b)], m[r.index(a, a)]
-}
-
-func (r Reduced) eliminate(k int) {
-	n := len(r.order)
-	pivotRow := r.matrix[k*n:][:n]
-	for a := k + 1; a < n; a++ {
-		factor, row := pivotRow[a]/pivotRow[k], r.matrix[a*n:][:n]
-		for b := a; b < n && factor != 0; b++ {
-			row[b] -= factor * pivotRow[b]
-		}
+		r.eliminate(best)
 	}
 }
 
-// Pivot returns the curvature along Free[k], when the free coordinates before it are relaxed.
-func (r Reduced) Pivot(k int) float64 { return r.at(k, k) }
-
-// Hessian returns the entry of the reduced Hessian for Held[a] and Held[b].
-func (r Reduced) Hessian(a, b int) float64 { return r.at(len(r.Free)+a, len(r.Free)+b) }
-
-// Forward takes a gradient g. With H_ff = L·Lᵀ, it returns L⁻¹·g_f in the free coordinates,
-// and the reduced gradient in the held ones.
-func (r Reduced) Forward(gradient []float64) []float64 {
-	n, v := len(r.order), slices.Clone(gradient)
-	for k, i := range r.Free {
-		row := r.matrix[k*n:][:n]
-		factor := v[i] / row[k]
-		for b := k + 1; b < n; b++ {
-			v[r.order[b]] -= factor * row[b]
-		}
-		v[i] /= math.Sqrt(row[k])
+func (r *Reduced) eliminate(i int) {
+	r.Free, r.Held = append(r.Free, i), slices.DeleteFunc(r.Held, func(j int) bool { return j == i })
+	pivot := r.Row(i)
+	for _, j := range r.Held {
+		row := r.Row(j)
+		floats.AddScaled(row, -pivot[j]/pivot[i], pivot)
+		row[i] = 0
 	}
-	return v
+}
+
+// Row returns a held coordinate's row of the reduced Hessian. For a free coordinate i, Row(i)[i] is its pivot:
+// the curvature along it, when the free coordinates before it are relaxed.
+func (r Reduced) Row(i int) []float64 {
+	n := len(r.Free) + len(r.Held)
+	return r.matrix[i*n:][:n]
+}
+
+// Forward takes a gradient g. With H_ff = L·Lᵀ, it returns L⁻¹·g_f, which is 0 in the held
+// coordinates, and the reduced gradient, which is 0 in the free ones.
+func (r Reduced) Forward(gradient []float64) (z, reduced []float64) {
+	z, reduced = make([]float64, len(gradient)), slices.Clone(gradient)
+	for _, i := range r.Free {
+		row := r.Row(i)
+		z[i] = reduced[i] / math.Sqrt(row[i])
+		floats.AddScaled(reduced, -reduced[i]/row[i], row)
+		reduced[i] = 0
+	}
+	return z, reduced
 }
 
 // Backward is the transpose of Forward. It returns the displacement that moves the held coordinates by their
 // entries of z, and the free ones along the tangent and by L⁻ᵀ·z_f.
 func (r Reduced) Backward(z []float64) []float64 {
-	n, v := len(r.order), slices.Clone(z)
-	for k, i := range slices.Backward(r.Free) {
-		row := r.matrix[k*n:][:n]
-		sum := v[i] * math.Sqrt(row[k])
-		for b := k + 1; b < n; b++ {
-			sum -= row[b] * v[r.order[b]]
-		}
-		v[i] = sum / row[k]
+	v := slices.Clone(z)
+	for _, i := range slices.Backward(r.Free) {
+		row := r.Row(i)
+		v[i] = 0
+		v[i] = (z[i]*math.Sqrt(row[i]) - floats.Dot(row, v)) / row[i]
 	}
 	return v
 }

@@ -1,0 +1,44 @@
+package continuation
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// floorSteps limits the corrector from a point of a descent, which may be far from the floor.
+const floorSteps = 200
+
+// Floor returns a section of the valley that p is in: the lowest point at which no coordinate is much larger than it
+// is at p. The coordinates that press against their bounds there are the ones that run away.
+func (s *Solver) Floor(p *sumnet.Point) Point {
+	bounds := make([]float64, len(p.X))
+	s.Scale.At(p, bounds)
+	for i, x := range p.X {
+		bounds[i] = 1.1 * max(math.Abs(x), s.Scale.Large*bounds[i])
+	}
+	defer func(steps int) { s.Steps = steps }(s.Steps)
+	s.Steps = floorSteps
+	return s.Correct(p.X, Within(bounds))
+}
+
+// Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the
+// factor and those of the others keep out of their way. A stride must end at a point that is acceptable.
+// Along returns the last stop and the highest, and reports whether it got all the way.
+func (s *Solver) Along(from Point, factor float64, acceptable func(Point) bool) (last, highest Point, arrived bool) {
+	bounds := slices.Clone(from.Box.Upper)
+	for i := range bounds {
+		if factor > 1 || !slices.Contains(from.Free, i) {
+			bounds[i] *= factor
+		}
+	}
+	last, highest = from, from
+	pace := Pace{First: 0.3, Least: 0.01, Accept: func(_, to Point, _ float64) bool { return acceptable(to) }}
+	for share, p := range s.Follow(from, Within(bounds), pace) {
+		if last, arrived = p, share == 1; p.Energy > highest.Energy {
+			highest = p
+		}
+	}
+	return last, highest, arrived
+}
