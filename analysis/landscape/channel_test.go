@@ -203,3 +203,21 @@ func TestLowerGroundBehindARimIsNoWayOutOfAChannel(t *testing.T) {
 		}
 	}
 }
+
+// Near this point it costs energy to ease H0 out of saturation, but further along the valley that gains.
+// So descent does not stay in the valley, and ends below the limit of its power law.
+func TestAValleyThatOpensFarOutIsNoChannel(t *testing.T) {
+	const limit = 0.8958417
+	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied)), sumnet.Classes))
+	c := kindAt(t, e, []float64{
+		30.835349107627643, -2.5846834160993306, -6.574402835487696, -4.394449154673677, 12.393639486173301,
+		-1.3807179035415582, -5.314111506452481, -0.09980610298312208, -1310.5226677180647, 0.8912393967472266,
+		-3.402254678585095, 5.801965754162168, -2.2241949577091904, -2.2233810405741647,
+	})
+	if c.Kind != landscape.Plateau {
+		t.Fatalf("got a %s: %s", c.Kind, c.Reason)
+	}
+	if end := ok(descent.Descend(t.Context(), e, c.WayDown.X))[0]; end.Energy > limit-1e-5 {
+		t.Errorf("the way down leads to %v, which is not below the valley's limit", end.Energy)
+	}
+}

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
@@ -27,9 +28,12 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
 	}
 	// Far sections are stiff, and their rounding hides weak curvatures. So the evidence across comes from a near one.
+	// But the cost of a saturated tail may change its sign further out, so the tails are eased there too.
 	across := verdict(Undecided, "there is a slope")
-	if section := s.section(l[1]).polished(); section != nil {
-		across = section.judge()
+	if near := s.section(l[1]).polished(); near != nil {
+		if across = near.judge(); across.isMinimum() && s.orderOne {
+			across = cmp.Or(near.section(l[len(l)-1]).ease(nil), across)
+		}
 	}
 	if !across.isMinimum() {
 		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",

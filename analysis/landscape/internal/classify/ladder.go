@@ -22,9 +22,9 @@ const (
 // A ladder is a series of sections of a valley. Each is the lowest point in a box twice as large as the last.
 type ladder []continuation.Point
 
-// section returns the site of a rung, with the runaway parameters fixed.
+// section returns the site of a rung, with the runaway parameters fixed as well.
 func (e examiner) section(rung continuation.Point) *site {
-	e.fixed = rung.Held()
+	e.fixed = slices.Concat(e.fixed, rung.Held())
 	return e.siteAt(rung.Point)
 }
 

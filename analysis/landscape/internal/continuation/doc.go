@@ -7,7 +7,8 @@
 // whose gradient is the reduced gradient g_h − H_hf·H_ff⁻¹·g_f, and whose Hessian is the reduced Hessian, the Schur
 // complement H_hh − H_hf·H_ff⁻¹·H_fh. A [Box] says what is held, a [Solver] finds the minimum within it, and
 // [Solver.Follow] traces that minimum as the box moves. Each step is a predictor, along the tangent
-// −H_ff⁻¹·H_fh, and then a corrector, which is a damped Newton method.
+// −H_ff⁻¹·H_fh, and then a corrector, which is a damped Newton method. [Solver.Floor] and [Solver.Along] do
+// that for a valley to infinity, whose runaway coordinates are not known beforehand.
 //
 // A saddle is no minimum within any box. [Family.Trace] follows a stationary point of any index as a setting changes,
 // with the same control of strides, and goes on round the folds at which the setting turns back.
