@@ -27,15 +27,7 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
 	}
-	// Far sections are stiff, and their rounding hides weak curvatures. So the evidence across comes from a near one.
-	// But the cost of a saturated tail may change its sign further out, so the tails are eased there too.
-	across := verdict(Undecided, "there is a slope")
-	if near := s.section(l[1]).polished(); near != nil {
-		if across = near.judge(); across.isMinimum() && s.orderOne {
-			across = cmp.Or(near.section(l[len(l)-1]).ease(nil), across)
-		}
-	}
-	if !across.isMinimum() {
+	if across := s.across(l); !across.isMinimum() {
 		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
 			law.limit, across.Reason)
 		if v.Lower = across.Lower; v.Lower != nil {
@@ -48,6 +40,21 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 		"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
 	v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
 	return v
+}
+
+// across judges a valley's sections. Far ones are stiff, and their rounding hides weak curvatures, so the evidence
+// comes from a near one. But the cost of a saturated tail may change its sign further out, so the last is eased too.
+func (s *site) across(l ladder) *Verdict {
+	if near := s.section(l[1]).polished(); near != nil {
+		v := near.judge()
+		if !v.isMinimum() || !s.orderOne {
+			return v
+		}
+		if far := near.section(l[len(l)-1]).polished(); far != nil {
+			return cmp.Or(far.ease(nil), v)
+		}
+	}
+	return verdict(Undecided, "there is a slope")
 }
 
 // lawOf returns the power law of a ladder, and reports whether its limit is known well enough.
