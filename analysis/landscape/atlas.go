@@ -106,10 +106,12 @@ func (a *atlas) addLink(l link) {
 	a.links = append(a.links, l)
 }
 
+// sameHollow reports whether two descents have ended in one hollow, whose floor is so level that they stop well apart.
+func sameHollow(x, y []float64) bool { return floats.Distance(x, y, 2) < 1e-3*(1+floats.Norm(y, 2)) }
+
 // hollowAt returns the index of the hollow at x, and adds one if it is new.
 func (a *atlas) hollowAt(x []float64) int {
-	near := 1e-3 * (1 + floats.Norm(x, 2)) // The floor of a hollow is so level that descents stop this far apart.
-	i := slices.IndexFunc(a.hollows, func(h *hollow) bool { return floats.Distance(h.x, x, 2) < near })
+	i := slices.IndexFunc(a.hollows, func(h *hollow) bool { return sameHollow(h.x, x) })
 	if i < 0 {
 		i, a.hollows = len(a.hollows), append(a.hollows, &hollow{x: x})
 	}

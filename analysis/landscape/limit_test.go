@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -127,6 +129,24 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 		"a solution":         {got(descent.Solve(t.Context(), energy, 1)), 0},
 	} {
 		wantClose(t, "the height from "+name, checkWay(t, energy, c.x).Height, c.height, 2e-5)
+	}
+}
+
+// The decay draws these minima along their floor to the origin, but its pull is lost in rounding before they arrive.
+func TestLowestWayOutOfFlatMinimaNearTheOriginIsLevel(t *testing.T) {
+	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	census := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 1000, Seed: 1}))
+	ends := slices.DeleteFunc(census.Ends, func(e landscape.End) bool {
+		return census.Groups[e.Group].Kind != landscape.FlatMinimum || floats.Norm(e.X, 2) > 2
+	})
+	if len(ends) < 10 {
+		t.Fatalf("only %d ends are such minima", len(ends))
+	}
+	for _, end := range ends {
+		way, err := landscape.LowestWay(t.Context(), energy, end.X, landscape.ExploreSettings{})
+		if err != nil || way.Climb() > 2e-5 {
+			t.Errorf("from %v: the way climbs to %v, with the error %v", end.X, way.Height, err)
+		}
 	}
 }
 

@@ -49,8 +49,15 @@ func (h hiker) energy(x []float64, lambda float64) float64 {
 	return p.Energy
 }
 
-// toHollow extends a trail to the minimum under the final decay.
-func (h hiker) toHollow(t trail) trail { return h.down(t, finalDecay*h.unit, 0, trailSteps) }
+// toHollow extends a trail to the minimum under the final decay. The decay's pull vanishes at the origin, so a descent
+// stops just short of it. The trail goes on, since the origin may have a way down that no point beside it has.
+func (h hiker) toHollow(t trail) trail {
+	t = h.down(t, finalDecay*h.unit, 0, trailSteps)
+	if origin := make([]float64, len(t.end())); sameHollow(origin, t.end()) {
+		return append(t, origin)
+	}
+	return t
+}
 
 // down extends a trail downhill under the given decay, until it rests, gets below the target or has used its steps.
 func (h hiker) down(t trail, lambda, target float64, steps int) trail {
