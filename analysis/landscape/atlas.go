@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -64,6 +65,7 @@ func newAtlas(s sumnet.Surface) (*atlas, error) {
 func (a *atlas) search(
 	ctx context.Context, settings ExploreSettings, seeds [][]float64, wanted func(*explorer) []int,
 ) (*explorer, error) {
+	settings.Searches = cmp.Or(settings.Searches, 2*defaultSearches) // On ground so level, two in three fail.
 	random := settings.Starts
 	settings.Starts.N = len(seeds) + min(random.N, 200)
 	settings.Starts.Transform = func(i int, x []float64) {

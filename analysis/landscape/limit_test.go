@@ -124,6 +124,7 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 		height float64
 	}{
 		"the commonest trap": {trap.X, lowestPassOut},
+		"a rare trap":        {[]float64{0.319, -5.006, 26.258, 79.373, 7.879, 25.997, 3.185, 52.011, 0.238}, 2.56},
 		"the flat minimum":   {[]float64{0, 2, 0, 1, -2, 1, 0, 2, 2}, 2.56}, // A level path leads out of it.
 		"the origin":         {make([]float64, 9), 2.56},
 		"a solution":         {got(descent.Solve(t.Context(), energy, 1)), 0},

@@ -32,7 +32,6 @@ func exploreLimit(ctx context.Context, s sumnet.Surface, census Census, settings
 	if _, err := a.addEnds(ctx, ends...); err != nil {
 		return Terrain{}, err
 	}
-	settings.Searches = cmp.Or(settings.Searches, 2*defaultSearches) // On ground so level, two in three fail.
 	settings.Same = func(x, y []float64) bool { return c.copies(x, y, 1e-5) }
 	e, err := a.search(percent(ctx, 0, 80), settings, ends, (*explorer).byEnergy)
 	if err != nil {
