@@ -49,9 +49,10 @@ type toolchain struct {
 }
 
 // command prepares a go command that runs in the library's folder.
+// Its compilers collect their garbage less often, which shortens a first start.
 func (t *toolchain) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := command(ctx, libraryEnv, t.program, args...)
-	cmd.Dir = t.library
+	cmd.Dir, cmd.Env = t.library, append(cmd.Env, "GOGC=400")
 	return cmd
 }
 
