@@ -8,19 +8,23 @@ import (
 	"github.com/go-rod/rod/lib/launcher"
 )
 
-// Browser starts a headless Chromium that lasts as long as the test. It skips the test
-// under -short, and also where there is no Chromium, unless SUMLAB_REQUIRE_BROWSER is set.
+// skipUnlessAsked keeps the tests in a browser for those who ask, as .ci/run does. They take
+// minutes, and need two browsers. A test that has been asked for fails if its browser is missing.
+func skipUnlessAsked(t *testing.T) {
+	t.Helper()
+	if os.Getenv("SUMLAB_REQUIRE_BROWSER") == "" {
+		t.Skip("set SUMLAB_REQUIRE_BROWSER=1 to run the tests in a browser")
+	}
+}
+
+// Browser starts a headless Chromium that lasts as long as the test.
+// It skips the test unless SUMLAB_REQUIRE_BROWSER is set.
 func Browser(t *testing.T) *rod.Browser {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("-short skips tests in a browser")
-	}
+	skipUnlessAsked(t)
 	program, found := launcher.LookPath()
 	if !found {
-		if os.Getenv("SUMLAB_REQUIRE_BROWSER") != "" {
-			t.Fatal("SUMLAB_REQUIRE_BROWSER is set, and there is no Chromium or Chrome on PATH")
-		}
-		t.Skip("this test needs Chromium or Chrome on PATH")
+		t.Fatal("this test needs Chromium or Chrome on PATH")
 	}
 	chromium := launcher.New().Bin(program).Leakless(false).NoSandbox(os.Geteuid() == 0).
 		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").Set("window-size", "1400,1000")

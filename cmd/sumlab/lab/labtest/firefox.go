@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -30,15 +29,13 @@ type object = map[string]any
 // StartFirefox starts a headless Firefox that lasts as long as the test. It skips the test as [Browser] does.
 func StartFirefox(t *testing.T) *Firefox {
 	t.Helper()
+	skipUnlessAsked(t)
 	program, err := exec.LookPath("firefox-esr")
 	if err != nil {
 		program, err = exec.LookPath("firefox")
 	}
-	if err != nil && os.Getenv("SUMLAB_REQUIRE_BROWSER") != "" {
-		t.Fatal("SUMLAB_REQUIRE_BROWSER is set, and there is no Firefox on PATH")
-	}
-	if err != nil || testing.Short() {
-		t.Skip("this test needs Firefox on PATH, and no -short")
+	if err != nil {
+		t.Fatal("this test needs Firefox on PATH")
 	}
 	cmd := exec.Command(program, "--headless", "--no-remote", "--profile", t.TempDir(), "--remote-debugging-port", "0")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
