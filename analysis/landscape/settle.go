@@ -14,7 +14,7 @@ const plainChannel = 300
 // settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
 //
 // A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled. With as many steps
-// again, settle finds the valley's floor, and follows it until it comes to rest or every weight that runs away is large.
+// again, settle finds the valley's floor, and follows it until it comes to rest or every runaway weight is large.
 func settle(p *descent.Probe, scale continuation.Scale, end descent.End) descent.End {
 	solver := continuation.NewSolver(len(end.X), scale, p.Evaluate)
 	section := solver.Floor(solver.At(end.X))

@@ -160,6 +160,6 @@ func (s *site) judge() *Verdict {
 	if len(s.null) == 0 {
 		return verdict(StrictMinimum, "the Hessian is positive definite, and predicts the gradient all around")
 	}
-	return verdict(FlatMinimum, "no slope or curvature can be resolved along %s, and the energy curves up across that floor",
-		directions(len(s.null)))
+	return verdict(FlatMinimum, "no slope or curvature can be resolved along %s, "+
+		"and the energy curves up across that floor", directions(len(s.null)))
 }
