@@ -30,13 +30,17 @@ func Read(t *testing.T, browser *rod.Browser, address string, read func(Reader))
 	if strings.Contains(address, "?") {
 		address += "&reset" // Otherwise the tabs of an earlier test would open too.
 	}
-	page := browser.MustPage(address)
+	page := browser.MustPage()
 	defer func() { _ = page.Timeout(time.Minute).Close() }()
 	// JupyterLab asks before a page with unsaved changes is left.
 	go page.Context(t.Context()).EachEvent(func(*proto.PageJavascriptDialogOpening) {
 		_ = proto.PageHandleJavaScriptDialog{Accept: true}.Call(page) // The page may have gone already.
 	})()
 	attempt(t, page, func(r Reader) {
+		// The address may be a file that leads on to the server, and a page that is being left answers no question.
+		arrived := r.EachEvent(func(e *proto.PageFrameNavigated) bool { return strings.HasPrefix(e.Frame.URL, "http") })
+		r.MustNavigate(address)
+		arrived()
 		r.AwaitKernel()
 		read(r)
 	})
