@@ -12,13 +12,13 @@ import (
 // minutes, and need two browsers. A test that has been asked for fails if its browser is missing.
 func skipUnlessAsked(t *testing.T) {
 	t.Helper()
-	if os.Getenv("SUMLAB_REQUIRE_BROWSER") == "" {
-		t.Skip("set SUMLAB_REQUIRE_BROWSER=1 to run the tests in a browser")
+	if testing.Short() || os.Getenv("SUMLAB_REQUIRE_BROWSER") == "" {
+		t.Skip("the tests in a browser need SUMLAB_REQUIRE_BROWSER=1, and no -short")
 	}
 }
 
 // Browser starts a headless Chromium that lasts as long as the test.
-// It skips the test unless SUMLAB_REQUIRE_BROWSER is set.
+// It skips the test under -short, and unless SUMLAB_REQUIRE_BROWSER is set.
 func Browser(t *testing.T) *rod.Browser {
 	t.Helper()
 	skipUnlessAsked(t)
