@@ -16,7 +16,7 @@ func (t *toolchain) goplsFolder() string { return "gopls-" + digest(gopls, t.ver
 func (l *Lab) buildGopls(ctx context.Context, t *toolchain) {
 	_, err := l.ensure(ctx, t.goplsFolder(), func(dir string) error {
 		l.say("Building gopls for code completion (first start only, a minute or two)")
-		cmd := t.command(ctx, "install", gopls)
+		cmd := t.toolCommand(ctx, "install", gopls)
 		cmd.Env = append(cmd.Env, "GOBIN="+dir)
 		err := l.step("go", cmd)
 		if err == nil {

@@ -36,7 +36,8 @@ func (l *Lab) kernel(ctx context.Context, t *toolchain, options kernelOptions) (
 	if err != nil {
 		return "", err
 	}
-	if err := l.compileLibrary(ctx, t); err != nil {
+	// No cell may need the network.
+	if err := l.step("go", t.command(ctx, "mod", "download")); err != nil {
 		return "", err
 	}
 	commands, err := l.commandFolder(ctx, t)

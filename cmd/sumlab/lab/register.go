@@ -32,6 +32,9 @@ func (l *Lab) register(ctx context.Context, options kernelOptions) (string, erro
 	if err != nil {
 		return "", err
 	}
+	if err := l.compileLibrary(ctx, t); err != nil {
+		return "", err
+	}
 	if options.completion {
 		l.buildGopls(ctx, t)
 	}

@@ -48,6 +48,9 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	if err != nil {
 		return err
 	}
+	if err := l.compileLibrary(ctx, j.tools); err != nil {
+		return err
+	}
 	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	cmd, err := j.script(ctx, "execute.py", append([]string{scratch, strconv.Itoa(jobs)}, paths...)...)
 	if err != nil {

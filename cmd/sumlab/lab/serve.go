@@ -48,7 +48,7 @@ type Server struct {
 
 // Serve lays out the book if need be, starts JupyterLab on it, and returns when that
 // answers. The server asks for a token: $JUPYTER_TOKEN, or else a random one. It runs
-// until ctx is cancelled or it is closed. If gopls has yet to be built, that happens meanwhile.
+// until ctx is cancelled or it is closed. The library is compiled meanwhile, and then gopls if need be.
 func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) {
 	ip := cmp.Or(options.IP, "127.0.0.1")
 	if _, err := choosePort(ip, options.Port); err != nil {
@@ -103,8 +103,20 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 		stop()
 		return nil, err
 	}
-	cmd.Env = append(cmd.Env, "JUPYTER_TOKEN="+s.token, "SUMLAB_HEADLESS=", "PATH="+commands+":"+os.Getenv("PATH"))
+	if err := s.writePrivate(s.compilingFlag(), ""); err != nil {
+		stop()
+		return nil, err
+	}
+	cmd.Env = append(cmd.Env, "JUPYTER_TOKEN="+s.token, "SUMLAB_HEADLESS=", "SUMLAB_COMPILING="+s.compilingFlag(),
+		"PATH="+commands+":"+os.Getenv("PATH"))
 	l.say("Starting JupyterLab in %s", l.folder)
+	s.builds.Go(func() {
+		_ = l.compileLibrary(ctx, j.tools) // If that fails, so does the first cell, and it says why.
+		_ = os.Remove(s.compilingFlag())
+		if !options.NoCompletion && ctx.Err() == nil {
+			l.buildGopls(ctx, j.tools)
+		}
+	})
 	go func() {
 		defer close(s.done)
 		defer func() { _ = os.Remove(s.launchPage()) }() // It is absent if no browser was opened.
@@ -114,9 +126,6 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 	}()
 	if err := s.awaitAnswer(ctx); err != nil {
 		return nil, cmp.Or(s.Close(), err)
-	}
-	if !options.NoCompletion {
-		s.builds.Go(func() { l.buildGopls(ctx, j.tools) })
 	}
 	return s, nil
 }
@@ -172,6 +181,19 @@ func (s *Server) url(path string) string {
 // launchPage is the file through which OpenBrowser passes the token.
 func (s *Server) launchPage() string { return filepath.Join(s.private, digest(s.address)+".html") }
 
+// compilingFlag is a file that exists while the library is being compiled. The server holds cells back until it has
+// gone, since each would otherwise compile the same packages again, in silence.
+func (s *Server) compilingFlag() string {
+	return filepath.Join(s.private, digest(s.address)+".compiling")
+}
+
+func (s *Server) writePrivate(path, text string) error {
+	if err := os.MkdirAll(s.private, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
+}
+
 // OpenBrowser shows the first notebook in the user's browser, if there is one. It may
 // not return until the browser ends.
 //
@@ -180,10 +202,7 @@ func (s *Server) launchPage() string { return filepath.Join(s.private, digest(s.
 func (s *Server) OpenBrowser() error {
 	page := fmt.Sprintf(`<!DOCTYPE html><meta http-equiv="refresh" content="0;url=%s"><a href="%[1]s">Open sumlab</a>`,
 		html.EscapeString(s.URL("")))
-	if err := os.MkdirAll(s.private, 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(s.launchPage(), []byte(page), 0o600); err != nil {
+	if err := s.writePrivate(s.launchPage(), page); err != nil {
 		return err
 	}
 	file := url.URL{Scheme: "file", Path: s.launchPage()}

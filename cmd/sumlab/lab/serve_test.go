@@ -83,6 +83,7 @@ func TestReadersPaths(t *testing.T) {
 	})
 	const marker = "%%\nfmt.Println(\"ran\")"
 	try("error", errorStopsRunAll, "%%\nx := 1\nfmt.Println(x)", "%%\nos.Exit(1)", marker, "%%\nfmt.Println(x)")
+	try("early", func(t *testing.T, r labtest.Reader) { runWhileCompiling(t, r, server) }, marker)
 	try("stop", stopWhileCompiling, slowToCompile, marker)
 	try("restart", restartWhileBusy,
 		"%%\nfmt.Println(\"asleep\")\ntime.Sleep(time.Hour)", "var leftOver = 1", "%ls\n"+marker)
@@ -249,6 +250,26 @@ func errorStopsRunAll(t *testing.T, r labtest.Reader) {
 	r.AwaitIdle()
 	r.Run(2)
 	r.Output(2, "ran")
+}
+
+// runWhileCompiling runs a cell as on a first start, when the lab is open before the library is compiled.
+func runWhileCompiling(t *testing.T, r labtest.Reader, server *Server) {
+	const notice = "still compiling"
+	flag := write(t, server.compilingFlag(), "")
+	defer func() { _ = os.Remove(flag) }()
+	r.Run(0)
+	r.Output(0, notice)
+	r.Menu("Kernel", "Interrupt Kernel")
+	r.Output(0, "Interrupted.")
+	r.AwaitIdle()
+	r.Run(0)
+	r.Output(0, notice)
+	if err := os.Remove(flag); err != nil {
+		t.Fatal(err)
+	}
+	if shown := r.Output(0, "ran"); shown != "ran" {
+		t.Errorf("after its wait the cell shows %q", shown)
+	}
 }
 
 // slowToCompile has the go command call a script in place of the linker, and that script takes minutes.

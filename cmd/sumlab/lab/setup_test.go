@@ -34,7 +34,7 @@ func TestAnotherGoBuildsTheToolsAgain(t *testing.T) {
 	l := must(Open(".", io.Discard))
 	l.cache = t.TempDir()
 	root := t.TempDir()
-	t.Setenv("PATH", filepath.Join(root, "bin"))
+	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
 	for _, version := range []string{"go1.99.1", "go1.99.1", "go1.99.2"} {
 		write(t, filepath.Join(root, "bin", "go"), "#!/bin/sh\necho $1 >>$0.log; echo "+version+"; echo "+root)
 		tools := must(l.toolchain(t.Context()))

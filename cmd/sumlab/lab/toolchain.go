@@ -49,9 +49,22 @@ type toolchain struct {
 }
 
 // command prepares a go command that runs in the library's folder.
-// Its compilers collect their garbage less often, which shortens a first start.
 func (t *toolchain) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := command(ctx, libraryEnv, t.program, args...)
+	return t.inLibrary(ctx, t.program, args...)
+}
+
+// toolCommand prepares a go command that builds a tool. A tool is linked only once, so it gains nothing from the
+// flags of cells. Without them it reuses the standard library that Go compiled when it built sumlab itself.
+// The build gives way to pip, which cannot use a second core to catch up, and to the reader's cells.
+func (t *toolchain) toolCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	nicely := []string{"-n", "5", t.program, verb, "-gcflags=all=", "-ldflags=-s -w"}
+	return t.inLibrary(ctx, "nice", append(nicely, args...)...)
+}
+
+// inLibrary prepares a program that runs in the library's folder.
+// Go's compilers collect their garbage less often there, which shortens a first start.
+func (t *toolchain) inLibrary(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := command(ctx, libraryEnv, program, args...)
 	cmd.Dir, cmd.Env = t.library, append(cmd.Env, "GOGC=400")
 	return cmd
 }
@@ -105,7 +118,7 @@ func (l *Lab) buildTools(ctx context.Context, t *toolchain) (string, error) {
 	}
 	return l.ensure(ctx, "tools-"+digest(inputs...), func(dir string) error {
 		l.say("Building the GoNB kernel and goimports (first start only)")
-		return l.step("go", t.command(ctx, "build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
+		return l.step("go", t.toolCommand(ctx, "build", "-o", dir, gonbModule, toolModule+"/cmd/goimports"))
 	})
 }
 
@@ -129,14 +142,10 @@ func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
 // quote makes a text one word of a shell script.
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-// compileLibrary fills Go's caches, so that no first cell sits silent for a minute or
-// needs the network. Go empties them as it sees fit, so this is done at every start. A
-// package that does not compile is left for the cell that imports it to report.
+// compileLibrary fills Go's build cache, so that no first cell sits silent for a minute. Go empties that cache as it
+// sees fit, so this is done at every start. A package that does not compile is left for a cell to report.
 func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
-	defer time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") }).Stop()
-	if err := l.step("go", t.command(ctx, "mod", "download")); err != nil {
-		return err
-	}
-	packages := []string{"./sumnet/...", "./analysis/...", "./notebooks/nb/...", "./cmd/sumlab"}
-	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
+	slow := time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") })
+	defer slow.Stop()
+	return l.step("go", t.command(ctx, "list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/nb/..."))
 }

@@ -4,6 +4,7 @@ Every message between the two passes through the server, so these can be mended 
 
 - GoNB runs every cell that it was sent, even after an error or an interrupt. Cells therefore wait here, and go
   to the kernel one at a time.
+- GoNB says nothing while it compiles, which on a first start takes half a minute.
 - GoNB ignores an interrupt that comes while a cell compiles.
 - GoNB misreads some cells, and dies of others.
 - A failed cell reports its exit status twice, and gives no advice.
@@ -15,12 +16,14 @@ The messages are those of https://jupyter-client.readthedocs.io/en/stable/messag
 
 import asyncio
 import json
+import os
 import re
 from collections import defaultdict, deque
 from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 from typing import Any, ClassVar
 
 import psutil
@@ -37,6 +40,10 @@ Message = dict[str, Any]
 EXIT_STATUS = re.compile(r"(\^C\n)?(exit status \d+|signal: \w+)\n")
 SHELL_COMMAND = re.compile(r"^(!|%%\w)", re.MULTILINE)
 NO_HELP = "No help was found. If the kernel has just started, or sumlab is still building code completion, try later."
+
+# This file exists for as long as sumlab is compiling the library.
+COMPILING = Path(os.environ["SUMLAB_COMPILING"])
+PLEASE_WAIT = "sumlab is still compiling its library, which is slow on a first start. This cell will run after that."
 
 # Run All sends its cells one by one, so the first can fail before the last has arrived.
 STRAGGLER_SECONDS = 0.25
@@ -146,16 +153,36 @@ class Connection(ZMQChannelsWebsocketConnection):
             return
         self.running = cell = self.waiting.popleft()
         if reason := refusal(cell.request["content"]["code"]):
-            error = {"ename": "ERROR", "evalue": reason, "traceback": [reason]}
-            self.speak(cell.request, "iopub", "error", error)
-            self.speak(cell.request, "iopub", "status", {"execution_state": "idle"})
-            content = {**error, "status": "error", "execution_count": None}
-            self.finish(
-                cell, {**self.session.msg("execute_reply", content, cell.request["header"]), "channel": "shell"}
-            )
+            self.refuse(cell, reason)
+        elif COMPILING.exists():
+            self.meanwhile(self.hold_back(cell))
         else:
-            self.speaking[cell.request["header"]["msg_id"]] = cell
-            self.to_kernel(cell.request)
+            self.hand_over(cell)
+
+    def hand_over(self, cell: Cell) -> None:
+        self.speaking[cell.request["header"]["msg_id"]] = cell
+        self.to_kernel(cell.request)
+
+    async def hold_back(self, cell: Cell) -> None:
+        """Keeps a cell from the kernel until sumlab has compiled the library, and says so under the cell meanwhile."""
+        self.speak(cell.request, "iopub", "stream", {"name": "stdout", "text": PLEASE_WAIT})
+        while COMPILING.exists() and self.running is cell and not cell.interrupted:
+            await asyncio.sleep(0.1)
+        if self.running is not cell:
+            return
+        self.speak(cell.request, "iopub", "clear_output", {"wait": False})
+        if cell.interrupted:
+            self.refuse(cell, "Interrupted.")
+        else:
+            self.hand_over(cell)
+
+    def refuse(self, cell: Cell, reason: str) -> None:
+        """Fails a cell that the kernel has not seen."""
+        error = {"ename": "ERROR", "evalue": reason, "traceback": [reason]}
+        self.speak(cell.request, "iopub", "error", error)
+        self.speak(cell.request, "iopub", "status", {"execution_state": "idle"})
+        content = {**error, "status": "error", "execution_count": None}
+        self.finish(cell, {**self.session.msg("execute_reply", content, cell.request["header"]), "channel": "shell"})
 
     def finish(self, cell: Cell, reply: Message) -> None:
         """Passes on a cell's reply, and then either runs the waiting cells or tells the browser that they will not."""
