@@ -148,11 +148,7 @@ func (a *atlas) examine(ctx context.Context) error {
 // If that has a way down, it returns the link to the next hollow.
 func (a *atlas) classifyHollow(w *hollow, h hiker) link {
 	const steps = 150 // Saturating units come to rest in fewer, and a channel never does.
-	ceiling := h.energy(w.x, finalDecay*a.unit) + h.slack()
-	if w.onward = h.keptBelow(h.down(trail{w.x}, 0, a.tolerance/10, steps), ceiling); w.onward == nil {
-		w.verdict.Kind = classify.Undecided
-		return link{}
-	}
+	w.onward = h.down(trail{w.x}, 0, a.tolerance/10, steps)
 	end := w.onward.end()
 	w.verdict, w.level = a.classifier.Classify(h.Probe, end), h.energy(end, 0)
 	if w.verdict.Limit != nil {
@@ -162,6 +158,7 @@ func (a *atlas) classifyHollow(w *hollow, h hiker) link {
 		return link{}
 	}
 	top := Stop{X: end, Energy: w.level, Status: descent.Converged, Kind: Kind(w.verdict.Kind)}
+	ceiling := h.energy(w.x, finalDecay*a.unit) + h.slack()
 	return link{Pass{Stop: top}, h.keptBelow(h.toHollow(append(slices.Clip(w.onward), w.verdict.Lower.X)), ceiling)}
 }
 

@@ -54,7 +54,7 @@ func limitOf(top continuation.Station, lambda, logRange float64) Stop {
 	return limit
 }
 
-// across returns a trail between the hollows on the two sides of a pass, or nil if a descent jumped a ridge.
+// across returns a trail between the hollows on the two sides of a pass, or nil if it would rise above the pass.
 func (h hiker) across(top continuation.Station) trail {
 	m := newModes(len(top.X))
 	m.decompose(top.Hessian) // It is finite.

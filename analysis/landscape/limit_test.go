@@ -133,19 +133,20 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 	}
 }
 
-// The decay draws these minima along their floor to the origin, but its pull is lost in rounding before they arrive.
-func TestLowestWayOutOfFlatMinimaNearTheOriginIsLevel(t *testing.T) {
+// A level path leads out of each of these minima. The way is laid under a decay of 1e-8,
+// so it may climb by what that decay costs at its start.
+func TestLowestWayOutOfEveryFlatMinimumIsLevel(t *testing.T) {
 	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
 	census := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 1000, Seed: 1}))
 	ends := slices.DeleteFunc(census.Ends, func(e landscape.End) bool {
-		return census.Groups[e.Group].Kind != landscape.FlatMinimum || floats.Norm(e.X, 2) > 2
+		return census.Groups[e.Group].Kind != landscape.FlatMinimum
 	})
 	if len(ends) < 10 {
 		t.Fatalf("only %d ends are such minima", len(ends))
 	}
 	for _, end := range ends {
 		way, err := landscape.LowestWay(t.Context(), energy, end.X, landscape.ExploreSettings{})
-		if err != nil || way.Climb() > 2e-5 {
+		if err != nil || way.Climb() > 2e-5+1e-8*floats.Dot(end.X, end.X) {
 			t.Errorf("from %v: the way climbs to %v, with the error %v", end.X, way.Height, err)
 		}
 	}

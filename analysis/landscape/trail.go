@@ -60,8 +60,9 @@ func (h hiker) toHollow(t trail) trail {
 }
 
 // down extends a trail downhill under the given decay, until it rests, gets below the target or has used its steps.
+// A step that would cross a ridge is refused, so the new pieces are no higher than the trail's start and their own ends.
 func (h hiker) down(t trail, lambda, target float64, steps int) trail {
-	n, lowest := len(t.end()), math.Inf(1)
+	n, lowest, highest := len(t.end()), math.Inf(1), h.energy(t[0], 0)
 	scale := continuation.Scale{Energy: h.unit, Large: 10, MaxStep: 1}
 	for i := range n {
 		scale.Relative = append(scale.Relative, i)
@@ -69,10 +70,16 @@ func (h hiker) down(t trail, lambda, target float64, steps int) trail {
 	t = slices.Clip(t)
 	solver := continuation.NewSolver(n, scale, func(order sumnet.Order, points ...*sumnet.Point) {
 		h.Evaluate(order, points...)
-		addDecay(lambda, order, points...)
-		if p := points[0]; p.Energy < lowest && p.Finite() {
-			lowest, t = p.Energy, append(t, slices.Clone(p.X))
+		p, bare := points[0], points[0].Energy
+		if addDecay(lambda, order, p); !(p.Energy < lowest && p.Finite()) {
+			return
 		}
+		piece := h.keptBelow(trail{t.end(), slices.Clone(p.X)}, max(highest, bare)+h.slack())
+		if piece == nil {
+			p.Energy = math.Inf(1) // The solver takes that for a wall, and tries a shorter step.
+			return
+		}
+		lowest, highest, t = p.Energy, max(highest, bare), append(t, piece[1:]...)
 	})
 	solver.Steps, solver.Target = steps, target
 	solver.Correct(t.end(), continuation.Holding(t.end(), nil))

@@ -172,7 +172,7 @@ func (a *atlas) way(ctx context.Context, whole trail, route []link) (Way, error)
 				w.Passes, ceiling = append(w.Passes, l.Stop), max(ceiling, h.energy(l.X, finalDecay*a.unit))
 			}
 		}
-		// The links are below the ceiling already. Should the first descent or a joint not be, the profile will show it.
+		// The links are below the ceiling already. Should a joint between them not be, the profile will show it.
 		if kept := h.keptBelow(whole, ceiling+h.slack()); kept != nil {
 			whole = kept
 		}
