@@ -57,6 +57,22 @@ func TestReadDataAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAnAccentIsTheSameHoweverItIsSaved(t *testing.T) {
+	const composed, apart = "\u00e9", "e\u0301"
+	for _, typed := range []string{composed, apart} {
+		read := func(heading, first, second string) (sumnet.Dataset, error) {
+			file := fmt.Sprintf("x,caf%s\n1,th%s\n2,eau\n3,th%s\n", heading, first, second)
+			return sumnet.ReadData(strings.NewReader(file), []string{"x"}, []string{"caf" + typed})
+		}
+		for _, saved := range [][3]string{{composed, composed, apart}, {apart, apart, apart}} {
+			data, err := read(saved[0], saved[1], saved[2])
+			if err != nil || fmt.Sprint(data.Categories["caf"+typed], data.Targets) != "[eau th\u00e9] [[1] [0] [1]]" {
+				t.Errorf("%+q read as %+q: got %v, %v", saved, typed, data, err)
+			}
+		}
+	}
+}
+
 func TestReadDataNamesTheLineAndTheCause(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                                  "empty",

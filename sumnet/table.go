@@ -14,6 +14,7 @@ import (
 
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits on a file of examples or data. A row takes more memory than its text, and so does a cell.
@@ -27,6 +28,7 @@ const (
 var lineEnds, lastSpaces = strings.NewReplacer("\r\n", "\n", "\r", "\n"), regexp.MustCompile(` +(\n|$)`)
 
 // readText returns the text of a file, with every line ended by a line feed alone, and no spaces before that.
+// Accents are composed with their letters, since some programs save the two apart and the text looks the same.
 func readText(file io.Reader) (string, error) {
 	if file == nil {
 		return "", errors.New("there is no file")
@@ -47,7 +49,7 @@ func readText(file io.Reader) (string, error) {
 			return "", fmt.Errorf("a line is longer than %d MB; keep one example a row", maxLineBytes>>20)
 		}
 	}
-	return text, nil
+	return norm.NFC.String(text), nil
 }
 
 // A row is one record of a table. Its cells have lost their spaces, and the marks that guard text: '012 or ="012".
@@ -213,6 +215,7 @@ func (t table) body(width, limit int) (rows []row, err error) {
 // letter case and what stands between words. A heading that is exactly one of the others is not taken.
 func (r row) columnsNamed(name string, others []string) (columns []int) {
 	words := func(s string) []string { return strings.Fields(strings.ToLower(strings.ReplaceAll(s, "_", " "))) }
+	name = norm.NFC.String(name)
 	exact := slices.Contains(r.cells, name)
 	for k, heading := range r.cells {
 		if heading == name || !exact && !slices.Contains(others, heading) && slices.Equal(words(heading), words(name)) {
