@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
@@ -50,12 +51,21 @@ func withTable(c *proof.Certificate, path string) (*proof.Certificate, error) {
 
 func (c *verifyCmd) Run(ctx context.Context) error {
 	// Only a regular file can be read a second time, if it turns out to be about a landscape.
-	if info, err := os.Stat(c.File); c.Data == "" && err == nil && info.Mode().IsRegular() {
+	info, err := os.Stat(c.File)
+	piped := err == nil && info.Mode().Type() == fs.ModeNamedPipe
+	if err == nil && info.Mode().IsRegular() {
 		if err := c.teachingSet(ctx); !errors.Is(err, teachingproof.ErrOtherKind) {
 			return err
 		}
 	}
-	return c.landscape()
+	certificate, err := proof.Load(c.File)
+	switch {
+	case err != nil && piped:
+		return fmt.Errorf("%w; a certificate of a teaching set must be in a file, and not in a pipe", err)
+	case err != nil:
+		return err
+	}
+	return c.landscape(certificate)
 }
 
 // notProved reports a proof that does not go through.
@@ -72,6 +82,9 @@ func (c *verifyCmd) teachingSet(ctx context.Context) error {
 	certificate, err := teachingproof.Load(c.File)
 	if err != nil {
 		return err
+	}
+	if c.Data != "" {
+		return fmt.Errorf("%s is about a teaching set and holds its own examples, so leave out --data", c.File)
 	}
 	theorem, err := certificate.Verify(ctx)
 	switch {
@@ -90,11 +103,7 @@ func (c *verifyCmd) teachingSet(ctx context.Context) error {
 	return nil
 }
 
-func (c *verifyCmd) landscape() error {
-	certificate, err := proof.Load(c.File)
-	if err != nil {
-		return err
-	}
+func (c *verifyCmd) landscape(certificate *proof.Certificate) (err error) {
 	if c.Data != "" {
 		if certificate, err = withTable(certificate, c.Data); err != nil {
 			return fmt.Errorf("%s: %w", c.File, err)

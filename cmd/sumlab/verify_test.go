@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,6 +114,28 @@ func TestClaimsAndVerifyRefuseBadInput(t *testing.T) {
 		{"verify", filepath.Join(t.TempDir(), "missing")}} {
 		if printed, status := printedBy(t, args...); status != exitBadInput || printed != "" {
 			t.Errorf("%v: status %d, %q", args, status, printed)
+		}
+	}
+}
+
+func TestVerifySaysWhyItCannotTakeATeachingCertificate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "proof.json")
+	teaching := strings.Fields("teaches --bits 3 111 112 120 200 002 012 022 221 --certificate")
+	if printed, status := printedBy(t, append(teaching, path)...); status != exitYes {
+		t.Fatalf("status %d: %s", status, printed)
+	}
+	cat := exec.Command("cat", path)
+	pipe, err := cat.StdoutPipe()
+	if err = cmp.Or(err, cat.Start()); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = cat.Wait() }()
+	for want, command := range map[string]verifyCmd{
+		"not in a pipe":    {File: fmt.Sprint("/dev/fd/", pipe.(*os.File).Fd())},
+		"leave out --data": {File: path, Data: "rows.csv"},
+	} {
+		if err := command.Run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
