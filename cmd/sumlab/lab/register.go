@@ -32,7 +32,7 @@ func (l *Lab) register(ctx context.Context, options kernelOptions) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if err := l.compileLibrary(ctx, t); err != nil {
+	if err := l.compileLibrary(ctx, t, commandPackage); err != nil {
 		return "", err
 	}
 	if options.completion {

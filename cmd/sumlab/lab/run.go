@@ -48,7 +48,7 @@ func (l *Lab) Run(ctx context.Context, paths []string, options RunOptions, repor
 	if err != nil {
 		return err
 	}
-	if err := l.compileLibrary(ctx, j.tools); err != nil {
+	if err := l.compileLibrary(ctx, j.tools, commandPackage); err != nil {
 		return err
 	}
 	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))

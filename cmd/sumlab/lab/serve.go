@@ -111,8 +111,10 @@ func (l *Lab) Serve(ctx context.Context, options ServeOptions) (*Server, error) 
 		"PATH="+commands+":"+os.Getenv("PATH"))
 	l.say("Starting JupyterLab in %s", l.folder)
 	s.builds.Go(func() {
-		_ = l.compileLibrary(ctx, j.tools) // If that fails, so does the first cell, and it says why.
+		// If compiling fails, so does the first cell that needs the package, and it says why.
+		_ = l.compileLibrary(ctx, j.tools)
 		_ = os.Remove(s.compilingFlag())
+		_ = l.compile(ctx, j.tools, commandPackage)
 		if !options.NoCompletion && ctx.Err() == nil {
 			l.buildGopls(ctx, j.tools)
 		}

@@ -19,6 +19,8 @@ import (
 const (
 	gonbModule = "github.com/janpfeifer/gonb"
 	toolModule = "golang.org/x/tools"
+
+	commandPackage = "./cmd/sumlab" // which a cell or the lab's terminal may run
 )
 
 var (
@@ -142,10 +144,14 @@ func (l *Lab) commandFolder(ctx context.Context, t *toolchain) (string, error) {
 // quote makes a text one word of a shell script.
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-// compileLibrary fills Go's build cache, so that no first cell sits silent for a minute. Go empties that cache as it
+// compile fills Go's build cache, so that no first cell sits silent for a minute. Go empties that cache as it
 // sees fit, so this is done at every start. A package that does not compile is left for a cell to report.
-func (l *Lab) compileLibrary(ctx context.Context, t *toolchain) error {
-	slow := time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") })
-	defer slow.Stop()
-	return l.step("go", t.command(ctx, "list", "-e", "-export", "./sumnet/...", "./analysis/...", "./notebooks/nb/..."))
+func (l *Lab) compile(ctx context.Context, t *toolchain, packages ...string) error {
+	return l.step("go", t.command(ctx, append([]string{"list", "-e", "-export"}, packages...)...))
+}
+
+// compileLibrary compiles the packages that cells import, with any others, and says so if that is slow.
+func (l *Lab) compileLibrary(ctx context.Context, t *toolchain, others ...string) error {
+	defer time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") }).Stop()
+	return l.compile(ctx, t, append(others, "./sumnet/...", "./analysis/...", "./notebooks/nb/...")...)
 }
