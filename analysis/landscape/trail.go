@@ -60,7 +60,7 @@ func (h hiker) toHollow(t trail) trail {
 }
 
 // down extends a trail downhill under the given decay, until it rests, gets below the target or has used its steps.
-// A step that would cross a ridge is refused, so the new pieces are no higher than the trail's start and their own ends.
+// A step that would cross a ridge is refused, so no new piece rises above the highest stop so far.
 func (h hiker) down(t trail, lambda, target float64, steps int) trail {
 	n, lowest, highest := len(t.end()), math.Inf(1), h.energy(t[0], 0)
 	scale := continuation.Scale{Energy: h.unit, Large: 10, MaxStep: 1}
