@@ -36,8 +36,7 @@ func (l *Lab) kernel(ctx context.Context, t *toolchain, options kernelOptions) (
 	if err != nil {
 		return "", err
 	}
-	// No cell may need the network.
-	if err := l.step("go", t.command(ctx, "mod", "download")); err != nil {
+	if err := l.downloadModules(ctx, t); err != nil {
 		return "", err
 	}
 	commands, err := l.commandFolder(ctx, t)

@@ -152,6 +152,17 @@ func (l *Lab) compile(ctx context.Context, t *toolchain, packages ...string) err
 
 // compileLibrary compiles the packages that cells import, with any others, and says so if that is slow.
 func (l *Lab) compileLibrary(ctx context.Context, t *toolchain, others ...string) error {
-	defer time.AfterFunc(2*time.Second, func() { l.say("Compiling the library") }).Stop()
+	defer l.sayIfSlow("Compiling the library").Stop()
 	return l.compile(ctx, t, append(others, "./sumnet/...", "./analysis/...", "./notebooks/nb/...")...)
+}
+
+// downloadModules fills Go's module cache, so that no cell needs the network.
+func (l *Lab) downloadModules(ctx context.Context, t *toolchain) error {
+	defer l.sayIfSlow("Downloading the library's modules").Stop()
+	return l.step("go", t.command(ctx, "mod", "download"))
+}
+
+// sayIfSlow names a step that is mostly instant, unless the timer is stopped first.
+func (l *Lab) sayIfSlow(step string) *time.Timer {
+	return time.AfterFunc(2*time.Second, func() { l.say("%s", step) })
 }
