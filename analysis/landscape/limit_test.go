@@ -134,7 +134,7 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 }
 
 // A level path leads out of each of these minima. The way is laid under a decay of 1e-8,
-// so it may climb by what that decay costs at its start.
+// so from large weights it may climb by what that decay costs at its start.
 func TestLowestWayOutOfEveryFlatMinimumIsLevel(t *testing.T) {
 	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
 	census := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 1000, Seed: 1}))
@@ -146,7 +146,11 @@ func TestLowestWayOutOfEveryFlatMinimumIsLevel(t *testing.T) {
 	}
 	for _, end := range ends {
 		way, err := landscape.LowestWay(t.Context(), energy, end.X, landscape.ExploreSettings{})
-		if err != nil || way.Climb() > 2e-5+1e-8*floats.Dot(end.X, end.X) {
+		allowed := 2e-5
+		if floats.Norm(end.X, 2) > 2 {
+			allowed += 1e-8 * floats.Dot(end.X, end.X)
+		}
+		if err != nil || way.Climb() > allowed {
 			t.Errorf("from %v: the way climbs to %v, with the error %v", end.X, way.Height, err)
 		}
 	}
