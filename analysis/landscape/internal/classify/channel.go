@@ -2,6 +2,7 @@ package classify
 
 import (
 	"cmp"
+
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
@@ -35,7 +36,7 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 		}
 		return v
 	}
-	within := max(s.sameLimit, 10*law.error) // The estimate of the error is the best of several, and so is hopeful.
+	within := max(s.sameLimit, errorMargin*law.error)
 	v := verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
 		"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
 	v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within

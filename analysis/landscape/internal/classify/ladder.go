@@ -68,7 +68,7 @@ func (s *site) isRidge(fall float64) bool {
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
-	for _, known := s.lawOf(l); !known && len(l) < leastRungs+2; _, known = s.lawOf(l) {
+	for _, known := s.lawOf(l); !known && len(l) < leastRungs+3; _, known = s.lawOf(l) {
 		inner, _, arrived := s.solver.Along(l[0], 0.5, func(continuation.Point) bool { return true })
 		if !arrived || inner.Energy <= l[0].Energy {
 			break

@@ -1,6 +1,9 @@
 package classify
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	powerTerms = 4    // the most powers that are fitted at once
@@ -8,6 +11,9 @@ const (
 	steadyRate = 0.03 // a rate must agree with the last to this share, and that with the one before to twice as much
 	strayRate  = 0.25 // and no later one may miss them by more than this
 	slowDrift  = 0.85 // a rate is settling if each change is less than this share of the last
+
+	// The least of many errors is hopeful, so a reader is told this multiple of it.
+	errorMargin = 20
 )
 
 // A powerLaw says that the energy at a rung exceeds the limit by a constant times the held parameters to the −rate.
@@ -18,8 +24,12 @@ type powerLaw struct {
 }
 
 // fitPowerLaw reads a power law off the energies of a ladder. Near rungs have terms of higher order, and far ones have
-// rounding, so it takes the place where three estimates of the limit in a row agree best. It fails if the ladder is
-// short, if the rate never steadies, or if a later rung strays from that rate.
+// rounding, so it takes the estimate of the limit with the least error. It fails if the ladder is short,
+// if the rate never steadies, or if a later rung strays from that rate.
+//
+// An estimate's error is its distance from the two before it, and from the one that fits a power less. Where several
+// slow powers mix, all of these drift together, and may agree by luck. The rate then swings, so the error is
+// also at least the extrapolated fall times the square of that swing, over the rate.
 func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	rates := make([]float64, len(energies))
 	for k := 2; k < len(energies); k++ {
@@ -27,20 +37,18 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	}
 	drift := func(k int) float64 { return math.Abs(rates[k] - rates[k-1]) }
 	best.error = math.Inf(1)
-	for terms := 1; terms <= powerTerms; terms++ {
-		limits := shanks(energies, terms)
+	for terms := 2; terms <= powerTerms; terms++ {
+		limits, cruder := shanks(energies, terms), shanks(energies, terms-1)
 		for i := 2; i < len(limits); i++ {
-			k := i + 2*terms
-			law := powerLaw{limit: limits[i], rate: rates[k], rung: k}
-			law.error = remainder(limits[i-2], limits[i-1], limits[i])
-			if drift(k) > slowDrift*drift(k-1) || drift(k-1) > slowDrift*drift(k-2) {
-				// The rate is not settling, so a slower power may yet take over.
-				law.error = max(law.error, (energies[k]-law.limit)*max(drift(k), drift(k-1))/law.rate)
-			} else if drift(k) > 0 {
+			k, limit := i+2*terms, limits[i]
+			law, recent := powerLaw{limit: limit, rate: rates[k], rung: k}, rates[k-3:k+1]
+			swing := slices.Max(recent) - slices.Min(recent)
+			law.error = max(math.Abs(limit-limits[i-2]), math.Abs(limit-limits[i-1]), math.Abs(limit-cruder[i+2]),
+				math.Abs(energies[k]-limit)*swing*swing/law.rate)
+			if drift(k) < slowDrift*drift(k-1) {
 				law.rate = shanks(rates[k-2:k+1], 1)[0]
 			}
-			steady := law.rate > leastRate && max(drift(k), drift(k-1)/2) < steadyRate*law.rate
-			if steady && law.error < best.error {
+			if law.rate > leastRate && max(drift(k), drift(k-1)/2) < steadyRate*law.rate && law.error < best.error {
 				best, ok = law, true
 			}
 		}
@@ -48,16 +56,7 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	for _, later := range rates[best.rung:] {
 		ok = ok && math.Abs(later-best.rate) < strayRate*best.rate
 	}
-	return best, ok && len(energies) >= leastRungs
-}
-
-// remainder estimates how far the last of three estimates is from where they are heading.
-func remainder(a, b, c float64) float64 {
-	before, after := math.Abs(b-a), math.Abs(c-b)
-	if after < before/3 {
-		return max(after/2, before/50) // they converge fast, unless the last two agree by luck
-	}
-	return before + after
+	return best, ok
 }
 
 // shanks returns an estimate of the limit of a sequence from each run of 2·terms + 1 of its values. The estimate is
@@ -68,7 +67,9 @@ func shanks(sequence []float64, terms int) []float64 {
 	for range min(2*terms, len(sequence)) {
 		next := make([]float64, len(column)-1)
 		for i := range next {
-			next[i] = before[i+1] + 1/(column[i+1]-column[i])
+			if next[i] = before[i+1] + 1/(column[i+1]-column[i]); math.IsNaN(next[i]) {
+				next[i] = before[i+1] // Fewer terms were already exact.
+			}
 		}
 		before, column = column, next
 	}

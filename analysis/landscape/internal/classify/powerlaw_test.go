@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -24,6 +25,39 @@ func TestAPowerLawIsReadWithinItsStatedError(t *testing.T) {
 			t.Fatalf("got %+v, %v", law, ok)
 		}
 	})
+}
+
+// Aitken's method is exact here, so the higher orders divide by zero.
+func TestAPurePowerIsReadExactly(t *testing.T) {
+	law, ok := fitPowerLaw(ladderOf(leastRungs, func(v float64) float64 { return 3 + 100/v }))
+	if !ok || law.limit != 3 || law.rate != 1 || law.error != 0 {
+		t.Errorf("got %+v, %v", law, ok)
+	}
+}
+
+// On the 3-bit adder several slow powers mix. The estimates of the limit then drift, and stand still for a few rungs
+// where the drift turns. Wherever such a ladder is cut off, a limit that is called close must be so.
+func TestADriftingEstimateIsNotCalledClose(t *testing.T) {
+	rng, known, missed := rand.New(rand.NewPCG(3, 3)), 0, 0
+	for range 400 {
+		factors := []float64{1, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
+		energies := ladderOf(mostRungs, func(v float64) (energy float64) {
+			for k, factor := range factors {
+				energy += factor * math.Pow(v/100, -0.25-float64(k)/8)
+			}
+			return energy/10 + 1e-12*rng.NormFloat64()
+		})
+		for rungs := leastRungs; rungs <= mostRungs; rungs++ {
+			if law, ok := fitPowerLaw(energies[:rungs]); ok && law.error < 1e-5 {
+				if known++; math.Abs(law.limit) > max(errorMargin*law.error, 1e-6) {
+					missed++
+				}
+			}
+		}
+	}
+	if known < 1000 || missed > 0 {
+		t.Errorf("%d of %d limits are further from 0 than their stated errors", missed, known)
+	}
 }
 
 func TestOtherFallsHaveNoPowerLaw(t *testing.T) {
