@@ -60,7 +60,7 @@ func (s *site) checkBowl() *Verdict {
 	s.probe.Evaluate(sumnet.Gradient, points...)
 	for k, p := range points {
 		miss := floats.Distance(inZ(displaced(p.Gradient, -1, s.Gradient)), zs[k], 2)
-		if !(miss <= bowlMiss*radius) || s.length(displaced(p.X, -1, s.X)) > bowlReach {
+		if !(miss <= bowlMiss*radius) || s.distance(p.X, s.X) > bowlReach {
 			return verdict(Undecided, "the curvature is too weak or changes too fast to be trusted, "+
 				"as it does at a kink, and nothing lower was found")
 		}

@@ -106,11 +106,14 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 // the other tails outweigh all of them together. Otherwise easing the strongest should show a fall.
 func (s *site) easeGains(sat saturation) *Verdict {
 	var strongest tail
+	var last []float64
 	total, largest := 0.0, 0.0
 	for _, t := range sat.tails {
 		if s.isGain(t) {
-			_, sum := s.leadingGain(sat.tails, t, s.Resolution).minimise(0.2)
-			if total += 1 / sum; 1/sum > largest {
+			f := s.leadingGain(sat.tails, t, s.Resolution)
+			f.start = last // The programmes are convex, and their answers lie near each other.
+			change, sum := f.minimise(0.2)
+			if last, total = change, total+1/sum; 1/sum > largest {
 				strongest, largest = t, 1/sum
 			}
 		}
@@ -145,7 +148,7 @@ func (s *site) easeElsewhere(sat saturation, p *sumnet.Point, states []sumnet.Un
 // easeTo walks along the profile to an eased point, and returns a lower point if it meets one before any rise.
 func (s *site) easeTo(x []float64) *sumnet.Point {
 	from, to := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held)
-	if t := s.walk(from, to, s.length(displaced(x, -1, s.X)), 0.1); t.lower {
+	if t := s.walk(from, to, s.distance(x, s.X), 0.1); t.lower {
 		return t.end
 	}
 	return nil

@@ -2,7 +2,8 @@ package classify
 
 import (
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -14,6 +15,7 @@ import (
 type posynomial struct {
 	offsets []float64
 	slopes  []float64 // one row for each term
+	start   []float64 // where the search for its least value begins, if not at 0
 }
 
 // add adds the term exp(offset + p·m − q·n), where m and n are the margins of two tails after the change v.
@@ -32,6 +34,7 @@ func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01, MaxStep: 30},
 		func(_ sumnet.Order, points ...*sumnet.Point) { f.evaluate(points[0], shares) })
 	solver.Target, solver.Steps, v = math.Log(enough), 200, make([]float64, n)
+	copy(v, f.start)
 	p := solver.Correct(v, continuation.Holding(v, nil))
 	if !p.Converged && p.Energy >= solver.Target {
 		return p.X, 0
@@ -49,7 +52,7 @@ func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
 		}
 		shares[k] = offset
 	}
-	top, sum := slices.Max(shares), 0.0
+	top, sum := floats.Max(shares), 0.0
 	p.Gradient, p.Hessian = p.Gradient[:n], p.Hessian[:n*n]
 	clear(p.Gradient)
 	clear(p.Hessian)
@@ -79,7 +82,7 @@ func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
 // saturating returns a posynomial that is below 1 where every tail has more than the given margin.
 func saturating(tails []tail, least float64) *posynomial {
 	room := 2*len(tails) + 2 // Most callers add about as many terms again.
-	f := &posynomial{make([]float64, 0, room), make([]float64, 0, room*len(tails[0].direction))}
+	f := &posynomial{offsets: make([]float64, 0, room), slopes: make([]float64, 0, room*len(tails[0].direction))}
 	for _, t := range tails {
 		f.add(least, 0, t, 1, t)
 	}

@@ -13,7 +13,7 @@ const saddleReach = 1.0
 
 // isFar reports whether x is more than saddleReach from the site, both in sizes and in the parameters' own units.
 func (s *site) isFar(x []float64) bool {
-	return min(s.length(displaced(x, -1, s.X)), floats.Distance(x, s.X, 2)) > saddleReach
+	return min(s.distance(x, s.X), floats.Distance(x, s.X, 2)) > saddleReach
 }
 
 // leadsDown names a level site that has a way down: a saddle if that is at hand, and a plateau if it is far off.

@@ -43,12 +43,13 @@ type site struct {
 	least   []float64 // for each coordinate, the least curvature that counts
 
 	measured *noise
+	work     []float64 // for length and distance, which are called at every stop of a walk
 }
 
 // siteAt splits the coordinates at p into those along which the energy curves up, and the rest.
 func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
-	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n)}
+	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
 	s.unit = e.At(p, s.sizes)
 	s.slight = max(e.slight, slopeMargin*epsilon*s.unit)
 	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
@@ -169,9 +170,10 @@ func (s *site) fallsTo(kind string, lower *sumnet.Point, how string) *Verdict {
 }
 
 // length returns the length of a displacement, in sizes.
-func (s *site) length(v []float64) float64 {
-	return floats.Norm(floats.DivTo(make([]float64, len(v)), v, s.sizes), 2)
-}
+func (s *site) length(v []float64) float64 { return floats.Norm(floats.DivTo(s.work, v, s.sizes), 2) }
+
+// distance returns how far apart two points are, in sizes.
+func (s *site) distance(x, y []float64) float64 { return s.length(floats.SubTo(s.work, x, y)) }
 
 // newRand returns the same stream every time, so that a verdict depends on the point alone.
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }

@@ -36,7 +36,7 @@ type saturation struct {
 // their costs and its logarithm from their margins, so that a margin says how much the units downstream feel.
 func (s *site) saturationOf(g group, states []sumnet.UnitState, threshold float64) saturation {
 	sat, n := saturation{group: g}, len(g.params)
-	var all []tail
+	all := make([]tail, 0, len(g.units)*len(s.network.terms))
 	var basis [][]float64 // first of the changes that are forbidden, and then of the others too
 	signals := make([]float64, n)
 	extend := func(v []float64) {
@@ -68,7 +68,7 @@ func (s *site) saturationOf(g group, states []sumnet.UnitState, threshold float6
 	for k := 0; k < len(all) && len(basis) < n; k++ {
 		extend(s.network.signals(signals, states, g, all[k].unit, all[k].term))
 	}
-	sat.basis = basis[forbidden:]
+	sat.basis, sat.tails = basis[forbidden:], all[:0] // Each tail is read before its place is written.
 	for _, t := range all {
 		t.direction = make([]float64, len(sat.basis))
 		s.network.signals(signals, states, g, t.unit, t.term)

@@ -43,17 +43,24 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	for _, i := range last.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		room = min(room, max(first/100, last.Row(i)[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
 	}
+	var r continuation.Reduced // at the point that curvesUp saw last, which is mostly the next stop
+	var seen *sumnet.Point
+	var definite bool
+	curvesUp := func(p *sumnet.Point) bool {
+		if p != seen {
+			seen = p
+			r, definite = continuation.Reduce(p.Hessian, len(s.X), last.Free)
+		}
+		return definite
+	}
 	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
-		_, curvesUp := continuation.Reduce(next.Hessian, len(s.X), last.Free)
-
 		// A long stride to another level may have jumped a rise, so that is approached in short ones.
-		return curvesUp && s.length(displaced(next.X, -1, here.X)) <= 3*stride*length &&
+		return curvesUp(next.Point) && s.distance(next.X, here.X) <= 3*stride*length &&
 			(stride <= max(walked/8, first/20) || s.riseOnWalk(next.Point) == 0)
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		r, ok := continuation.Reduce(p.Hessian, len(s.X), last.Free)
-		if !ok {
+		if !curvesUp(p.Point) {
 			break
 		}
 		fading := 0.0 // the largest factor by which a pivot has fallen
@@ -61,7 +68,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 			fading = max(fading, last.Row(i)[i]/r.Row(i)[i])
 		}
 		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading)
-		rise, distance := s.riseOnWalk(p.Point), s.length(displaced(p.X, -1, s.X))
+		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
 		t.end, t.lower, walked, last = p.Point, rise < 0, share, r
 
 		// Once the profile has been level for long enough, only its energy is watched.
@@ -79,7 +86,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 
 // riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference.
 func (s *site) riseOnWalk(p *sumnet.Point) float64 {
-	if math.Abs(p.Energy-s.Energy) <= s.slight*min(1, s.length(displaced(p.X, -1, s.X))) {
+	if math.Abs(p.Energy-s.Energy) <= s.slight*min(1, s.distance(p.X, s.X)) {
 		return 0
 	}
 	return s.rise(p)
