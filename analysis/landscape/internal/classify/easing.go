@@ -113,7 +113,8 @@ func (s *site) easeGains(sat saturation) *Verdict {
 			f := s.leadingGain(sat.tails, t, s.Resolution)
 			f.start = last // The programmes are convex, and their answers lie near each other.
 			change, sum := f.minimise(0.2)
-			if last, total = change, total+1/sum; 1/sum > largest {
+			last = change
+			if total += 1 / sum; 1/sum > largest {
 				strongest, largest = t, 1/sum
 			}
 		}

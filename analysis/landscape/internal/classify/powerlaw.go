@@ -37,8 +37,10 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	}
 	drift := func(k int) float64 { return math.Abs(rates[k] - rates[k-1]) }
 	best.error = math.Inf(1)
+	limits := shanks(energies, 1)
 	for terms := 2; terms <= powerTerms; terms++ {
-		limits, cruder := shanks(energies, terms), shanks(energies, terms-1)
+		cruder := limits
+		limits = shanks(energies, terms)
 		for i := 2; i < len(limits); i++ {
 			k, limit := i+2*terms, limits[i]
 			law, recent := powerLaw{limit: limit, rate: rates[k], rung: k}, rates[k-3:k+1]
@@ -56,7 +58,7 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	for _, later := range rates[best.rung:] {
 		ok = ok && math.Abs(later-best.rate) < strayRate*best.rate
 	}
-	return best, ok
+	return best, ok && len(energies) >= leastRungs
 }
 
 // shanks returns an estimate of the limit of a sequence from each run of 2·terms + 1 of its values. The estimate is
