@@ -17,13 +17,13 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
 		return nil
 	}
-	steep := len(l) < leastRungs && linear.Largest(s.Gradient) > s.approaching
+	short := len(l) < leastRungs
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
 	l = s.extendInwards(l)
 	law, ok := s.lawOf(l)
 	if !ok || lost && len(l) < s.rungs {
-		if steep || !lost && len(l) < mostRungs {
-			return nil // It is an ordinary slope, or its falls died away faster than any power.
+		if short && (!lost || linear.Largest(s.Gradient) > s.approaching) {
+			return nil // Its falls died away faster than any power, or it is an ordinary slope.
 		}
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))

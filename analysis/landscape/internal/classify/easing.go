@@ -169,16 +169,16 @@ func (s *site) easeFree(sat saturation) (resisting []tail, v *Verdict) {
 		}
 		x := sat.changed(s.X, change)
 		p := s.solver.Correct(x, continuation.Holding(x, s.reduced.Held))
-		switch {
-		case p.Energy < s.Energy-s.level():
+		switch rise := s.rise(p.Point); {
+		case rise < 0:
 			if lower := s.easeTo(x); lower != nil {
 				return nil, s.fallsTo(Plateau, lower, "easing "+s.describe(t))
 			}
 			fallthrough
 		case !p.Converged || sum == 0:
 			v = verdict(Undecided, "the energy could not be followed while easing %s", s.describe(t))
-		case p.Energy > s.Energy+s.level():
-			tails[k].square = (p.Energy - s.Energy) * math.Exp(2*(t.margin+floats.Dot(t.direction, change)))
+		case rise > 0:
+			tails[k].square = rise * math.Exp(2*(t.margin+floats.Dot(t.direction, change)))
 			resisting = append(resisting, tails[k])
 		}
 	}

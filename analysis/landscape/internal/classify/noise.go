@@ -68,6 +68,16 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 	return n
 }
 
+// worstRounding estimates the error of a network's energy if all roundings add up. A nudge can miss that, as it leaves
+// the last bit of a saturated activity alone. Each residual r is computed as if each parameter x were off by ε·|x|,
+// and by Cauchy and Schwarz Σ|2r·∂r/∂x| ≤ √(2E·H), where H = 2Σ(∂r/∂x)² is about the curvature along x.
+func (c *Classifier) worstRounding(p *sumnet.Point) (sum float64) {
+	for i, x := range p.X {
+		sum += math.Abs(x) * math.Sqrt(2*math.Abs(p.Energy*p.Hessian[i*c.dim+i]))
+	}
+	return c.roundoff * sum
+}
+
 // slope returns a bound on the error of entry i of the reduced gradient.
 func (n *noise) slope(r continuation.Reduced, i int) float64 {
 	largest := 0.0

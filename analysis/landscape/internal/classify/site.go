@@ -156,7 +156,8 @@ func (s *site) level() float64 {
 
 // rise returns how far p is above the site, negative if it is below, and 0 if rounding at either could explain it.
 func (s *site) rise(p *sumnet.Point) float64 {
-	if rise := p.Energy - s.Energy; math.Abs(rise) > s.level() && math.Abs(rise) > s.noiseAt(p).energy {
+	rise := p.Energy - s.Energy
+	if math.Abs(rise) > max(s.level(), s.worstRounding(p)) && math.Abs(rise) > s.noiseAt(p).energy {
 		return rise
 	}
 	return 0
