@@ -13,6 +13,9 @@ import (
 // standardTolerance is the tolerance of a network whose energies are of order 1.
 const standardTolerance = 1e-8
 
+// shortStep is well below the width of a sigmoid, in sizes, and so below that of any rim which sigmoids can make.
+const shortStep = 0.25
+
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
 type Classifier struct {
 	knowledge
@@ -103,34 +106,29 @@ func (s *site) examine() *Verdict {
 		return v
 	}
 	if slope <= s.approaching {
-		if v := s.limit(floor); slope <= s.stationary || v.Limit != nil {
+		if v := s.limit(); slope <= s.stationary || v.Limit != nil {
 			return v
 		}
 	}
 	return verdict(NotStationary, "the gradient has an entry of size %.2g", slope)
 }
 
-// limit decides a site with a slight slope, by the lowest point around it.
-func (s *site) limit(floor continuation.Point) *Verdict {
-	if len(floor.Free) < len(s.X) { // It is no channel, so the parameters that press against the box come to rest.
-		s.solver.Target, s.solver.Budget = s.Energy-s.approachFall, s.budget
-		floor = s.solver.Correct(floor.X, continuation.Holding(floor.X, nil))
-		s.solver.Target = math.Inf(-1)
-	}
-	switch {
-	case floor.Energy < s.Energy-s.approachFall:
-		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
-	case s.Solves(floor.Energy):
+// limit decides a site with a slight slope, by where that leads in steps too short to jump a rim.
+func (s *site) limit() *Verdict {
+	slow := continuation.NewSolver(s.dim, s.Scale, s.probe.Evaluate)
+	slow.Scale.MaxStep, slow.Steps, slow.Target = shortStep, s.budget, s.Energy-s.approachFall
+	floor := slow.Correct(s.X, continuation.Holding(s.X, nil))
+	near := floor.Energy >= slow.Target
+	if near && s.Solves(floor.Energy) {
 		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(floor.Energy)
 	}
-	at := s.siteAt(floor.Point).polished()
-	if s.rise(floor.Point) < 0 && (at == nil || s.network.differs(s.X, at.X)) {
+	if !near || s.rise(floor.Point) < 0 && s.network.differs(s.X, floor.X) {
 		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
 	}
-	if at == nil {
-		return verdict(Undecided, "there is a slight slope, but following it gains no more than rounding")
+	if at := s.siteAt(floor.Point).polished(); at != nil {
+		return s.judgeBy(at)
 	}
-	return s.judgeBy(at)
+	return verdict(Undecided, "there is a slight slope, but following it leads neither away nor to a stationary point")
 }
 
 // judgeBy decides the site by the stationary point that it stands for. If a firm curvature has vanished on the way

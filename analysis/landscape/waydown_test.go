@@ -49,3 +49,22 @@ func TestAValleyThatEndsInRoundingIsNoPlateau(t *testing.T) {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// These weights are 5e-6 above a minimum at infinity. Close by, behind a rim, the energy is lower by 0.66,
+// and a Newton step along the floor can land there. H2 is saturated, so a small change to it keeps the limit.
+func TestAStepOverARimIsNoWayDown(t *testing.T) {
+	e, rng := ok(sumnet.NewEnergy(ok(ok(sumnet.Adder(3, sumnet.Tied)).Cut(2)))), rand.New(rand.NewPCG(5, 5))
+	for trial := range 20 {
+		x := []float64{
+			-2.85786967, -13.70395113, 0.23142944, 30.75898261, -32.79743033, 0.32409597, 3.13597446, 0.63154261, -22,
+			55.59668341, 0.93279815,
+		}
+		x[slices.Index(e.Params(), "H2.s0")] += 0.1 * rng.NormFloat64()
+		c := kindAt(t, e, x)
+		if c.Kind != landscape.MinimumAtInfinity {
+			t.Errorf("trial %d: got a %s: %s", trial, c.Kind, c.Reason)
+		} else if trial == 0 && refute(t, e, x, c, rng) != nil {
+			t.Errorf("%v is no minimum", x)
+		}
+	}
+}
