@@ -13,7 +13,7 @@ import (
 // standardTolerance is the tolerance of a network whose energies are of order 1.
 const standardTolerance = 1e-8
 
-// shortStep is well below the width of a sigmoid, in sizes, and so below that of any rim which sigmoids can make.
+// shortStep, in sizes, is well below the width of a sigmoid, and so of the rim around a minimum at infinity.
 const shortStep = 0.25
 
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
