@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/sumlab-go/sumlab"
 )
@@ -48,6 +50,22 @@ func TestAnotherGoBuildsTheToolsAgain(t *testing.T) {
 }
 
 // This Python is called "python", and like that of an Intel Mac it finds no wheels for the pinned versions.
+func TestOnlyASlowStepIsNamed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // The clock is simulated.
+		var log strings.Builder
+		l := &Lab{log: &log}
+		for step, lasts := range map[string]time.Duration{"Quick": time.Second, "Slow": time.Minute} {
+			notice := l.sayIfSlow(step)
+			time.Sleep(lasts)
+			notice.Stop()
+		}
+		time.Sleep(time.Hour)
+		if synctest.Wait(); log.String() != "Slow\n" {
+			t.Errorf("the lab said %q", log.String())
+		}
+	})
+}
+
 func TestPipFallsBackFromThePins(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}
 	bin := t.TempDir()
