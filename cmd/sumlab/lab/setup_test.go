@@ -49,7 +49,6 @@ func TestAnotherGoBuildsTheToolsAgain(t *testing.T) {
 	}
 }
 
-// This Python is called "python", and like that of an Intel Mac it finds no wheels for the pinned versions.
 func TestOnlyASlowStepIsNamed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // The clock is simulated.
 		var log strings.Builder
@@ -66,6 +65,7 @@ func TestOnlyASlowStepIsNamed(t *testing.T) {
 	})
 }
 
+// This Python is called "python", and like that of an Intel Mac it finds no wheels for the pinned versions.
 func TestPipFallsBackFromThePins(t *testing.T) {
 	l := &Lab{cache: t.TempDir(), log: io.Discard}
 	bin := t.TempDir()
