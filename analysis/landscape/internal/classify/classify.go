@@ -13,9 +13,6 @@ import (
 // standardTolerance is the tolerance of a network whose energies are of order 1.
 const standardTolerance = 1e-8
 
-// shortStep, in sizes, is well below the width of a sigmoid, and so of the rim around a minimum at infinity.
-const shortStep = 0.25
-
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
 type Classifier struct {
 	knowledge
@@ -116,16 +113,16 @@ func (s *site) examine() *Verdict {
 // limit decides a site with a slight slope, by where that leads in steps too short to jump a rim.
 func (s *site) limit() *Verdict {
 	slow := continuation.NewSolver(s.dim, s.Scale, s.probe.Evaluate)
-	slow.Scale.MaxStep, slow.Steps, slow.Target = shortStep, s.budget, s.Energy-s.approachFall
-	floor := slow.Correct(s.X, continuation.Holding(s.X, nil))
-	near := floor.Energy >= slow.Target
-	if near && s.Solves(floor.Energy) {
-		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(floor.Energy)
+	slow.Scale.MaxStep, slow.Steps, slow.Target = s.approachStep, s.budget, s.Energy-s.approachFall
+	end := slow.Correct(s.X, continuation.Holding(s.X, nil))
+	fell := end.Energy < slow.Target
+	if !fell && s.Solves(end.Energy) {
+		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(end.Energy)
 	}
-	if !near || s.rise(floor.Point) < 0 && s.network.differs(s.X, floor.X) {
-		return s.fallsTo(Plateau, floor.Point, "following the slight slope")
+	if fell || s.rise(end.Point) < 0 && s.network.differs(s.X, end.X) {
+		return s.fallsTo(Plateau, end.Point, "following the slight slope")
 	}
-	if at := s.siteAt(floor.Point).polished(); at != nil {
+	if at := s.siteAt(end.Point).polished(); at != nil {
 		return s.judgeBy(at)
 	}
 	return verdict(Undecided, "there is a slight slope, but following it leads neither away nor to a stationary point")

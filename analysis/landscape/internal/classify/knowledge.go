@@ -16,6 +16,7 @@ type knowledge struct {
 	stationary   float64 // a point with less slope is taken for stationary
 	approaching  float64 // with less than this, it may stand for a limit at infinity
 	approachFall float64 // provided that the limit is no further below it than this
+	approachStep float64 // the longest step on the way there
 	nearSaddle   float64 // within this distance of a saddle, a point is taken for the saddle
 	slight       float64 // a profile with less slope is level
 
@@ -58,6 +59,9 @@ func networkOf(energy float64, n *network) knowledge {
 
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.
 	k.stationary, k.approaching, k.approachFall, k.nearSaddle = 1e-5*energy, 1e-2*energy, 1e-4*energy, 1e-2
+
+	// This is well below the width of a sigmoid, and so of the rim around a minimum at infinity.
+	k.approachStep = 0.25
 
 	// Where all weights are small, curvatures of 1e-9 are common. They are too weak to follow in floating point.
 	k.slight = 1e-10 * energy
