@@ -92,6 +92,27 @@ func TestValleysThatAreNoChannels(t *testing.T) {
 	}
 }
 
+// From one section of these valleys to the next, the corrector can land in another valley that is far lower. Its limit
+// is not theirs. The falls shrink to a quarter or a half, so the first valley's limit is 0.91 and the second's 2.4237.
+func TestAChannelDoesNotGetTheLimitOfAnother(t *testing.T) {
+	for tying, x := range map[sumnet.Tying][]float64{sumnet.Tied: {
+		-4.485910177462433, 3.81466284942105, 7.6068985262812365, 4.628233057851944, 16.380770931029126,
+		-19.12374022559141, 39.25865688188103, 34.24917217702903, 326.8823065667996, -8.709338714546938,
+		7.128111202932036, 18.575292515349606, 37.18672544858828, 324.6492290422559,
+	}, sumnet.Untied: {
+		-5.219151637395687, 42.724133845971515, -1.5222071975803677, -1.8025086053577726, -34.28472816758317,
+		45.96226856285098, -4.393071343875495, 437.19328010912596, -441.63514984728494, -4.975830417643727,
+		1139.2121241127527, -1144.1879709952652, -2.10066795946699, 1.7998550673653737, 3.891563370554188,
+		3.2742397495771742, -6.63839849345052, -7.0773241038570545, 1.395283495135718,
+	}} {
+		limit := map[sumnet.Tying]float64{sumnet.Tied: 0.91, sumnet.Untied: 2.4237}[tying]
+		c := kindAt(t, ok(sumnet.NewEnergy(ok(sumnet.Adder(2, tying)))), x)
+		if c.Kind == landscape.Channel && math.Abs(c.Energy-limit) > 1e-4 {
+			t.Errorf("%v, but the limit is %v", c.Reason, limit)
+		}
+	}
+}
+
 // Two units with opposite, growing output weights and nearly equal thresholds make the derivative of one unit.
 // The data is that derivative, and a pair of rows that contradict each other and so cost 2·0.1² at best.
 func TestTwoUnitsThatMerge(t *testing.T) {

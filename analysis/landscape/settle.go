@@ -20,7 +20,7 @@ func settle(p *descent.Probe, scale continuation.Scale, end descent.End) descent
 	section := solver.Floor(solver.At(end.X))
 	solver.Budget = end.Steps
 	small := func(i int) bool { return math.Abs(section.X[i]) < plainChannel }
-	noHigher := func(to continuation.Point) bool { return to.Energy <= section.Energy+scale.Resolution }
+	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+scale.Resolution }
 	for arrived := section.Converged; arrived && slices.ContainsFunc(section.Held(), small); {
 		section, _, arrived = solver.Along(section, 2, noHigher)
 	}

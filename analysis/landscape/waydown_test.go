@@ -1,6 +1,7 @@
 package landscape_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -65,6 +66,48 @@ func TestAStepOverARimIsNoWayDown(t *testing.T) {
 			t.Errorf("trial %d: got a %s: %s", trial, c.Kind, c.Reason)
 		} else if trial == 0 && refute(t, e, x, c, rng) != nil {
 			t.Errorf("%v is no minimum", x)
+		}
+	}
+}
+
+// This channel is a ridge nearer the origin. From far out only a few of its falls can be seen, so it is followed
+// inwards too. What is found there lies behind a climb, and says nothing against the channel.
+func TestARidgeFurtherUpAChannelIsNoWayDown(t *testing.T) {
+	for k, y := range map[int]float64{4: 240, 6: 17} {
+		s := surfaceOf(3, func(p []node) node {
+			valley := add(power(p[0], k), square(plus(mul(p[0], p[1]), -1)))
+			return plus(add(valley, mul(square(p[2]), plus(times(p[0], -0.7*y), 1))), 1)
+		})
+		if c := kindAt(t, s, []float64{1 / y, y, 0}); c.Kind != landscape.Channel || math.Abs(c.Energy-1) > 1e-10 {
+			t.Errorf("with the power %d, got a %s: %s", k, c.Kind, c.Reason)
+		}
+	}
+}
+
+// Every point of a channel has lower ones down its slope. So a slight slope makes a plateau only where a channel has
+// been ruled out. Here it has not: rounding hides the first valley after a few sections, and the floors
+// of the others take more steps to find than the classifier spends.
+func TestAChannelThatIsNotRecognisedIsNoPlateau(t *testing.T) {
+	for _, p := range []struct {
+		energy *sumnet.Energy
+		x      []float64
+	}{{ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied)), sumnet.Delta(0.001))), []float64{
+		-5.0796401718434705, -6.215076267372161, -12.430152534140536, -14.77522408602123, -36.262838401049244,
+		-479.8845197994171, -959.7767218628178, 588.8903848926767, -7340.881452149637, -1.4832752185317855,
+		-12.372566038192552, -22.649879915168814, -472.8809205896647, -6.920878894486956,
+	}}, {ok(sumnet.NewEnergy(ok(sumnet.SpareAdder.Network(2)))), []float64{
+		22, 0.04382607149739341, -19.803689952373844, 8.422809401227225, -0.00012559081397047695, -147.57011052831518,
+		205.85682762092395, 147.4884620894333, -400.96135209024686, -801.9227360243889, 11.971720973168795,
+		4.525291484508672, -8.875555850823918, 4.612906220100533, 0.9852929125830389, -19.737950845101448,
+		12.675293041143203, 58.15838580039646, -787.6910383062711, -2.1340616196483344,
+	}}, {ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Untied)))), []float64{
+		-11.499970314608891, -11.499668709376643, -29.003018262681394, -29.00286169383172, -57.76754726159414,
+		-57.767547261594146, -2538.5973138623003, -2538.2145083347505, -5076.914700246073, 8.344169742961254,
+		8.344169742961254, 16.688339485922967, -8.34378084652149, -5.100078170889945, -11.4963573724287, -88,
+		-5074.66605098009, 14.664442238876282, -2.1190615859504844,
+	}}} {
+		if c := kindAt(t, p.energy, p.x); c.Kind != landscape.Channel && c.Kind != landscape.Undecided {
+			t.Errorf("at the energy %.7g, got a %s: %s", c.Energy, c.Kind, c.Reason)
 		}
 	}
 }

@@ -10,6 +10,10 @@ import (
 // channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.
 // It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
 func (s *site) channel(floor continuation.Point) *Verdict {
+	slope := linear.Largest(s.Gradient)
+	if !floor.Converged && slope <= s.stationary {
+		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found")
+	}
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
 		return nil
 	}
@@ -17,18 +21,17 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
 		return nil
 	}
-	short := len(l) < leastRungs
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
-	l = s.extendInwards(l)
+	ahead, l := l, s.extendInwards(l)
 	law, ok := s.lawOf(l)
 	if !ok || lost && len(l) < s.rungs {
-		if short && (!lost || linear.Largest(s.Gradient) > s.approaching) {
-			return nil // Its falls died away faster than any power, or it is an ordinary slope.
+		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
+			return nil // The valley is level, or it is an ordinary slope.
 		}
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
 	}
-	if across := s.across(l); !across.isMinimum() {
+	if across := s.across(ahead); !across.isMinimum() {
 		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
 			law.limit, across.Reason)
 		if v.Lower = across.Lower; v.Lower != nil {
@@ -43,10 +46,10 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	return v
 }
 
-// across judges a valley's sections. Far ones are stiff, and their rounding hides weak curvatures, so the evidence
-// comes from a near one. But the cost of a saturated tail may change its sign further out, so the last is eased too.
+// across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the
+// evidence comes from a near one. But a tail's cost may change its sign further out, so the last is eased too.
 func (s *site) across(l ladder) *Verdict {
-	if near := s.section(l[1]).polished(); near != nil {
+	if near := s.section(l[min(1, len(l)-1)]).polished(); near != nil {
 		v := near.judge()
 		if !v.isMinimum() || !s.orderOne {
 			return v

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
@@ -35,7 +37,9 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	for fall := 0.0; len(l) < mostRungs; {
 		last := l[len(l)-1]
 		s.solver.Noise = here.noise().energy
-		next, highest, arrived := s.solver.Along(last, 2, func(p continuation.Point) bool { return here.rise(p.Point) <= 0 })
+		next, highest, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
+			return here.rise(to.Point) <= 0 && here.isOneValley(from, to)
+		})
 		if here.rise(highest.Point) > 0 {
 			return nil, false
 		}
@@ -60,6 +64,14 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	return l, false
 }
 
+// isOneValley reports whether the slopes at the ends of a stride explain its change of energy, to a factor of 2.
+// By the mean value theorem they do for a short stride along one valley, but not if the corrector jumps to another.
+func (s *site) isOneValley(from, to continuation.Point) bool {
+	chord := displaced(to.X, -1, from.X)
+	tangent := max(math.Abs(floats.Dot(from.Gradient, chord)), math.Abs(floats.Dot(to.Gradient, chord)))
+	return math.Abs(to.Energy-from.Energy) <= 2*tangent+visibleFall*s.level()
+}
+
 // isRidge reports whether a section curves down by more than its valley falls.
 func (s *site) isRidge(fall float64) bool {
 	curvature, _ := s.lowestCurvature()
@@ -69,11 +81,11 @@ func (s *site) isRidge(fall float64) bool {
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
 	for _, known := s.lawOf(l); !known && len(l) < leastRungs+3; _, known = s.lawOf(l) {
-		inner, _, arrived := s.solver.Along(l[0], 0.5, func(continuation.Point) bool { return true })
+		inner, _, arrived := s.solver.Along(l[0], 0.5, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}
-		l = slices.Insert(l, 0, inner)
+		l = append(ladder{inner}, l...)
 	}
 	return l
 }

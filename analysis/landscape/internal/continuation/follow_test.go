@@ -54,6 +54,19 @@ func TestFollowStopsOnANarrowDam(t *testing.T) {
 	}
 }
 
+// Towards the origin x grows back, past any bound that it had further out.
+func TestAlongStaysOnTheFloorInwards(t *testing.T) {
+	solver := valley(continuation.Scale{Large: 1}, 0)
+	section := solver.Floor(solver.At([]float64{0.01, 100}))
+	for _, y := range []float64{55, 27.5, 13.75, 6.875} {
+		var arrived bool
+		section, _, arrived = solver.Along(section, 0.5, func(_, _ continuation.Point) bool { return true })
+		if !arrived || math.Abs(section.Energy*(1+y*y)-1) > 1e-9 {
+			t.Fatalf("at y = %v, got the energy %v at %v", y, section.Energy, section.X)
+		}
+	}
+}
+
 // randomBowl draws a positive definite matrix, and a vector.
 func randomBowl(t *rapid.T) (*mat.SymDense, []float64) {
 	n, entry := rapid.IntRange(2, 6).Draw(t, "n"), rapid.Float64Range(-2, 2)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -24,17 +26,19 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 }
 
 // Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the
-// factor and those of the others keep out of their way. A stride must end at a point that is acceptable.
+// factor and those of the others keep out of their way. A stride from a to b is shortened until it is accepted.
 // Along returns the last stop and the highest, and reports whether it got all the way.
-func (s *Solver) Along(from Point, factor float64, acceptable func(Point) bool) (last, highest Point, arrived bool) {
+func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool) (last, highest Point, arrived bool) {
 	bounds := slices.Clone(from.Box.Upper)
-	for i := range bounds {
-		if factor > 1 || !slices.Contains(from.Free, i) {
-			bounds[i] *= factor
+	if factor < 1 { // No new coordinate runs away inwards, but one that vanishes along the valley grows back.
+		for _, i := range from.Free {
+			bounds[i] = math.Inf(1)
 		}
+		from.Box = Within(bounds)
 	}
+	floats.Scale(factor, bounds)
 	last, highest = from, from
-	pace := Pace{First: 0.3, Least: 0.01, Accept: func(_, to Point, _ float64) bool { return acceptable(to) }}
+	pace := Pace{First: 0.3, Least: 0.01, Accept: func(a, b Point, _ float64) bool { return accept(a, b) }}
 	for share, p := range s.Follow(from, Within(bounds), pace) {
 		if last, arrived = p, share == 1; p.Energy > highest.Energy {
 			highest = p
