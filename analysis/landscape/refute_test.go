@@ -2,25 +2,22 @@ package landscape_test
 
 import (
 	"flag"
-	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
-	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // The refuter is slow and blind, and shares no code with the classifier. It attacks a claimed minimum or channel with
 // many random probes, and has the last word on each in 200-bit arithmetic.
-// It attacks a saddle or a plateau by its way down.
+// It attacks a saddle or a plateau by its way down, in refuteway_test.go.
 
 // refute returns a point near x whose energy is below the claimed one, or nil if it finds none.
 func refute(t *testing.T, e *sumnet.Energy, x []float64, c landscape.Classification, rng *rand.Rand) []float64 {
@@ -55,37 +52,9 @@ func refute(t *testing.T, e *sumnet.Energy, x []float64, c landscape.Classificat
 	return nil
 }
 
-// refuteWayDown returns what is wrong with the claim that a lower point is reached from x without climbing, or "".
-//
-// The way may bend, so it looks in a tube around the straight line. Every way within the tube crosses each
-// of its sections, and so climbs at least to the lowest point of that section.
-func refuteWayDown(t *testing.T, e *sumnet.Energy, x, lower []float64) string {
-	start := preciseEnergy(e, x)
-	if preciseEnergy(e, lower).Cmp(start) >= 0 {
-		return "it is not lower"
-	}
-	if _, err := proof.Flat(e, x); err == nil {
-		return "intervals prove a flat minimum there"
-	}
-	line := floats.SubTo(make([]float64, len(x)), lower, x)
-	radius, length := make([]float64, len(x)), floats.Norm(line, math.Inf(1))
-	for i, change := range line {
-		radius[i] = math.Abs(change)/2 + min(length, 1)/2
-	}
-	radius[slices.IndexFunc(line, func(change float64) bool { return math.Abs(change) == length })] = 0
-	height, _ := start.Float64()
-	for _, share := range []float64{0.03, 0.1, 0.25, 0.5, 0.75, 0.9} {
-		section := boxed{e, floats.AddScaledTo(make([]float64, len(x)), x, share, line), radius}
-		if end := ok(descent.Descend(t.Context(), section, make([]float64, len(x))))[0]; end.Energy > height+1e-8 {
-			return fmt.Sprintf("at %v of the way it climbs by %.2g", share, end.Energy-height)
-		}
-	}
-	return ""
-}
-
 // lowestInBox descends from random points near x, and never lets a parameter stray further than the radius.
 func lowestInBox(t *testing.T, e *sumnet.Energy, x []float64, radius float64, rng *rand.Rand) (lowest [][]float64) {
-	starts, box := make([][]float64, 4), boxed{e, x, slices.Repeat([]float64{radius}, len(x))}
+	starts, box := make([][]float64, 4), boxed{e, x, radius}
 	for i := range starts {
 		for range x {
 			starts[i] = append(starts[i], rng.NormFloat64())
@@ -101,7 +70,7 @@ func lowestInBox(t *testing.T, e *sumnet.Energy, x []float64, radius float64, rn
 type boxed struct {
 	energy *sumnet.Energy
 	centre []float64
-	radius []float64
+	radius float64
 }
 
 func (b boxed) Params() []string { return b.energy.Params() }
@@ -112,7 +81,7 @@ func (b boxed) MaxStep() float64 { return 1 }
 func (b boxed) place(z []float64) []float64 {
 	x := slices.Clone(b.centre)
 	for i := range x {
-		x[i] += b.radius[i] * math.Sin(z[i])
+		x[i] += b.radius * math.Sin(z[i])
 	}
 	return x
 }
@@ -126,12 +95,12 @@ func (b boxed) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
 	for k, p := range points {
 		p.Energy, p.Gradient, p.Hessian = inner[k].Energy, inner[k].Gradient, inner[k].Hessian
 		for i, z := range p.X {
-			slope := b.radius[i] * math.Cos(z)
+			slope := b.radius * math.Cos(z)
 			for j := range n {
 				p.Hessian[i*n+j] *= slope
 				p.Hessian[j*n+i] *= slope
 			}
-			p.Hessian[i*n+i] -= b.radius[i] * math.Sin(z) * p.Gradient[i]
+			p.Hessian[i*n+i] -= b.radius * math.Sin(z) * p.Gradient[i]
 			p.Gradient[i] *= slope
 		}
 	}
@@ -237,18 +206,6 @@ func TestTheRefuterRefutesFalseMinima(t *testing.T) {
 	}
 }
 
-func TestTheRefuterRefutesFalseWaysDown(t *testing.T) {
-	e, l := figure1[sumnet.Patterns], math.Log(9)
-	trap, solution := falseMinima(t)["an idle unit"].x[:9], []float64{2 * l, -4 * l, 40, 20, 2 * l, 20, l, 70, 30}
-	for want, way := range map[string][2][]float64{
-		"climbs": {trap, solution}, "not lower": {solution, trap}, "flat minimum": {{0, 2, 0, 1, -2, 1, 0, 2, 2}, solution},
-	} {
-		if got := refuteWayDown(t, e, way[0], way[1]); !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
 var refuted = flag.Int("refute", 100, "how many starts of each network the refuter checks")
 
 func TestNoVerdictIsRefuted(t *testing.T) {
@@ -268,6 +225,8 @@ func TestNoVerdictIsRefuted(t *testing.T) {
 		"bit 2 of 3":        ok(sumnet.NewEnergy(ok(adder(3, sumnet.Tied).Cut(2)))),
 		"ripple-carry":      ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(2)))),
 		"whole 2-bit adder": ok(sumnet.NewEnergy(adder(2, sumnet.Tied))),
+		"untied adder":      ok(sumnet.NewEnergy(adder(2, sumnet.Untied))),
+		"spare adder":       ok(sumnet.NewEnergy(ok(sumnet.SpareAdder.Network(2)))),
 	} {
 		t.Run(name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(9, 9))
@@ -282,9 +241,10 @@ func TestNoVerdictIsRefuted(t *testing.T) {
 				}
 				attacks[end.Group]++
 				total++
-				c := ok(landscape.Classify(t.Context(), e, end.X))
+				w := &watched{Energy: e}
+				c := ok(landscape.Classify(t.Context(), w, end.X))
 				if c.WayDown != nil {
-					if fault := refuteWayDown(t, e, end.X, c.WayDown.X); fault != "" {
+					if fault := refuteWayDown(e, end.X, c.WayDown.X, w.seen); fault != "" {
 						t.Errorf("start %d ends in a %s at %v, since %s, but %s", i, c.Kind, end.X, c.Reason, fault)
 					}
 				} else if lower := refute(t, e, end.X, c, rng); lower != nil {

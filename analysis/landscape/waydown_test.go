@@ -51,8 +51,8 @@ func TestAValleyThatEndsInRoundingIsNoPlateau(t *testing.T) {
 	}
 }
 
-// These weights are 5e-6 above a minimum at infinity. Close by, behind a rim, the energy is lower by 0.66,
-// and a Newton step along the floor can land there. H2 is saturated, so a small change to it keeps the limit.
+// These weights are 5e-6 above a minimum at infinity. Past the edge of its floor the energy is lower by 0.66,
+// and a long Newton step can land there. H2 is saturated, so a small change to it keeps the limit.
 func TestAStepOverARimIsNoWayDown(t *testing.T) {
 	e, rng := ok(sumnet.NewEnergy(ok(ok(sumnet.Adder(3, sumnet.Tied)).Cut(2)))), rand.New(rand.NewPCG(5, 5))
 	for trial := range 20 {
