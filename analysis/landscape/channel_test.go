@@ -113,6 +113,20 @@ func TestAChannelDoesNotGetTheLimitOfAnother(t *testing.T) {
 	}
 }
 
+// Further out, this valley of the 3-bit adder spills into one that is lower by 0.02. Up to there it has a power law.
+func TestAValleyThatSpillsIsNoChannel(t *testing.T) {
+	c := kindAt(t, ok(sumnet.NewEnergy(ok(sumnet.Adder(3, sumnet.Tied)))), []float64{
+		-21.307806710277994, 0.05707536190803372, 8.632511495763154, -33.579080542245855, -64.67411200352547,
+		-136.8207913498868, -421.8363758326682, -843.6727534790695, -1128.1246983266947, 2257.0574411743232,
+		-8.77050417925078, 163.08029025720003, 326.16058164433525, 306.38500169466846, -4.394450892602697,
+		-21.286971897722633, 8.616846831311829, -253.90674591872246, -841.4756113684987, -1.7248732105852866,
+		487.10240095785326, -2.197226308859235,
+	})
+	if c.Kind == landscape.Channel {
+		t.Error(c.Reason)
+	}
+}
+
 // Two units with opposite, growing output weights and nearly equal thresholds make the derivative of one unit.
 // The data is that derivative, and a pair of rows that contradict each other and so cost 2·0.1² at best.
 func TestTwoUnitsThatMerge(t *testing.T) {

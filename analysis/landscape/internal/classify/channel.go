@@ -17,14 +17,15 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
 		return nil
 	}
-	l, lost := s.climb(floor)
+	l, lost, lowest := s.climb(floor)
 	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
 		return nil
 	}
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
 	ahead, l := l, s.extendInwards(l)
 	law, ok := s.lawOf(l)
-	if !ok || lost && len(l) < s.rungs {
+	within := max(s.sameLimit, errorMargin*law.error)
+	if !ok || lost && len(l) < s.rungs || lowest < law.limit-within-s.level() {
 		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
 			return nil // The valley is level, or it is an ordinary slope.
 		}
@@ -39,7 +40,6 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 		}
 		return v
 	}
-	within := max(s.sameLimit, errorMargin*law.error)
 	v := verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
 		"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
 	v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within

@@ -32,16 +32,18 @@ func (e examiner) section(rung continuation.Point) *site {
 
 // climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost.
 // It returns nil if the valley rises, comes to rest, bends down again or turns into a ridge.
-func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
-	l, here := ladder{floor}, s.section(floor)
+// It also returns the lowest energy at which a stride landed, which shows where the valley may spill into another.
+func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest float64) {
+	l, lowest, here := ladder{floor}, floor.Energy, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
 		last := l[len(l)-1]
 		s.solver.Noise = here.noise().energy
 		next, highest, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
+			lowest = min(lowest, to.Energy)
 			return here.rise(to.Point) <= 0 && here.isOneValley(from, to)
 		})
 		if here.rise(highest.Point) > 0 {
-			return nil, false
+			return nil, false, lowest
 		}
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
@@ -50,18 +52,18 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/20)
 		switch {
 		case !arrived || unseen:
-			return l, true
+			return l, true, lowest
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
-			return l, false
+			return l, false, lowest
 		case drop <= noise || len(next.Free) == len(s.X) || len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
-			return nil, false
+			return nil, false, lowest
 		}
 		l, here, fall = append(l, next), there, drop
 		if law, known := s.lawOf(l); known && len(l) >= s.rungs && law.error < max(s.sameLimit/100, noise) {
 			break
 		}
 	}
-	return l, false
+	return l, false, lowest
 }
 
 // isOneValley reports whether the slopes at the ends of a stride explain its change of energy, to a factor of 2.
