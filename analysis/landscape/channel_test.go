@@ -127,6 +127,18 @@ func TestAValleyThatSpillsIsNoChannel(t *testing.T) {
 	}
 }
 
+// This valley of Figure 1 is slow to follow, so its law needs sections nearer the origin. One weight presses against
+// its bound in the first section only. To halve that weight with the runaway one would lead out of the valley.
+func TestOnlyRunawayWeightsAreTakenInwards(t *testing.T) {
+	c := kindAt(t, figure1[sumnet.Patterns], []float64{
+		302.8778765673868, 4699.681123311265, -0.2623273248476477, 0.0036783417890679693, -1441.6347519832614,
+		11.76893960643631, 1464.8865141026133, -0.4773673776537975, -5.829641626323977,
+	})
+	if c.Kind != landscape.Channel || math.Abs(c.Rate-1) > 0.01 {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	}
+}
+
 // Two units with opposite, growing output weights and nearly equal thresholds make the derivative of one unit.
 // The data is that derivative, and a pair of rows that contradict each other and so cost 2·0.1² at best.
 func TestTwoUnitsThatMerge(t *testing.T) {

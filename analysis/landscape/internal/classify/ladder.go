@@ -83,7 +83,9 @@ func (s *site) isRidge(fall float64) bool {
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
 	for _, known := s.lawOf(l); !known && len(l) < leastRungs+3; _, known = s.lawOf(l) {
-		inner, _, arrived := s.solver.Along(l[0], 0.5, s.isOneValley)
+		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
+		from.Free = slices.Compact(slices.Sorted(slices.Values(slices.Concat(from.Free, l[min(1, len(l)-1)].Free))))
+		inner, _, arrived := s.solver.Along(from, 0.5, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}
