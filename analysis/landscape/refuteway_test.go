@@ -28,11 +28,12 @@ func refuteWayDown(e *sumnet.Energy, x, lower []float64, hints [][]float64) stri
 	}
 	b := &basin{energy: e, work: 50_000, tried: map[int]bool{}}
 	b.height = b.at(x, sumnet.Value).Energy + 1e-8
-	for _, place := range slices.Concat([][]float64{x}, hints, [][]float64{lower}) {
+	for _, place := range slices.Concat([][]float64{x}, hints) {
 		if p := b.at(place, sumnet.Value); p.Energy <= b.height {
 			b.stops = append(b.stops, p)
 		}
 	}
+	b.stops = append(b.stops, b.at(lower, sumnet.Value))
 	if !b.reaches(len(b.stops) - 1) {
 		return "every way that was tried climbs"
 	}

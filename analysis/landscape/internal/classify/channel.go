@@ -49,7 +49,7 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the
 // evidence comes from a near one. But a tail's cost may change its sign further out, so the last is eased too.
 func (s *site) across(l ladder) *Verdict {
-	if near := s.section(l[min(1, len(l)-1)]).polished(); near != nil {
+	if near := s.section(l.second()).polished(); near != nil {
 		v := near.judge()
 		if !v.isMinimum() || !s.orderOne {
 			return v

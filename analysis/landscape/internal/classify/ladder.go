@@ -24,6 +24,9 @@ const (
 // A ladder is a series of sections of a valley. Each is the lowest point in a box twice as large as the last.
 type ladder []continuation.Point
 
+// second returns the rung after the first, or the first if there is no other.
+func (l ladder) second() continuation.Point { return l[min(1, len(l)-1)] }
+
 // section returns the site of a rung, with the runaway parameters fixed as well.
 func (e examiner) section(rung continuation.Point) *site {
 	e.fixed = slices.Concat(e.fixed, rung.Held())
@@ -84,7 +87,9 @@ func (s *site) isRidge(fall float64) bool {
 func (s *site) extendInwards(l ladder) ladder {
 	for _, known := s.lawOf(l); !known && len(l) < leastRungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
-		from.Free = slices.Compact(slices.Sorted(slices.Values(slices.Concat(from.Free, l[min(1, len(l)-1)].Free))))
+		free := slices.Concat(from.Free, l.second().Free)
+		slices.Sort(free)
+		from.Free = slices.Compact(free)
 		inner, _, arrived := s.solver.Along(from, 0.5, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
