@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -122,8 +123,8 @@ func TestAValleyThatSpillsIsNoChannel(t *testing.T) {
 		-21.286971897722633, 8.616846831311829, -253.90674591872246, -841.4756113684987, -1.7248732105852866,
 		487.10240095785326, -2.197226308859235,
 	})
-	if c.Kind == landscape.Channel {
-		t.Error(c.Reason)
+	if c.Kind != landscape.Undecided || !strings.Contains(c.Reason, "landed lower") {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
 

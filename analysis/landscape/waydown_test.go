@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -109,5 +110,23 @@ func TestAChannelThatIsNotRecognisedIsNoPlateau(t *testing.T) {
 		if c := kindAt(t, p.energy, p.x); c.Kind != landscape.Channel && c.Kind != landscape.Undecided {
 			t.Errorf("at the energy %.7g, got a %s: %s", c.Energy, c.Kind, c.Reason)
 		}
+	}
+}
+
+// A third of the ends in the adder's lowest channel have H1 more saturated than is best. Easing it is a way down, but
+// changes the limit by only 2e-8, so these ends are in the same channel as the others.
+func TestAWayDownToTheSameLimitIsNoWayOutOfAChannel(t *testing.T) {
+	const limit = 0.0286073211066 // computed at 80 digits
+	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied)), sumnet.Classes))
+	inChannel := 0
+	for _, g := range ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 100, Seed: 1})).Groups {
+		if g.Kind == landscape.Channel && math.Abs(g.Energy-limit) < 1e-6 {
+			inChannel += g.Count
+		} else if g.Kind != landscape.Undecided && math.Abs(g.Energy-limit) < 1e-3 {
+			t.Errorf("%d end in a %s at %v: %s", g.Count, g.Kind, g.Energy, g.Reason)
+		}
+	}
+	if inChannel < 25 {
+		t.Errorf("only %d of 100 end in the channel", inChannel)
 	}
 }

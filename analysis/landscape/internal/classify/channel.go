@@ -2,48 +2,77 @@ package classify
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
-// channel recognises a site in a valley that runs to infinity while its energy falls to a limit like a power.
-// It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
-func (s *site) channel(floor continuation.Point) *Verdict {
-	slope := linear.Largest(s.Gradient)
-	if !floor.Converged && slope <= s.stationary {
-		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found")
-	}
-	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
-		return nil
-	}
-	l, lost, lowest := s.climb(floor)
-	if l == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-l[len(l)-1].Energy+s.level()) {
-		return nil
-	}
+// floor returns the section of the valley that the site is in.
+func (s *site) floor() continuation.Point {
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
-	ahead, l := l, s.extendInwards(l)
-	law, ok := s.lawOf(l)
-	within := max(s.sameLimit, errorMargin*law.error)
-	if !ok || lost && len(l) < s.rungs || lowest < law.limit-within-s.level() {
-		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
-			return nil // The valley is level, or it is an ordinary slope.
-		}
-		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
-			"but no power law could be established", l[len(l)-1].Energy, 1<<(len(l)-1))
-	}
-	if across := s.across(ahead); !across.isMinimum() {
-		v := verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
-			law.limit, across.Reason)
-		if v.Lower = across.Lower; v.Lower != nil {
-			v.Kind = Plateau
-		}
+	return s.solver.Floor(s.Point)
+}
+
+// channel recognises a site in a valley to infinity that has a limit, and is a minimum across.
+// A way down across the valley makes the site a plateau, unless it only leads to a channel with the same limit.
+func (s *site) channel(floor continuation.Point) *Verdict {
+	v, ahead := s.valley(floor)
+	if ahead == nil {
 		return v
 	}
-	v := verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
-		"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
-	v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
+	across := s.across(ahead)
+	if across.isMinimum() {
+		return v
+	}
+	kind := Undecided
+	if across.Lower != nil {
+		below := s.siteAt(s.solver.At(across.Lower.X))
+		w, onward := below.valley(below.floor())
+		if onward != nil && math.Abs(*w.Limit-*v.Limit) < s.sameLimit && below.across(onward).isMinimum() {
+			return w
+		}
+		kind = Plateau
+	}
+	v = verdict(kind, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
+		*v.Limit, across.Reason)
+	v.Lower = across.Lower
 	return v
+}
+
+// valley follows the valley of a site. If the energy falls to a limit like a power, it returns the sections
+// ahead, and the verdict that holds if they are minima. It passes if the site is in no valley, or in one
+// that comes to rest, bends down again or turns into a ridge.
+func (s *site) valley(floor continuation.Point) (v *Verdict, ahead ladder) {
+	slope := linear.Largest(s.Gradient)
+	if !floor.Converged && slope <= s.stationary {
+		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), nil
+	}
+	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
+		return nil, nil
+	}
+	ahead, lost, lowest := s.climb(floor)
+	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-ahead.last().Energy+s.level()) {
+		return nil, nil
+	}
+	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
+	l := s.extendInwards(ahead)
+	law, ok := s.lawOf(l)
+	within := max(s.sameLimit, errorMargin*law.error)
+	switch {
+	case ok && lowest < law.limit-within-s.level():
+		return verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, "+
+			"but a stride along it landed lower, at %.7g", law.limit, lowest), nil
+	case ok && (!lost || len(l) >= s.rungs):
+		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
+			"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
+		v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
+		return v, ahead
+	case len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching:
+		return nil, nil // The valley is level, or it is an ordinary slope.
+	}
+	return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
+		"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), nil
 }
 
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the
@@ -54,7 +83,7 @@ func (s *site) across(l ladder) *Verdict {
 		if !v.isMinimum() || !s.orderOne {
 			return v
 		}
-		if far := near.section(l[len(l)-1]).polished(); far != nil {
+		if far := near.section(l.last()).polished(); far != nil {
 			return cmp.Or(far.ease(nil), v)
 		}
 	}

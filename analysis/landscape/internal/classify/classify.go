@@ -94,8 +94,7 @@ func (s *site) examine() *Verdict {
 	}
 	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
 	// So a valley that the site lies in comes first, unless it only begins below a way down.
-	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
-	floor := s.solver.Floor(s.Point)
+	floor := s.floor()
 	if near != nil && near.Lower != nil && floor.Energy < s.Energy-s.approachFall {
 		return near
 	}

@@ -27,6 +27,8 @@ type ladder []continuation.Point
 // second returns the rung after the first, or the first if there is no other.
 func (l ladder) second() continuation.Point { return l[min(1, len(l)-1)] }
 
+func (l ladder) last() continuation.Point { return l[len(l)-1] }
+
 // section returns the site of a rung, with the runaway parameters fixed as well.
 func (e examiner) section(rung continuation.Point) *site {
 	e.fixed = slices.Concat(e.fixed, rung.Held())
@@ -39,7 +41,7 @@ func (e examiner) section(rung continuation.Point) *site {
 func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest float64) {
 	l, lowest, here := ladder{floor}, floor.Energy, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
-		last := l[len(l)-1]
+		last := l.last()
 		s.solver.Noise = here.noise().energy
 		next, highest, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
 			lowest = min(lowest, to.Energy)
