@@ -122,7 +122,7 @@ func (s *site) easeGains(sat saturation) *Verdict {
 	if total < outweighed {
 		return nil
 	}
-	change, _ := s.leadingGain(sat.tails, strongest, 100*s.slight).minimise(0.1)
+	change, _ := s.leadingGain(sat.tails, strongest, 100*s.blur).minimise(0.1)
 	if lower := s.easeTo(sat.changed(s.X, change)); lower != nil {
 		return s.fallsTo(Plateau, lower, "easing "+s.describe(strongest))
 	}

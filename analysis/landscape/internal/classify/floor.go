@@ -78,11 +78,12 @@ func (s *site) isLevelInwards() bool {
 			return false
 		}
 		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
-			return t.far // A walk that was lost at once has shown nothing.
+			return t.far && !t.uneven // A walk that was lost at once has shown nothing.
 		}
 		if here = s.siteAt(t.end); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.
 		}
+		here.measured = s.noise() // A slope matters only if it would show beside the site's own rounding.
 	}
 	return true
 }

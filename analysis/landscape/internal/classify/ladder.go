@@ -87,7 +87,7 @@ func (s *site) isRidge(fall float64) bool {
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
-	for _, known := s.lawOf(l); !known && len(l) < leastRungs+3; _, known = s.lawOf(l) {
+	for _, known := s.lawOf(l); !known && len(l) < s.rungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)

@@ -32,9 +32,9 @@ type site struct {
 	examiner
 	*sumnet.Point
 
-	unit   float64 // the scale's energy here, and its sizes
-	sizes  []float64
-	slight float64 // the knowledge's, or what rounding hides if that is more
+	unit  float64 // the scale's energy here, and its sizes
+	sizes []float64
+	blur  float64 // the slope that rounding may hide here, or the knowledge's slight one if that is more
 
 	// The energy curves up along the coordinates that are free in reduced.
 	// Its held ones are those that are fixed, and the null ones.
@@ -51,9 +51,9 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
 	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
 	s.unit = e.At(p, s.sizes)
-	s.slight = max(e.slight, slopeMargin*epsilon*s.unit)
+	s.blur = max(e.slight, slopeMargin*epsilon*s.unit)
 	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
-		s.least[i] = singular*math.Abs(p.Hessian[i*n+i]) + 10*s.slight/(size*size)
+		s.least[i] = singular*math.Abs(p.Hessian[i*n+i]) + 10*s.blur/(size*size)
 	}
 	for _, i := range e.fixed {
 		s.least[i] = math.Inf(1)
@@ -65,14 +65,14 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 
 // firm returns the free coordinates whose curvature is too strong to come of being off the floor.
 func (s *site) firm() (free []int) {
-	blur := 0.0
+	spurious := 0.0
 	for i, g := range s.Gradient {
 		if !slices.Contains(s.fixed, i) {
-			blur = max(blur, offFloor*math.Abs(g)*s.sizes[i])
+			spurious = max(spurious, offFloor*math.Abs(g)*s.sizes[i])
 		}
 	}
 	for _, i := range s.reduced.Free {
-		if s.reduced.Row(i)[i]*s.sizes[i]*s.sizes[i] >= blur {
+		if s.reduced.Row(i)[i]*s.sizes[i]*s.sizes[i] >= spurious {
 			free = append(free, i)
 		}
 	}
@@ -108,7 +108,7 @@ func (s *site) polished() *site {
 		}
 		moving = s.reduced.Free
 	}
-	if curvature, _ := s.lowestCurvature(); !s.isLevelAt(s.Point, s.reduced, -s.nearSaddle*curvature) {
+	if curvature, _ := s.lowestCurvature(); !s.isLevelAt(s.Point, s.reduced, s.blur-s.nearSaddle*curvature) {
 		return nil
 	}
 	return s
@@ -131,12 +131,12 @@ func (s *site) isNearStationary() bool {
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
-// is slight or is rounding. A steeper slope may be allowed.
+// is within the allowance or within its measured error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
 	_, slope := r.Forward(p.Gradient)
 	var n *noise
 	for _, i := range s.null {
-		if math.Abs(slope[i]) <= (s.slight+allowance)/s.sizes[i] {
+		if math.Abs(slope[i]) <= allowance/s.sizes[i] {
 			continue
 		}
 		if n == nil {

@@ -1,8 +1,6 @@
 package classify
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
@@ -28,7 +26,7 @@ type trail struct {
 	end    *sumnet.Point // the last stop
 	lower  bool          // it is below the site, and no stop before it was above
 	uneven bool          // the profile had a slope at some stop, or another energy
-	far    bool          // the profile was level for long enough that a slope would have shown
+	far    bool          // the energy stayed the same for long enough that a slope would have shown
 }
 
 // walk follows the profile from the site while one box moves to another, which takes it about the given length.
@@ -39,7 +37,7 @@ type trail struct {
 // stride that lands in it looks like any other. So no stride is long enough to get there.
 func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	t, last := trail{end: s.Point}, s.reduced
-	walked, faded, unevenAt, room := 0.0, 1.0, math.Inf(1), first
+	walked, faded, room := 0.0, 1.0, first
 	for _, i := range last.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		room = min(room, max(first/100, last.Row(i)[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
 	}
@@ -71,22 +69,22 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
 		t.end, t.lower, walked, last = p.Point, rise < 0, share, r
 
-		// Once the profile has been level for long enough, only its energy is watched.
-		if t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, 0); t.uneven {
-			unevenAt = min(unevenAt, distance)
-		} else if distance >= evidence || floats.Distance(p.Hessian, s.Hessian, 2) >= evidence*floats.Norm(s.Hessian, 2) {
-			t.far = true
-		}
-		if rise != 0 || faded > fadeInWalk || t.far && faded > fadeWhenFar || distance > 4*unevenAt && s.isFar(p.X) {
+		// Once the walk has gone far enough, only its energy is watched.
+		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)
+		t.far = t.far || rise == 0 &&
+			(distance >= evidence || floats.Distance(p.Hessian, s.Hessian, 2) >= evidence*floats.Norm(s.Hessian, 2))
+		if rise != 0 || faded > fadeInWalk || t.far && faded > fadeWhenFar {
 			break
 		}
 	}
 	return t
 }
 
-// riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference.
+// riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference. In doubt there is
+// neither a floor nor a way down: a slope that rounding might hide excuses a fall, but never a rise.
 func (s *site) riseOnWalk(p *sumnet.Point) float64 {
-	if math.Abs(p.Energy-s.Energy) <= s.slight*min(1, s.distance(p.X, s.X)) {
+	rise, run := p.Energy-s.Energy, min(1, s.distance(p.X, s.X))
+	if -s.blur*run <= rise && rise <= s.slight*run {
 		return 0
 	}
 	return s.rise(p)

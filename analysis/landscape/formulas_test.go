@@ -1,0 +1,126 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+)
+
+// column returns the values as a constant of the parameters' graph.
+func column(p []node, values ...float64) node { return graph.Const(p[0].Graph(), values) }
+
+// counting returns the column 1, 2, …, n.
+func counting(p []node, n int) node {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = float64(i + 1)
+	}
+	return column(p, values...)
+}
+
+func squaredError(model, data node) node { return graph.ReduceAllSum(square(sub(model, data))) }
+
+// kowalikOsborne is the error of a rational function, whose poles lie among its data for some parameters.
+func kowalikOsborne(p []node) node {
+	u := column(p, 4, 2, 1, 0.5, 0.25, 0.167, 0.125, 0.1, 0.0833, 0.0714, 0.0625)
+	y := column(p, 0.1957, 0.1947, 0.1735, 0.16, 0.0844, 0.0627, 0.0456, 0.0342, 0.0323, 0.0235, 0.0246)
+	return squaredError(graph.Div(mul(p[0], mul(u, add(u, p[1]))), add(mul(u, add(u, p[2])), p[3])), y)
+}
+
+// The problems and their minima are numbers 6, 8, 15 and 18 of Moré, Garbow and Hillstrom,
+// "Testing unconstrained optimization software" (1981).
+func TestCensusFindsPublishedMinimaOfFits(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		dim    int
+		f      expression
+		kind   landscape.Kind
+		energy float64
+	}{
+		{"Jennrich and Sampson", 2, func(p []node) node {
+			i := counting(p, 10)
+			return squaredError(add(graph.Exp(mul(i, p[0])), graph.Exp(mul(i, p[1]))), plus(times(i, 2), 2))
+		}, landscape.StrictMinimum, 124.362},
+		{"Bard", 3, func(p []node) node {
+			u := counting(p, 15)
+			v := plus(graph.Neg(u), 16)
+			y := column(p, 0.14, 0.18, 0.22, 0.25, 0.29, 0.32, 0.35, 0.39, 0.37, 0.58, 0.73, 0.96, 1.34, 2.10, 4.39)
+			return squaredError(add(p[0], graph.Div(u, add(mul(v, p[1]), mul(graph.Min(u, v), p[2])))), y)
+		}, landscape.StrictMinimum, 8.21487e-3},
+		{"Kowalik and Osborne", 4, kowalikOsborne, landscape.StrictMinimum, 3.07505e-4},
+		{"Biggs, where two rates are equal", 6, func(p []node) node {
+			t := times(counting(p, 13), -0.1)
+			term := func(rate, amount int) node { return mul(p[amount], graph.Exp(mul(t, p[rate]))) }
+			y := add(sub(graph.Exp(t), times(graph.Exp(times(t, 10)), 5)), times(graph.Exp(times(t, 4)), 3))
+			return squaredError(add(sub(term(0, 2), term(1, 3)), term(4, 5)), y)
+		}, landscape.FlatMinimum, 5.65565e-3},
+	} {
+		census := ok(landscape.TakeCensus(t.Context(), surfaceOf(c.dim, c.f), descent.Starts{N: 40, Seed: 1}))
+		if !slices.ContainsFunc(census.Groups, func(g landscape.Group) bool {
+			return g.Kind == c.kind && math.Abs(g.Energy/c.energy-1) < 1e-5
+		}) {
+			t.Errorf("%s: there is no %s at %v", c.name, c.kind, c.energy)
+		}
+	}
+}
+
+// Here a pole all but meets one row, so a tiny amplitude fits that row alone. The other rows give
+// the valley a slope of order 1, which is far less than the rounding of its walls might hide.
+func TestAValleyIntoAPoleIsNoMinimum(t *testing.T) {
+	s := surfaceOf(4, kowalikOsborne)
+	for _, x := range [][]float64{
+		{-3.4701319674086056e-11, 0.7337001952461598, -0.0471248774937232, -0.050718780727682045},
+		{-2.4624523023584595e-10, 0.17351334705292337, 1.0555698762544448, -0.7777849386455018},
+		{-1.53638955489811e-10, 0.32027905118763206, 0.07011693689705453, -0.2850584688423611},
+	} {
+		if c := kindAt(t, s, x); c.Kind.IsLocalMinimum() {
+			t.Errorf("%v is a %s: %s", x, c.Kind, c.Reason)
+		}
+	}
+}
+
+// A stiff penalty holds a point on a ring, which is a floor of minima only if nothing tilts it.
+func TestATiltedFloorIsNoMinimumHoweverStiffItsWalls(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 0))
+	for range 12 {
+		stiffness, angle := math.Pow(10, 16*rng.Float64()), 0.3+2.5*rng.Float64()
+		for _, tilt := range []float64{0, stiffness * math.Pow(10, -14-4*rng.Float64())} {
+			s := surfaceOf(2, func(p []node) node {
+				return add(times(square(plus(add(square(p[0]), square(p[1])), -1)), stiffness), times(p[0], tilt))
+			})
+			c := kindAt(t, s, []float64{math.Cos(angle), math.Sin(angle)})
+			if c.Kind.IsLocalMinimum() != (tilt == 0) || c.WayDown != nil {
+				t.Errorf("stiffness %.3g, tilt %.3g: got a %s: %s", stiffness, tilt, c.Kind, c.Reason)
+			}
+		}
+	}
+}
+
+// Michaelis and Menten's V·x/(K + x) tends to a line as V and K grow, and descents go on until rounding hides
+// their slope. There is lower ground where both are negative, but the way there climbs over a pole.
+func TestAFitThatTendsToALineHasNoWayDown(t *testing.T) {
+	const line = 57.48 - 56.2*56.2/55 // Σy² − (Σxy)²/Σx²
+	s := surfaceOf(2, func(p []node) node {
+		x := counting(p, 5)
+		return squaredError(graph.Div(mul(p[0], x), add(p[1], x)), column(p, 0.9, 2.1, 2.9, 4.1, 5.2))
+	})
+	channels := 0
+	for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 60, Seed: 1})).Groups {
+		switch {
+		case math.Abs(g.Energy-line) > 1e-9 || g.Kind == landscape.Undecided:
+		case g.Kind == landscape.Channel:
+			channels += g.Count
+		default:
+			t.Errorf("%d end in a %s: %s", g.Count, g.Kind, g.Reason)
+		}
+	}
+	if channels == 0 {
+		t.Errorf("no end is in a channel with the limit %v", line)
+	}
+}
