@@ -124,3 +124,49 @@ func TestAFitThatTendsToALineHasNoWayDown(t *testing.T) {
 		t.Errorf("no end is in a channel with the limit %v", line)
 	}
 }
+
+// hyperbola is the error of a·exp(t²)/(t + c), which has a pole at each of its rows and a minimum between most of them.
+func hyperbola(p []node, a, c node) node {
+	t := column(p, 0.25, 0.5, 1, 1.5, 2, 3)
+	model := graph.Div(mul(a, mul(t, graph.Exp(square(t)))), add(t, c))
+	return squaredError(model, column(p, 0.9, 1.125, 1.325, 1.85, 2.275, 2.525))
+}
+
+// With a = p₀·exp(p₁) and c = p₂ − tanh(p₃), each strict minimum of the fit becomes a curved floor that has no edge.
+// A long stride leaves such a floor, and may land beyond a pole in a lower valley.
+func TestAJumpOverAPoleIsNoWayDown(t *testing.T) {
+	plain := surfaceOf(2, func(p []node) node { return hyperbola(p, p[0], p[1]) })
+	spare := surfaceOf(4, func(p []node) node {
+		return hyperbola(p, mul(p[0], graph.Exp(p[1])), sub(p[2], graph.Tanh(p[3])))
+	})
+	rng, floors := rand.New(rand.NewPCG(13, 0)), 0
+	census := ok(landscape.TakeCensus(t.Context(), plain, descent.Starts{N: 60, Seed: 1}))
+	for _, g := range census.Commonest(landscape.StrictMinimum) {
+		for range 4 {
+			u, v := rng.NormFloat64(), rng.NormFloat64()
+			c := kindAt(t, spare, []float64{g.X[0] / math.Exp(u), u, g.X[1] + math.Tanh(v), v})
+			if c.Kind == landscape.FlatMinimum {
+				floors++
+			} else if c.Kind != landscape.Undecided {
+				t.Errorf("the floor at %.6g is a %s: %s", g.Energy, c.Kind, c.Reason)
+			}
+		}
+	}
+	if floors < 4 {
+		t.Errorf("only %d points are flat minima", floors)
+	}
+}
+
+// If a tiny a fits one row by way of its pole, the other rows still pull on a, so there is no floor. But the
+// walls stiffen so fast along the valley that they are another shape long before its slope shows.
+func TestWallsThatStiffenAreNoEvidenceOfAFloor(t *testing.T) {
+	s := surfaceOf(3, func(p []node) node { return hyperbola(p, mul(p[0], p[1]), p[2]) })
+	rng := rand.New(rand.NewPCG(14, 0))
+	for range 40 {
+		a, split := -math.Pow(10, -8-4*rng.Float64()), math.Pow(10, -5*rng.Float64())
+		x := []float64{a / split, split, -0.25 + a*0.25*math.Exp(0.0625)/0.9}
+		if c := kindAt(t, s, x); c.Kind.IsLocalMinimum() {
+			t.Errorf("%v is a %s: %s", x, c.Kind, c.Reason)
+		}
+	}
+}

@@ -22,7 +22,7 @@ func settle(p *descent.Probe, scale continuation.Scale, end descent.End) descent
 	small := func(i int) bool { return math.Abs(section.X[i]) < plainChannel }
 	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+scale.Resolution }
 	for arrived := section.Converged; arrived && slices.ContainsFunc(section.Held(), small); {
-		section, _, arrived = solver.Along(section, 2, noHigher)
+		section, arrived = solver.Along(section, 2, noHigher)
 	}
 	if section.Energy < end.Energy {
 		end.X, end.Energy = section.X, section.Energy

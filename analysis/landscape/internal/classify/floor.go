@@ -78,7 +78,7 @@ func (s *site) isLevelInwards() bool {
 			return false
 		}
 		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
-			return t.far && !t.uneven // A walk that was lost at once has shown nothing.
+			return (t.far || t.atEdge) && !t.uneven // A walk that was lost at once has shown nothing.
 		}
 		if here = s.siteAt(t.end); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
@@ -35,21 +33,18 @@ func (e examiner) section(rung continuation.Point) *site {
 	return e.siteAt(rung.Point)
 }
 
-// climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost.
-// It returns nil if the valley rises, comes to rest, bends down again or turns into a ridge.
+// climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost,
+// as it is at a rise. It returns nil if the valley comes to rest, bends down again or turns into a ridge.
 // It also returns the lowest energy at which a stride landed, which shows where the valley may spill into another.
 func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest float64) {
 	l, lowest, here := ladder{floor}, floor.Energy, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
 		last := l.last()
 		s.solver.Noise = here.noise().energy
-		next, highest, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
+		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
 			lowest = min(lowest, to.Energy)
 			return here.rise(to.Point) <= 0 && here.isOneValley(from, to)
 		})
-		if here.rise(highest.Point) > 0 {
-			return nil, false, lowest
-		}
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
 		// In a stiff section rounding can hide the slope, so that the corrector stops short of the bound. A valley that
@@ -71,14 +66,6 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest floa
 	return l, false, lowest
 }
 
-// isOneValley reports whether the slopes at the ends of a stride explain its change of energy, to a factor of 2.
-// By the mean value theorem they do for a short stride along one valley, but not if the corrector jumps to another.
-func (s *site) isOneValley(from, to continuation.Point) bool {
-	chord := displaced(to.X, -1, from.X)
-	tangent := max(math.Abs(floats.Dot(from.Gradient, chord)), math.Abs(floats.Dot(to.Gradient, chord)))
-	return math.Abs(to.Energy-from.Energy) <= 2*tangent+visibleFall*s.level()
-}
-
 // isRidge reports whether a section curves down by more than its valley falls.
 func (s *site) isRidge(fall float64) bool {
 	curvature, _ := s.lowestCurvature()
@@ -92,7 +79,7 @@ func (s *site) extendInwards(l ladder) ladder {
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, _, arrived := s.solver.Along(from, 0.5, s.isOneValley)
+		inner, arrived := s.solver.Along(from, 0.5, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}

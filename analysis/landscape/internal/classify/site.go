@@ -163,6 +163,14 @@ func (s *site) rise(p *sumnet.Point) float64 {
 	return 0
 }
 
+// isOneValley reports whether the slopes at the ends of a stride explain its change of energy, to a factor of 2.
+// By the mean value theorem they do for a short stride along one valley, but not if the corrector jumps to another.
+func (s *site) isOneValley(from, to continuation.Point) bool {
+	chord := displaced(to.X, -1, from.X)
+	tangent := max(math.Abs(floats.Dot(from.Gradient, chord)), math.Abs(floats.Dot(to.Gradient, chord)))
+	return math.Abs(to.Energy-from.Energy) <= 2*tangent+visibleFall*s.level()
+}
+
 // fallsTo returns a verdict with a way down.
 func (s *site) fallsTo(kind string, lower *sumnet.Point, how string) *Verdict {
 	v := verdict(kind, "%s lowers the energy by %.2g", how, s.Energy-lower.Energy)

@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
@@ -9,7 +11,8 @@ import (
 
 const (
 	// A level walk of this length would show a term of the eighth order above rounding. A floor that
-	// bends sharply needs less: it is enough that its Hessian has changed by this share.
+	// bends sharply needs less: it is enough that its Hessian has turned by this angle. A Hessian
+	// that only grows or shrinks does not count, since next to a pole it does so within no distance.
 	evidence = 0.02
 
 	// A stride goes at most this share of the way to where a pivot, falling as it does, would vanish.
@@ -27,6 +30,7 @@ type trail struct {
 	lower  bool          // it is below the site, and no stop before it was above
 	uneven bool          // the profile had a slope at some stop, or another energy
 	far    bool          // the energy stayed the same for long enough that a slope would have shown
+	atEdge bool          // the walk stopped because the curvature across the floor had faded
 }
 
 // walk follows the profile from the site while one box moves to another, which takes it about the given length.
@@ -41,39 +45,31 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	for _, i := range last.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		room = min(room, max(first/100, last.Row(i)[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
 	}
-	var r continuation.Reduced // at the point that curvesUp saw last, which is mostly the next stop
-	var seen *sumnet.Point
-	var definite bool
-	curvesUp := func(p *sumnet.Point) bool {
-		if p != seen {
-			seen = p
-			r, definite = continuation.Reduce(p.Hessian, len(s.X), last.Free)
-		}
-		return definite
-	}
+	reduced := map[*sumnet.Point]continuation.Reduced{} // kept from Accept, to factor each Hessian once
 	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
-		// A long stride to another level may have jumped a rise, so that is approached in short ones.
-		return curvesUp(next.Point) && s.distance(next.X, here.X) <= 3*stride*length &&
-			(stride <= max(walked/8, first/20) || s.riseOnWalk(next.Point) == 0)
+		r, curvesUp := continuation.Reduce(next.Hessian, len(s.X), last.Free)
+		reduced[next.Point] = r
+		// A stride to another level may have jumped a rise or a pole, unless it is short and its slopes explain it.
+		return curvesUp && s.distance(next.X, here.X) <= 3*stride*length &&
+			(stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0)
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		if !curvesUp(p.Point) {
-			break
-		}
+		r := reduced[p.Point]
+		delete(reduced, p.Point)
 		fading := 0.0 // the largest factor by which a pivot has fallen
 		for _, i := range r.Free {
 			fading = max(fading, last.Row(i)[i]/r.Row(i)[i])
 		}
 		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading)
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
-		t.end, t.lower, walked, last = p.Point, rise < 0, share, r
+		t.end, t.lower, t.atEdge, walked, last = p.Point, rise < 0, faded > fadeInWalk, share, r
 
 		// Once the walk has gone far enough, only its energy is watched.
 		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)
-		t.far = t.far || rise == 0 &&
-			(distance >= evidence || floats.Distance(p.Hessian, s.Hessian, 2) >= evidence*floats.Norm(s.Hessian, 2))
-		if rise != 0 || faded > fadeInWalk || t.far && faded > fadeWhenFar {
+		cosine := floats.Dot(p.Hessian, s.Hessian) / floats.Norm(p.Hessian, 2) / floats.Norm(s.Hessian, 2)
+		t.far = t.far || rise == 0 && (distance >= evidence || cosine <= math.Cos(evidence))
+		if rise != 0 || t.atEdge || t.far && faded > fadeWhenFar {
 			break
 		}
 	}

@@ -29,7 +29,7 @@ type Pace struct {
 	// Longest, unless it is nil, limits the next stride.
 	Longest func() float64
 
-	// Accept, unless it is nil, may reject a stride whose corrector has converged.
+	// Accept, unless it is nil, may reject a stride whose corrector has converged. It sees every stop of the stride.
 	Accept func(from, to Point, stride float64) bool
 }
 
@@ -66,12 +66,17 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 	return func(yield func(float64, Point) bool) {
 		here, t := from, 0.0
 		pace.stride(func() float64 { return 1 - t }, func(stride float64) outcome {
+			rejects := func(p Point) bool { return pace.Accept != nil && !pace.Accept(here, p, stride) }
 			box := from.Box.towards(to, t+stride)
 			next := s.step(here, box)
-			if !next.Converged || pace.Accept != nil && !pace.Accept(here, next, stride) {
+			if !next.Converged || rejects(next) {
 				return tooLong
 			}
-			if share, between := s.sharpest(here, next); between.Converged && !yield(t+share*stride, between) {
+			share, between := s.sharpest(here, next)
+			if between.Converged && rejects(between) {
+				return tooLong
+			}
+			if between.Converged && !yield(t+share*stride, between) {
 				return finished
 			}
 			if here, t = next, min(t+stride, 1); !yield(t, here) || t == 1 {

@@ -27,8 +27,8 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 
 // Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the
 // factor and those of the others keep out of their way. A stride from a to b is shortened until it is accepted.
-// Along returns the last stop and the highest, and reports whether it got all the way.
-func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool) (last, highest Point, arrived bool) {
+// Along returns the last stop, and reports whether it got all the way.
+func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool) (last Point, arrived bool) {
 	bounds := slices.Clone(from.Box.Upper)
 	if factor < 1 { // No new coordinate runs away inwards, but one that vanishes along the valley grows back.
 		for _, i := range from.Free {
@@ -37,12 +37,10 @@ func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool)
 		from.Box = Within(bounds)
 	}
 	floats.Scale(factor, bounds)
-	last, highest = from, from
+	last = from
 	pace := Pace{First: 0.3, Least: 0.01, Accept: func(a, b Point, _ float64) bool { return accept(a, b) }}
 	for share, p := range s.Follow(from, Within(bounds), pace) {
-		if last, arrived = p, share == 1; p.Energy > highest.Energy {
-			highest = p
-		}
+		last, arrived = p, share == 1
 	}
-	return last, highest, arrived
+	return last, arrived
 }
