@@ -170,3 +170,20 @@ func TestWallsThatStiffenAreNoEvidenceOfAFloor(t *testing.T) {
 		}
 	}
 }
+
+// Beside its pole, b²/(a/b − pole) fits one row exactly at every b, and a second row tilts that valley. It is so
+// narrow that the least step across it shows a cubic term. Taken for rounding, that would hide the tilt.
+func TestANarrowValleyIsNoFloor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(15, 0))
+	for range 40 {
+		pole, b := 1+rng.Float64(), 1e-5*(0.5+rng.Float64())
+		tilt := math.Pow(10, -3-rng.Float64()) / b
+		s := surfaceOf(2, func(p []node) node {
+			fit := graph.Div(square(p[1]), plus(graph.Div(p[0], p[1]), -pole))
+			return add(square(plus(fit, -1)), square(plus(times(p[1], tilt), 1)))
+		})
+		if c := kindAt(t, s, []float64{b * (pole + b*b), b}); c.Kind.IsLocalMinimum() {
+			t.Errorf("pole %.3g, b = %.3g, slope %.2g: got a %s: %s", pole, b, tilt*b, c.Kind, c.Reason)
+		}
+	}
+}

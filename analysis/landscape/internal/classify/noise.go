@@ -12,8 +12,7 @@ import (
 const (
 	epsilon = 0x1p-52 // the spacing of floats near 1
 
-	// Moving a parameter by this share of its size changes every rounding in a formula,
-	// and is far too short for third derivatives to show.
+	// Moving a parameter by this share of its size changes every rounding in a formula, and little else.
 	nudge = 1e-12
 
 	// A few samples can underestimate an error, so energies and slopes must exceed theirs by these factors.
@@ -37,6 +36,7 @@ func (s *site) noise() *noise {
 
 // noiseAt compares the energy and gradient next to p with the quadratic model at p (Moré and Wild, "Estimating
 // computational noise", 2011). A reader's formula may have terms far larger than their sum, so only measuring tells.
+// In a narrow valley the energy also shows a cubic term, which is no noise. It is step·(the gradient's error)/3.
 func (s *site) noiseAt(p *sumnet.Point) *noise {
 	if p == s.Point && s.measured != nil {
 		return s.measured
@@ -56,8 +56,8 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 		stray := q.Energy - p.Energy
 		for i, g := range p.Gradient {
 			change := floats.Dot(p.Hessian[i*dim:][:dim], step)
-			stray -= step[i] * (g + change/2)
 			q.Gradient[i] -= g + change
+			stray -= step[i] * (g + change/2 + q.Gradient[i]/3)
 		}
 		if !q.Finite() {
 			stray = math.Inf(1)
