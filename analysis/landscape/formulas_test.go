@@ -187,3 +187,32 @@ func TestANarrowValleyIsNoFloor(t *testing.T) {
 		}
 	}
 }
+
+// A fit with a spare offset has a level floor without end. Far along it the offsets are large, and each row is
+// rounded to their spacing. That can lower the computed energy, and by the same amount at every point nearby.
+func TestRoundingFarAlongAFloorIsNoWayDown(t *testing.T) {
+	rng, floors := rand.New(rand.NewPCG(16, 0)), 0
+	for trial := range 40 {
+		y := make([]float64, 6)
+		for i := range y {
+			y[i] = rng.NormFloat64()
+		}
+		s := surfaceOf(2, func(p []node) node {
+			curve, spare := graph.Exp(times(counting(p, len(y)), 0.5)), p[1]
+			if trial%2 == 1 { // The floor is then curved.
+				spare = add(spare, graph.Tanh(spare))
+			}
+			return squaredError(add(add(curve, p[0]), spare), column(p, y...))
+		})
+		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 3, Seed: 1})).Groups {
+			if g.Kind == landscape.FlatMinimum {
+				floors += g.Count
+			} else if g.Kind != landscape.Undecided {
+				t.Errorf("the floor at %.6g is a %s: %s", g.Energy, g.Kind, g.Reason)
+			}
+		}
+	}
+	if floors < 100 {
+		t.Errorf("only %d of 120 ends are flat minima", floors)
+	}
+}

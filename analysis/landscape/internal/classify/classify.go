@@ -36,7 +36,6 @@ func New(s sumnet.Surface) *Classifier {
 		if limited, ok := sumnet.As[sumnet.StepLimited](s); !ok || limited.MaxStep() > 0 {
 			c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		}
-		c.roundoff = epsilon // This holds in any units.
 	}
 	return c
 }

@@ -20,8 +20,6 @@ type knowledge struct {
 	nearSaddle   float64 // within this distance of a saddle, a point is taken for the saddle
 	slight       float64 // a profile with less slope is level
 
-	roundoff float64 // the relative error of each product with a parameter, or 0 if only measuring tells
-
 	probes             int     // in how many directions the neighbourhood of a point is sampled
 	lines              int     // along how many lines a floor is walked
 	firstStride, reach float64 // of such a walk

@@ -68,14 +68,15 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 	return n
 }
 
-// worstRounding estimates the error of a network's energy if all roundings add up. A nudge can miss that, as it leaves
-// the last bit of a saturated activity alone. Each residual r is computed as if each parameter x were off by ε·|x|,
-// and by Cauchy and Schwarz Σ|2r·∂r/∂x| ≤ √(2E·H), where H = 2Σ(∂r/∂x)² is about the curvature along x.
-func (c *Classifier) worstRounding(p *sumnet.Point) (sum float64) {
+// worstRounding estimates the error of a sum of squares if all roundings add up. A nudge misses those that are the same
+// all around, as of a saturated activity, or of a datum that is added to a large parameter.
+// Each residual r is computed as if each parameter x were off by ε·|x|, and by Cauchy and Schwarz
+// Σ|2r·∂r/∂x| ≤ √(2E·H), where H = 2Σ(∂r/∂x)² is about the curvature along x.
+func worstRounding(p *sumnet.Point) (sum float64) {
 	for i, x := range p.X {
-		sum += math.Abs(x) * math.Sqrt(2*math.Abs(p.Energy*p.Hessian[i*c.dim+i]))
+		sum += math.Abs(x) * math.Sqrt(2*math.Abs(p.Energy*p.Hessian[i*len(p.X)+i]))
 	}
-	return c.roundoff * sum
+	return epsilon * sum
 }
 
 // slope returns a bound on the error of entry i of the reduced gradient.

@@ -157,7 +157,8 @@ func (s *site) level() float64 {
 // rise returns how far p is above the site, negative if it is below, and 0 if rounding at either could explain it.
 func (s *site) rise(p *sumnet.Point) float64 {
 	rise := p.Energy - s.Energy
-	if math.Abs(rise) > max(s.level(), s.worstRounding(p)) && math.Abs(rise) > s.noiseAt(p).energy {
+	rounding := max(s.level(), worstRounding(s.Point), worstRounding(p))
+	if math.Abs(rise) > rounding && math.Abs(rise) > s.noiseAt(p).energy {
 		return rise
 	}
 	return 0
