@@ -37,10 +37,10 @@ func TestUnitsThatMergeInAFitAreAChannel(t *testing.T) {
 			xs, ys = append(xs, term.ScaledInputs[0]), append(ys, term.ScaledTargets[0])
 		}
 		merged := ok(sumnet.NewLeastSquares([]string{"w", "h", "v", "a", "b", "c"}, func(p []node) []node {
-			x := graph.Const(p[0].Graph(), xs)
+			x := column(p, xs...)
 			unit := graph.Tanh(sub(mul(p[0], x), p[1]))
 			model := add(add(mul(p[2], unit), mul(graph.OneMinus(square(unit)), add(mul(p[3], x), p[4]))), p[5])
-			return []node{sub(model, graph.Const(p[0].Graph(), ys))}
+			return []node{sub(model, column(p, ys...))}
 		}))
 		limit := math.Inf(1)
 		for _, end := range ok(descent.Descend(t.Context(), merged, ok(descent.Starts{N: 20}.All(6))...)) {

@@ -125,7 +125,7 @@ func TestAFitThatTendsToALineHasNoWayDown(t *testing.T) {
 	}
 }
 
-// hyperbola is the error of a·exp(t²)/(t + c), which has a pole at each of its rows and a minimum between most of them.
+// hyperbola is the error of a·t·exp(t²)/(t + c), which has a pole at each row and a minimum between most of them.
 func hyperbola(p []node, a, c node) node {
 	t := column(p, 0.25, 0.5, 1, 1.5, 2, 3)
 	model := graph.Div(mul(a, mul(t, graph.Exp(square(t)))), add(t, c))
@@ -158,7 +158,7 @@ func TestAJumpOverAPoleIsNoWayDown(t *testing.T) {
 }
 
 // If a tiny a fits one row by way of its pole, the other rows still pull on a, so there is no floor. But the
-// walls stiffen so fast along the valley that they are another shape long before its slope shows.
+// walls stiffen so fast along the valley that the Hessian changes greatly long before the slope shows.
 func TestWallsThatStiffenAreNoEvidenceOfAFloor(t *testing.T) {
 	s := surfaceOf(3, func(p []node) node { return hyperbola(p, mul(p[0], p[1]), p[2]) })
 	rng := rand.New(rand.NewPCG(14, 0))

@@ -67,13 +67,18 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 
 		// Once the walk has gone far enough, only its energy is watched.
 		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)
-		cosine := floats.Dot(p.Hessian, s.Hessian) / floats.Norm(p.Hessian, 2) / floats.Norm(s.Hessian, 2)
-		t.far = t.far || rise == 0 && (distance >= evidence || cosine <= math.Cos(evidence))
+		t.far = t.far || rise == 0 && (distance >= evidence || s.hasTurned(p.Point))
 		if rise != 0 || t.atEdge || t.far && faded > fadeWhenFar {
 			break
 		}
 	}
 	return t
+}
+
+// hasTurned reports whether the Hessian at p is at an angle to the site's that counts as evidence.
+func (s *site) hasTurned(p *sumnet.Point) bool {
+	cosine := floats.Dot(p.Hessian, s.Hessian) / floats.Norm(p.Hessian, 2) / floats.Norm(s.Hessian, 2)
+	return cosine <= math.Cos(evidence)
 }
 
 // riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference. In doubt there is
