@@ -72,6 +72,23 @@ func (b Box) clip(x []float64) []float64 {
 	return x
 }
 
+// cut shortens the move from one point to x until none of the free coordinates leaves the box, and returns x.
+// To clip one coordinate alone would put x on the wall of a stiff valley, from where it may fall into another.
+func (b Box) cut(from, x []float64, free []int) []float64 {
+	share := 1.0
+	for _, i := range free {
+		if end := min(max(x[i], b.Lower[i]), b.Upper[i]); end != x[i] {
+			share = min(share, (end-from[i])/(x[i]-from[i]))
+		}
+	}
+	if share < 1 {
+		for i := range x {
+			x[i] = from[i] + share*(x[i]-from[i])
+		}
+	}
+	return b.clip(x)
+}
+
 // advance sets to = from + share·step, where the step moves the free coordinates, and the share is the largest up to 1
 // that stays in the box. It returns the share and, if that is below 1, the place in free of the coordinate that
 // reached its bound.

@@ -94,9 +94,10 @@ func (s *Solver) step(from Point, box Box) Point {
 		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
 	}
 	// A valley mostly goes on bending as it did in the last stride, which makes the predictor one of second order.
-	guess := s.evaluateAt(sumnet.Value, &sumnet.Point{X: tangent})
+	guess := s.evaluateAt(sumnet.Value, &sumnet.Point{X: box.cut(from.X, slices.Clone(tangent), from.Free)})
 	if from.bend != nil {
-		bent := &sumnet.Point{X: box.clip(floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend))}
+		bent := &sumnet.Point{X: floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend)}
+		box.cut(from.X, bent.X, from.Free)
 		if s.evaluateAt(sumnet.Value, bent).Energy < guess.Energy {
 			guess = bent
 		}

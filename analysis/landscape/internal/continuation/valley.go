@@ -9,8 +9,10 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// floorSteps limits the corrector from a point of a descent, which may be far from the floor.
-const floorSteps = 200
+const (
+	floorSteps = 200 // limits the corrector from a point of a descent, which may be far from the floor
+	headroom   = 1.1 // a coordinate that is not known to run away gets a bound of this many times its size
+)
 
 // Floor returns a section of the valley that p is in: the lowest point at which no coordinate is much larger than it
 // is at p. The coordinates that press against their bounds there are the ones that run away.
@@ -18,7 +20,7 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 	bounds := make([]float64, len(p.X))
 	s.Scale.At(p, bounds)
 	for i, x := range p.X {
-		bounds[i] = 1.1 * max(math.Abs(x), s.Scale.Large*bounds[i])
+		bounds[i] = headroom * max(math.Abs(x), s.Scale.Large*bounds[i])
 	}
 	defer func(steps int) { s.Steps = steps }(s.Steps)
 	s.Steps = floorSteps
@@ -30,12 +32,14 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 // Along returns the last stop, and reports whether it got all the way.
 func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool) (last Point, arrived bool) {
 	bounds := slices.Clone(from.Box.Upper)
-	if factor < 1 { // No new coordinate runs away inwards, but one that vanishes along the valley grows back.
-		for _, i := range from.Free {
+	for _, i := range from.Free {
+		// One that grows in step with a runaway would otherwise graze its bound all the way, and stall the corrector.
+		bounds[i] = max(bounds[i], headroom*math.Abs(from.X[i]))
+		if factor < 1 { // No new coordinate runs away inwards, but one that vanishes along the valley grows back.
 			bounds[i] = math.Inf(1)
 		}
-		from.Box = Within(bounds)
 	}
+	from.Box = Within(bounds)
 	floats.Scale(factor, bounds)
 	last = from
 	pace := Pace{First: 0.3, Least: 0.01, Accept: func(a, b Point, _ float64) bool { return accept(a, b) }}
