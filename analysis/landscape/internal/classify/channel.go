@@ -17,62 +17,58 @@ func (s *site) floor() continuation.Point {
 // channel recognises a site in a valley to infinity that has a limit, and is a minimum across.
 // A way down across the valley makes the site a plateau, unless it only leads to a channel with the same limit.
 func (s *site) channel(floor continuation.Point) *Verdict {
-	v, ahead := s.valley(floor)
-	if ahead == nil {
-		return v
-	}
-	across := s.across(ahead)
-	if across.isMinimum() {
-		return v
-	}
-	kind := Undecided
-	if across.Lower != nil {
-		below := s.siteAt(s.solver.At(across.Lower.X))
-		w, onward := below.valley(below.floor())
-		if onward != nil && math.Abs(*w.Limit-*v.Limit) < s.sameLimit && below.across(onward).isMinimum() {
+	v, limit := s.valley(floor)
+	if v != nil && v.Lower != nil {
+		below := s.siteAt(s.solver.At(v.Lower.X))
+		if w, other := below.valley(below.floor()); w != nil && w.Kind == Channel && math.Abs(other-limit) < s.sameLimit {
 			return w
 		}
-		kind = Plateau
 	}
-	v = verdict(kind, "the energy falls towards %.7g along a valley to infinity, but across the valley %s",
-		*v.Limit, across.Reason)
-	v.Lower = across.Lower
 	return v
 }
 
-// valley follows the valley of a site. If the energy falls to a limit like a power, it returns the sections
-// ahead, and the verdict that holds if they are minima. It passes if the site is in no valley, or in one
-// that comes to rest, bends down again or turns into a ridge.
-func (s *site) valley(floor continuation.Point) (v *Verdict, ahead ladder) {
+// valley follows the valley of a site, and judges it. If the energy falls like a power, it also returns the limit.
+// It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
+func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 	slope := linear.Largest(s.Gradient)
 	if !floor.Converged && slope <= s.stationary {
-		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), nil
+		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), 0
 	}
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) {
-		return nil, nil
+		return nil, 0
 	}
-	ahead, lost, lowest := s.climb(floor)
+	ahead, lost := s.climb(floor)
 	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-ahead.last().Energy+s.level()) {
-		return nil, nil
+		return nil, 0
 	}
+	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.
+	landed := s.solver.Landed
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
 	l := s.extendInwards(ahead)
 	law, ok := s.lawOf(l)
+	if !ok || lost && len(l) < s.rungs {
+		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
+			return nil, 0 // The valley is level, or it is an ordinary slope.
+		}
+		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
+			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), 0
+	}
+	const falls = "the energy falls towards %.7g along a valley to infinity, but "
 	within := max(s.sameLimit, errorMargin*law.error)
-	switch {
-	case ok && lowest < law.limit-within-s.level():
-		return verdict(Undecided, "the energy falls towards %.7g along a valley to infinity, "+
-			"but a stride along it landed lower, at %.7g", law.limit, lowest), nil
-	case ok && (!lost || len(l) >= s.rungs):
+	switch across := s.across(ahead); {
+	case !across.isMinimum():
+		v = verdict(Undecided, falls+"across the valley %s", law.limit, across.Reason)
+		if v.Lower = across.Lower; v.Lower != nil {
+			v.Kind = Plateau
+		}
+	case landed < law.limit-within-s.level():
+		v = verdict(Undecided, falls+"a stride along it landed lower, at %.7g", law.limit, landed)
+	default:
 		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
 			"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
 		v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
-		return v, ahead
-	case len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching:
-		return nil, nil // The valley is level, or it is an ordinary slope.
 	}
-	return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
-		"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), nil
+	return v, law.limit
 }
 
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the

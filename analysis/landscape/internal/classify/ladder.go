@@ -35,14 +35,12 @@ func (e examiner) section(rung continuation.Point) *site {
 
 // climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost,
 // as it is at a rise. It returns nil if the valley comes to rest, bends down again or turns into a ridge.
-// It also returns the lowest energy at which a stride landed, which shows where the valley may spill into another.
-func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest float64) {
-	l, lowest, here := ladder{floor}, floor.Energy, s.section(floor)
+func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
+	l, here := ladder{floor}, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
 		last := l.last()
 		s.solver.Noise = here.noise().energy
 		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
-			lowest = min(lowest, to.Energy)
 			return here.rise(to.Point) <= 0 && here.isOneValley(from, to)
 		})
 		there := s.section(next)
@@ -52,18 +50,18 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool, lowest floa
 		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/20)
 		switch {
 		case !arrived || unseen:
-			return l, true, lowest
+			return l, true
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
-			return l, false, lowest
+			return l, false
 		case drop <= noise || len(next.Free) == len(s.X) || len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
-			return nil, false, lowest
+			return nil, false
 		}
 		l, here, fall = append(l, next), there, drop
 		if law, known := s.lawOf(l); known && len(l) >= s.rungs && law.error < max(s.sameLimit/100, noise) {
 			break
 		}
 	}
-	return l, false, lowest
+	return l, false
 }
 
 // isRidge reports whether a section curves down by more than its valley falls.

@@ -44,6 +44,9 @@ type Solver struct {
 	// cancel, and it is far above the last digit. A corrector that is not told so chases gains that it cannot see.
 	Noise float64
 
+	// Landed is the energy at which the last stride of [Solver.Follow] ended, even if that was rejected.
+	Landed float64
+
 	evaluate func(sumnet.Order, ...*sumnet.Point)
 	damped   *linear.Damped
 	unit     float64   // the scale's energy, where the corrector began

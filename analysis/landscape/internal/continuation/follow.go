@@ -69,7 +69,7 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 			rejects := func(p Point) bool { return pace.Accept != nil && !pace.Accept(here, p, stride) }
 			box := from.Box.towards(to, t+stride)
 			next := s.step(here, box)
-			if !next.Converged || rejects(next) {
+			if s.Landed = next.Energy; !next.Converged || rejects(next) {
 				return tooLong
 			}
 			share, between := s.sharpest(here, next)
