@@ -31,6 +31,8 @@ type Pace struct {
 
 	// Accept, unless it is nil, may reject a stride whose corrector has converged. It sees every stop of the stride.
 	Accept func(from, to Point, stride float64) bool
+
+	geometric bool // all bounds are multiplied by one factor, as along a valley to infinity
 }
 
 // An outcome is what became of one stride.
@@ -68,7 +70,7 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 		pace.stride(func() float64 { return 1 - t }, func(stride float64) outcome {
 			rejects := func(p Point) bool { return pace.Accept != nil && !pace.Accept(here, p, stride) }
 			box := from.Box.towards(to, t+stride)
-			next := s.step(here, box)
+			next := s.step(here, box, pace.geometric)
 			if s.Landed = next.Energy; !next.Converged || rejects(next) {
 				return tooLong
 			}
@@ -88,8 +90,11 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 }
 
 // step predicts and corrects the minimum in a nearby box.
-func (s *Solver) step(from Point, box Box) Point {
+func (s *Solver) step(from Point, box Box, geometric bool) Point {
 	tangent, length := s.predict(from, box), 0.0
+	if geometric {
+		raiseToPowers(from, tangent)
+	}
 	for _, i := range from.Held() {
 		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
 	}

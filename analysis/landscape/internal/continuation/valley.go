@@ -12,6 +12,9 @@ import (
 const (
 	floorSteps = 200 // limits the corrector from a point of a descent, which may be far from the floor
 	headroom   = 1.1 // a coordinate that is not known to run away gets a bound of this many times its size
+
+	// A coordinate whose logarithm changes this much faster than a runaway's is passing through 0, and follows no power.
+	steepestPower = 10
 )
 
 // Floor returns a section of the valley that p is in: the lowest point at which no coordinate is much larger than it
@@ -42,9 +45,26 @@ func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool)
 	from.Box = Within(bounds)
 	floats.Scale(factor, bounds)
 	last = from
-	pace := Pace{First: 0.3, Least: 0.01, Accept: func(a, b Point, _ float64) bool { return accept(a, b) }}
+	pace := Pace{First: 0.3, Least: 0.01, geometric: true}
+	pace.Accept = func(a, b Point, _ float64) bool { return accept(a, b) }
 	for share, p := range s.Follow(from, Within(bounds), pace) {
 		last, arrived = p, share == 1
 	}
 	return last, arrived
+}
+
+// raiseToPowers turns x, a prediction along the tangent, into one along the tangent in logarithmic coordinates.
+// Far along a valley each coordinate is a power of the runaway ones, and then that is exact. The straight tangent
+// spoils a product that must stay finite, such as that of a growing weight and a vanishing one.
+func raiseToPowers(from Point, x []float64) {
+	held := from.Held()
+	if len(held) == 0 {
+		return
+	}
+	growth := x[held[0]] / from.X[held[0]]
+	for _, i := range from.Free {
+		if power := (x[i]/from.X[i] - 1) / (growth - 1); math.Abs(power) < steepestPower {
+			x[i] = from.X[i] * math.Pow(growth, power)
+		}
+	}
 }
