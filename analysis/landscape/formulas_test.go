@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -214,5 +215,26 @@ func TestRoundingFarAlongAFloorIsNoWayDown(t *testing.T) {
 	}
 	if floors < 100 {
 		t.Errorf("only %d of 120 ends are flat minima", floors)
+	}
+}
+
+// Near the origin only the ratio of a and b counts in these fits, so a descent finds a valley that is level to
+// rounding, with walls that soften outwards. Far enough out its slope shows, so its points are no minima.
+func TestAValleyThatEndsInZeroOverZeroIsNoFloor(t *testing.T) {
+	ts, ys := []float64{0.25, 0.5, 1, 1.5, 2, 3}, []float64{0.35, 1.07, 1.16, 1.96, 1.56, 2.6}
+	for name, curve := range map[string]func(a, b, t node) node{
+		"a·t/(b/t + sin a)": func(a, b, t node) node { return graph.Div(mul(a, t), add(graph.Div(b, t), graph.Sin(a))) },
+		"t·sin(a)/b + a·b":  func(a, b, t node) node { return add(graph.Div(mul(graph.Sin(a), t), b), mul(a, b)) },
+		"t·a/b + a²":        func(a, b, t node) node { return add(graph.Div(mul(a, t), b), square(a)) },
+	} {
+		s := surfaceOf(2, func(p []node) node {
+			return graph.ReduceAllSum(square(sub(curve(p[0], p[1], column(p, ts...)), column(p, ys...))))
+		})
+		starts := descent.Starts{N: 20, Seed: 1, Scales: []float64{1e-8, 1e-7}}
+		for _, g := range ok(landscape.TakeCensus(t.Context(), s, starts)).Groups {
+			if g.Kind.IsLocalMinimum() && floats.Norm(g.X, 2) < 1e-4 {
+				t.Errorf("%s: %d end in a %s at %v", name, g.Count, g.Kind, g.X)
+			}
+		}
 	}
 }

@@ -61,7 +61,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		for _, i := range r.Free {
 			fading = max(fading, last.Row(i)[i]/r.Row(i)[i])
 		}
-		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading)
+		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end, p.Point))
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
 		t.end, t.lower, t.atEdge, walked, last = p.Point, rise < 0, faded > fadeInWalk, share, r
 
@@ -73,6 +73,20 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		}
 	}
 	return t
+}
+
+// widening returns the factor by which curvatures fall between two stops merely because some parameter has grown, and
+// its size with it. That is no sign of an edge. Near 0/0 it is all that happens, until the valley's slope shows.
+func (s *site) widening(from, to *sumnet.Point) float64 {
+	before, after, growth := s.work, make([]float64, len(s.X)), 1.0
+	s.At(from, before)
+	s.At(to, after)
+	for i, x := range to.X {
+		if math.Abs(x) > growth*math.Abs(from.X[i]) {
+			growth = max(growth, min(math.Abs(x/from.X[i]), after[i]/before[i]))
+		}
+	}
+	return growth * growth
 }
 
 // hasTurned reports whether the Hessian at p is at an angle to the site's that counts as evidence.
