@@ -153,7 +153,7 @@ func (c Census) Unseen() stats.Estimate {
 	return unseen
 }
 
-// endsDescent reports whether descent can never leave the group: it is a solution, a minimum or a channel.
+// endsDescent reports whether the group is a destination of descent: a solution, a minimum or a channel.
 func (g Group) endsDescent() bool {
 	return g.Kind == Solution || g.Kind == Channel || g.Kind.IsLocalMinimum()
 }

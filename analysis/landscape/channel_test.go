@@ -1,6 +1,7 @@
 package landscape_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -36,6 +37,19 @@ func TestATextbookChannel(t *testing.T) {
 	census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 20}))
 	if g := census.Groups[0]; g.Kind != landscape.Channel || g.Count != 20 {
 		t.Errorf("got %+v", census.Groups)
+	}
+}
+
+// Extrapolations can agree to the last bit, and the limit is still known no better than the energies are.
+func TestTheStatedErrorOfALimitCoversItsRounding(t *testing.T) {
+	for k := range 30 {
+		limit := 1 + float64(k)/7
+		c := kindAt(t, surfaceOf(2, func(p []node) node { return plus(runaway(p), limit) }), onRunaway(10))
+		var rounded, within float64
+		_, err := fmt.Sscanf(c.Reason, "the energy falls to %g, give or take %g,", &rounded, &within)
+		if err != nil || !(math.Abs(c.Energy-limit) < within) {
+			t.Errorf("got %v for the limit %v: %s", c.Energy, limit, c.Reason)
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ const (
 )
 
 // IsLocalMinimum reports whether the kind is a strict minimum, a flat one or one at infinity.
-// A [Channel] traps descent as they do, but is not one: each of its points has lower ones next to it.
+// A [Channel] nearly always traps descent too, but is not one: each of its points has lower ones next to it.
 func (k Kind) IsLocalMinimum() bool {
 	return k == StrictMinimum || k == FlatMinimum || k == MinimumAtInfinity
 }

@@ -54,14 +54,14 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), 0
 	}
 	const falls = "the energy falls towards %.7g along a valley to infinity, but "
-	within := max(s.sameLimit, errorMargin*law.error)
+	within := max(s.sameLimit, errorMargin*law.error, s.level())
 	switch across := s.across(ahead); {
 	case !across.isMinimum():
 		v = verdict(Undecided, falls+"across the valley %s", law.limit, across.Reason)
 		if v.Lower = across.Lower; v.Lower != nil {
 			v.Kind = Plateau
 		}
-	case landed < law.limit-within-s.level():
+	case landed < law.limit-within:
 		v = verdict(Undecided, falls+"a stride along it landed lower, at %.7g", law.limit, landed)
 	default:
 		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
