@@ -178,8 +178,8 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 	if predicted <= rounding && trial.Energy <= from.Energy+100*rounding && trial.Finite() {
 		return 1
 	}
-	for k, excess := 0, math.Inf(1); k < corrections && trial.Finite() && predicted > rounding; k++ {
-		if rise := trial.Energy - from.Energy; rise < 0 || rise > excess/2 {
+	for k, excess := 0, math.Inf(1); k < corrections && predicted > rounding; k++ {
+		if rise := trial.Energy - from.Energy; rise < 0 || rise > excess/2 || !trial.Finite() {
 			break
 		}
 		excess, d.Damping = trial.Energy-from.Energy, correctionDamping*max(damping, predicted/length)
