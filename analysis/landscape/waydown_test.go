@@ -130,3 +130,20 @@ func TestAWayDownToTheSameLimitIsNoWayOutOfAChannel(t *testing.T) {
 		t.Errorf("only %d of 100 end in the channel", inChannel)
 	}
 }
+
+// A long stride along this valley can switch H1 off on 00. That swaps the errors of two outputs, and leads over
+// a rim into a valley of the same energy. A way down that is found there is none from here.
+func TestAStrideThatSwitchesAUnitIsNoPartOfAWayDown(t *testing.T) {
+	e, x := ok(sumnet.NewEnergy(ok(sumnet.SpareAdder.Network(2)))), []float64{
+		12.313739397776976, -60.997876421538265, 91.10899346570096, -0.004265520561420015, 21.899747974326754,
+		-672.1199409202225, 1344.2519542946939, 1.1501992909028812e-09, -2066.1027860293534, 4.385032043169119,
+		8.780028790153596, 4127.820469059488, -4.4101841832087825, 8.799140090207938, 12.300663201045003,
+		-25.15219197862624, 21.89335644387748, 2.2032572563046564, 6.599405979250684, 2.191706477783823,
+	}
+	w := &watched{Energy: e}
+	if c := kindAt(t, w, x); c.WayDown != nil {
+		if fault := refuteWayDown(e, x, c.WayDown.X, w.seen); fault != "" {
+			t.Errorf("%s, but %s", c.Reason, fault)
+		}
+	}
+}

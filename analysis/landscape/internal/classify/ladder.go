@@ -41,7 +41,8 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		last := l.last()
 		s.solver.Noise = here.noise().energy
 		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
-			return here.rise(to.Point) <= 0 && here.isOneValley(from, to)
+			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
+			return here.rise(to.Point) <= 0 && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
 		})
 		there := s.section(next)
 		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())

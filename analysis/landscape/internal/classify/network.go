@@ -105,17 +105,20 @@ func margin(s sumnet.UnitState, term int) float64 { return s.Steepness * math.Ab
 // Saturated reports whether a reader is told that a unit is fully on or off on a term.
 func Saturated(s sumnet.UnitState, term int) bool { return margin(s, term) > saturatedMargin }
 
+// plainChange is a change of an activity that no deepening of saturation brings.
+const plainChange = 0.1
+
+// switches reports whether some activity is plainly another at y than at x.
+func (n *network) switches(x, y []float64) bool {
+	return !slices.EqualFunc(n.states(x), n.states(y), func(a, b sumnet.UnitState) bool {
+		return floats.Distance(a.Activity, b.Activity, math.Inf(1)) <= plainChange
+	})
+}
+
 // differs reports whether y is another network than x, and not the same one more deeply saturated:
-// an activity has changed by a tenth, or a weight that multiplies one has by a tenth of itself.
+// an activity has switched, or a weight that multiplies one has changed by as large a share of itself.
 func (n *network) differs(x, y []float64) bool {
-	const change = 0.1
-	before, after := n.states(x), n.states(y)
-	for i, u := range n.units {
-		moved := func(p int) bool { return math.Abs(y[p]-x[p]) > change*max(1, math.Abs(x[p])) }
-		if slices.ContainsFunc(u.outgoing, moved) ||
-			floats.Distance(before[i].Activity, after[i].Activity, math.Inf(1)) > change {
-			return true
-		}
-	}
-	return len(n.units) == 0
+	moved := func(p int) bool { return math.Abs(y[p]-x[p]) > plainChange*max(1, math.Abs(x[p])) }
+	reweighted := func(u unit) bool { return slices.ContainsFunc(u.outgoing, moved) }
+	return len(n.units) == 0 || slices.ContainsFunc(n.units, reweighted) || n.switches(x, y)
 }
