@@ -114,6 +114,9 @@ func (p player) cancelsACensus() {
 	energy := must(sumnet.NewEnergy(sumnet.Figure1()))
 	solved := must(landscape.TakeCensus(p.t.Context(), energy, descent.Starts{N: 20, Seed: 1})).Share(landscape.Solution)
 	wantParts(p.t, p.says("census"), fmt.Sprintf("Of 20 starts with seed 1, %s reach a solution", solved.Percent()))
+
+	// If the address caught up only while the next page was loading, Firefox's driver would take that for its arrival.
+	p.await(`new URLSearchParams(location.search).get("census") === "20,1"`)
 }
 
 // opensSharedAddresses follows addresses from somebody else. They start their toys, and are never taken for markup.
