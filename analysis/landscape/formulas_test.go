@@ -228,7 +228,7 @@ func TestAValleyThatEndsInZeroOverZeroIsNoFloor(t *testing.T) {
 		"t·a/b + a²":        func(a, b, t node) node { return add(graph.Div(mul(a, t), b), square(a)) },
 	} {
 		s := surfaceOf(2, func(p []node) node {
-			return graph.ReduceAllSum(square(sub(curve(p[0], p[1], column(p, ts...)), column(p, ys...))))
+			return squaredError(curve(p[0], p[1], column(p, ts...)), column(p, ys...))
 		})
 		starts := descent.Starts{N: 20, Seed: 1, Scales: []float64{1e-8, 1e-7}}
 		for _, g := range ok(landscape.TakeCensus(t.Context(), s, starts)).Groups {
