@@ -255,6 +255,21 @@ func TestSlopingValleysAndIdleUnitsAreNoMinima(t *testing.T) {
 	}
 }
 
+// An idle unit gains in the fourth order, as w7·u³, and the axes of that term are stationary. How deeply H1 is
+// saturated changes only the rounding, and so must not decide whether the way down is found.
+func TestAnIdleUnitIsASaddleAtAnyDepthOfSaturation(t *testing.T) {
+	idle := falseMinima(t)["an idle unit"]
+	for depth := 1.0; depth < 6; depth += 0.25 {
+		x := slices.Clone(idle.x)
+		for _, name := range []string{"w3", "w4", "h1"} {
+			x[slices.Index(idle.energy.Params(), name)] *= depth
+		}
+		if c := kindAt(t, idle.energy, x); c.Kind != landscape.Saddle {
+			t.Errorf("at %v times the depth it is a %s: %s", depth, c.Kind, c.Reason)
+		}
+	}
+}
+
 // The output is fully off on class 00, whose target is δ. H1 is off on that class alone, so lowering w2 and h0
 // together brings the output back. The slope at the start of that way is about exp(−297).
 func TestAFloorThatSlopesFromFarAwayIsNoMinimum(t *testing.T) {

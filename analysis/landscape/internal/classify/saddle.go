@@ -64,6 +64,9 @@ func (s *site) curvesDown() *Verdict {
 
 // searchWedge looks for a way down that is a thin, curved wedge, which no straight line among the null coordinates
 // stays in. It holds one of them at a time, and lets the others relax within a cone. To find nothing means nothing.
+//
+// The cone's tip holds them all, so the first stride aims at a corner. The axis would be a poor guess,
+// since symmetry often makes it stationary, and the corrector would then leave it only by rounding.
 func (s *site) searchWedge() *Verdict {
 	const aperture = 3
 	for _, i := range s.null {
@@ -77,7 +80,7 @@ func (s *site) searchWedge() *Verdict {
 				box.Upper[i] = box.Lower[i]
 				return box
 			}
-			if t := s.walk(cone(nudge), cone(saddleReach), aperture*saddleReach, s.firstStride/aperture); t.lower {
+			if t := s.walk(cone(0), cone(saddleReach), aperture*saddleReach, s.firstStride/aperture); t.lower {
 				return s.leadsDown(t.end, "a short step, with the other directions relaxed,")
 			}
 		}
