@@ -106,14 +106,10 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 // the other tails outweigh all of them together. Otherwise easing the strongest should show a fall.
 func (s *site) easeGains(sat saturation) *Verdict {
 	var strongest tail
-	var last []float64
 	total, largest := 0.0, 0.0
 	for _, t := range sat.tails {
 		if s.isGain(t) {
-			f := s.leadingGain(sat.tails, t, s.Resolution)
-			f.start = last // The programmes are convex, and their answers lie near each other.
-			change, sum := f.minimise(0.2)
-			last = change
+			_, sum := s.leadingGain(sat.tails, t, s.Resolution).minimise(0.2)
 			if total += 1 / sum; 1/sum > largest {
 				strongest, largest = t, 1/sum
 			}

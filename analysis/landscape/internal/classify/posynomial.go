@@ -3,19 +3,22 @@ package classify
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A posynomial is a sum of terms exp(offset + slope·v). Its logarithm is convex, so to minimise it is a geometric
+// knee is the exponent past which a term of a posynomial follows its Taylor parabola.
+const knee = 1
+
+// A posynomial is a sum of terms exp(offset + slope·v). It is convex, and to minimise it is a geometric
 // programme (Boyd and Vandenberghe, "Convex Optimization", 2004, section 4.5). Which tail can leave saturation
 // ahead of the others is such a question.
+//
+// Exponents begin in the hundreds, and a Newton step takes only 1 off them. So past the knee each term is continued by a
+// parabola, down which one step is enough. A sum below e is still exact, and a larger one is understated.
 type posynomial struct {
 	offsets []float64
 	slopes  []float64 // one row for each term
-	start   []float64 // where the search for its least value begins, if not at 0
 }
 
 // add adds the term exp(offset + p·m − q·n), where m and n are the margins of two tails after the change v.
@@ -30,51 +33,36 @@ func (f *posynomial) add(offset, p float64, m tail, q float64, n tail) {
 // It returns 0 for the sum if it cannot tell.
 func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	n := len(f.slopes) / len(f.offsets)
-	shares := make([]float64, len(f.offsets))
-	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01, MaxStep: 30},
-		func(_ sumnet.Order, points ...*sumnet.Point) { f.evaluate(points[0], shares) })
-	solver.Target, solver.Steps, v = math.Log(enough), 200, make([]float64, n)
-	copy(v, f.start)
+	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01}, f.evaluate)
+	solver.Target, solver.Steps, v = enough, 200, make([]float64, n)
 	p := solver.Correct(v, continuation.Holding(v, nil))
 	if !p.Converged && p.Energy >= solver.Target {
 		return p.X, 0
 	}
-	return p.X, math.Exp(p.Energy)
+	return p.X, p.Energy
 }
 
-// evaluate computes the logarithm of the sum at p. With the terms' shares of the sum as
-// probabilities, its gradient is the mean of the slopes, and its Hessian is their covariance.
-func (f *posynomial) evaluate(p *sumnet.Point, shares []float64) {
-	n := len(p.X)
-	for k, offset := range f.offsets {
-		for i, slope := range f.slopes[k*n:][:n] {
-			offset += slope * p.X[i]
-		}
-		shares[k] = offset
-	}
-	top, sum := floats.Max(shares), 0.0
-	p.Gradient, p.Hessian = p.Gradient[:n], p.Hessian[:n*n]
+// evaluate computes the sum at one point, with its gradient and Hessian.
+func (f *posynomial) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
+	p, n := points[0], len(points[0].X)
+	p.Energy, p.Gradient, p.Hessian = 0, p.Gradient[:n], p.Hessian[:n*n]
 	clear(p.Gradient)
 	clear(p.Hessian)
-	for k, exponent := range shares {
-		if exponent < top-25 { // Its share is far below the resolution.
+	for k, exponent := range f.offsets {
+		slope := f.slopes[k*n:][:n]
+		for i, a := range slope {
+			exponent += a * p.X[i]
+		}
+		if exponent < -20 { // The term is far below the resolution.
 			continue
 		}
-		share, slope := math.Exp(exponent-top), f.slopes[k*n:][:n]
-		sum += share
+		term, excess := math.Exp(min(exponent, knee)), max(exponent-knee, 0)
+		p.Energy += term * (1 + excess + excess*excess/2)
 		for i, a := range slope {
-			p.Gradient[i] += share * a
-			for j, b := range slope[:i+1] {
-				p.Hessian[i*n+j] += share * a * b
+			p.Gradient[i] += term * (1 + excess) * a
+			for j, b := range slope {
+				p.Hessian[i*n+j] += term * a * b
 			}
-		}
-	}
-	p.Energy = top + math.Log(sum)
-	for i := range n {
-		p.Gradient[i] /= sum
-		for j := range i + 1 {
-			p.Hessian[i*n+j] = p.Hessian[i*n+j]/sum - p.Gradient[i]*p.Gradient[j]
-			p.Hessian[j*n+i] = p.Hessian[i*n+j]
 		}
 	}
 }
