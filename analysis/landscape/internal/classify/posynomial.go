@@ -3,12 +3,16 @@ package classify
 import (
 	"math"
 
-	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
-	"github.com/sumlab-go/sumlab/sumnet"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
-// knee is the exponent past which a term of a posynomial follows its Taylor parabola.
-const knee = 1
+const (
+	knee       = 1    // the exponent past which a term of a posynomial follows its Taylor parabola
+	slightGain = 1e-4 // its sums are compared with 1, and need not be known better than this
+	mostTrials = 200
+)
 
 // A posynomial is a sum of terms exp(offset + slope·v). It is convex, and to minimise it is a geometric
 // programme (Boyd and Vandenberghe, "Convex Optimization", 2004, section 4.5). Which tail can leave saturation
@@ -30,41 +34,50 @@ func (f *posynomial) add(offset, p float64, m tail, q float64, n tail) {
 }
 
 // minimise returns the v that makes the sum least, or the first that makes it less than enough, and the sum there.
-// It returns 0 for the sum if it cannot tell.
+// It returns 0 for the sum if it cannot tell. It is Newton's method with backtracking (the same book, section 9.5).
 func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	n := len(f.slopes) / len(f.offsets)
-	solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 0.01}, f.evaluate)
-	solver.Target, solver.Steps, v = enough, 200, make([]float64, n)
-	p := solver.Correct(v, continuation.Holding(v, nil))
-	if !p.Converged && p.Energy >= solver.Target {
-		return p.X, 0
+	room := make([]float64, 2*n*n+4*n)
+	v, step, gradient, hessian, work := room[:n], room[n:2*n], room[2*n:3*n], room[3*n:][:n*n], room[3*n+n*n:]
+	last, decrement := math.Inf(1), 0.0
+	for range mostTrials {
+		if sum = f.evaluate(v, gradient, hessian); sum > last-decrement/4 {
+			floats.Scale(0.5, step)
+			floats.Sub(v, step)
+			decrement /= 2
+			continue
+		}
+		if !linear.SolveShifted(step, hessian, gradient, work, slightGain/10) {
+			break
+		}
+		if last, decrement = sum, -floats.Dot(gradient, step); sum < enough || decrement < slightGain*max(1, sum) {
+			return v, sum
+		}
+		floats.Add(v, step)
 	}
-	return p.X, p.Energy
+	return v, 0
 }
 
-// evaluate computes the sum at one point, with its gradient and Hessian.
-func (f *posynomial) evaluate(_ sumnet.Order, points ...*sumnet.Point) {
-	p, n := points[0], len(points[0].X)
-	p.Energy, p.Gradient, p.Hessian = 0, p.Gradient[:n], p.Hessian[:n*n]
-	clear(p.Gradient)
-	clear(p.Hessian)
+// evaluate returns the sum at v, and fills in its gradient and the lower triangle of its Hessian.
+func (f *posynomial) evaluate(v, gradient, hessian []float64) (sum float64) {
+	n := len(v)
+	clear(gradient)
+	clear(hessian)
 	for k, exponent := range f.offsets {
 		slope := f.slopes[k*n:][:n]
-		for i, a := range slope {
-			exponent += a * p.X[i]
-		}
-		if exponent < -20 { // The term is far below the resolution.
+		if exponent += floats.Dot(slope, v); exponent < -20 { // The term is far below a slight gain.
 			continue
 		}
 		term, excess := math.Exp(min(exponent, knee)), max(exponent-knee, 0)
-		p.Energy += term * (1 + excess + excess*excess/2)
+		sum += term * (1 + excess + excess*excess/2)
 		for i, a := range slope {
-			p.Gradient[i] += term * (1 + excess) * a
-			for j, b := range slope {
-				p.Hessian[i*n+j] += term * a * b
+			gradient[i] += term * (1 + excess) * a
+			for j, b := range slope[:i+1] {
+				hessian[i*n+j] += term * a * b
 			}
 		}
 	}
+	return sum
 }
 
 // saturating returns a posynomial that is below 1 where every tail has more than the given margin.

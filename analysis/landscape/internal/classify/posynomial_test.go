@@ -17,7 +17,7 @@ func TestAPosynomialReachesItsLeastValue(t *testing.T) {
 			offsets: []float64{math.Log(least*q/(p+q)) - p*at, math.Log(least*p/(p+q)) + q*at},
 			slopes:  []float64{p, p, -q, -q}, // One direction is level.
 		}
-		if _, got := f.minimise(0); got > least+1e-3 || got < min(least, math.E)-1e-3 {
+		if _, got := f.minimise(0); got > least*1.001+1e-3 || got < min(least, math.E)-1e-9 {
 			t.Fatalf("the least sum is %v, want %v, or less if that is above e", got, least)
 		}
 	})
