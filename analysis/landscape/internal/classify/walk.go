@@ -40,30 +40,34 @@ type trail struct {
 // there says nothing about the site. Another valley may cross at the edge, in a transcritical bifurcation, and a
 // stride that lands in it looks like any other. So no stride is long enough to get there.
 func (s *site) walk(from, to continuation.Box, length, first float64) trail {
-	t, last := trail{end: s.Point}, s.reduced
+	t, pivots := trail{end: s.Point}, make([]float64, len(s.X))
 	walked, faded, room := 0.0, 1.0, first
-	for _, i := range last.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
-		room = min(room, max(first/100, last.Row(i)[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
+	for _, i := range s.reduced.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
+		pivots[i] = s.reduced.Row(i)[i]
+		room = min(room, max(first/100, pivots[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
 	}
-	reduced := map[*sumnet.Point]continuation.Reduced{} // kept from Accept, to factor each Hessian once
+	var r continuation.Reduced
+	var factored *sumnet.Point // whose Hessian r holds, which is mostly that of the next stop
 	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
-		r, curvesUp := continuation.Reduce(next.Hessian, len(s.X), last.Free)
-		reduced[next.Point] = r
+		curvesUp := r.Factorize(next.Hessian, len(s.X), s.reduced.Free)
+		factored = next.Point
 		// A stride to another level may have jumped a rise or a pole, unless it is short and its slopes explain it.
 		return curvesUp && s.distance(next.X, here.X) <= 3*stride*length &&
 			(stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0)
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		r := reduced[p.Point]
-		delete(reduced, p.Point)
+		if factored != p.Point {
+			factored = p.Point
+			r.Factorize(p.Hessian, len(s.X), s.reduced.Free)
+		}
 		fading := 0.0 // the largest factor by which a pivot has fallen
 		for _, i := range r.Free {
-			fading = max(fading, last.Row(i)[i]/r.Row(i)[i])
+			fading, pivots[i] = max(fading, pivots[i]/r.Row(i)[i]), r.Row(i)[i]
 		}
 		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end, p.Point))
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
-		t.end, t.lower, t.atEdge, walked, last = p.Point, rise < 0, faded > fadeInWalk, share, r
+		t.end, t.lower, t.atEdge, walked = p.Point, rise < 0, faded > fadeInWalk, share
 
 		// Once the walk has gone far enough, only its energy is watched.
 		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)

@@ -15,27 +15,27 @@ type Reduced struct {
 	matrix []float64 // a free coordinate's row as it was when it was eliminated, and the Schur complement in the others
 }
 
-// Reduce eliminates the free coordinates of an n × n Hessian in the given order.
+// Factorize eliminates the free coordinates of an n × n Hessian in the given order, and reuses the memory of r.
 // It reports false unless every pivot is positive, which is unless the Hessian is positive definite in them.
-func Reduce(hessian []float64, n int, free []int) (Reduced, bool) {
-	r := Reduced{Free: make([]int, 0, n), Held: make([]int, n), matrix: slices.Clone(hessian)}
+func (r *Reduced) Factorize(hessian []float64, n int, free []int) bool {
+	r.Free, r.Held, r.matrix = slices.Grow(r.Free[:0], n), slices.Grow(r.Held[:0], n), append(r.matrix[:0], hessian...)
 	for i := range n {
-		r.Held[i] = i
+		r.Held = append(r.Held, i)
 	}
 	for _, i := range free {
 		if !(r.Row(i)[i] > 0) {
-			return r, false
+			return false
 		}
 		r.eliminate(i)
 	}
-	return r, true
+	return true
 }
 
 // Split chooses the free coordinates too, by complete pivoting, which reveals the rank (Higham, "Accuracy and
 // Stability of Numerical Algorithms", 2002, section 10.3). It always takes the largest pivot, measured in the
 // sizes of the coordinates, but never one that is not above its least value.
-func Split(hessian, sizes, least []float64) Reduced {
-	r, _ := Reduce(hessian, len(sizes), nil)
+func Split(hessian, sizes, least []float64) (r Reduced) {
+	r.Factorize(hessian, len(sizes), nil)
 	for {
 		best, largest := -1, 0.0
 		for _, i := range r.Held {
