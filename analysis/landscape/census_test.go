@@ -185,3 +185,15 @@ func TestUnseenDoesNotPromiseWhatItCannotKnow(t *testing.T) {
 		t.Errorf("with 96 ends of unknown kind and one seen once, got %v", got)
 	}
 }
+
+// Few ends go without a kind. The bounds are the benchmark's aims.
+func TestMostEndsOfAnAdderGetAKind(t *testing.T) {
+	for network, most := range map[*sumnet.Network]float64{
+		ok(sumnet.Adder(3, sumnet.Tied)): 0.2, ok(sumnet.RippleAdder.Network(3)): 0.1,
+	} {
+		c := ok(landscape.TakeCensus(t.Context(), ok(sumnet.NewEnergy(network)), descent.Starts{N: 200, Seed: 3}))
+		if unknown := c.Share(landscape.NotStationary, landscape.Undecided); unknown.Low > most {
+			t.Errorf("with %d parameters, %s of the ends have no kind", len(c.Settings.Params), unknown.Percent())
+		}
+	}
+}

@@ -294,3 +294,14 @@ func TestAValleyThatOpensFarOutIsNoChannel(t *testing.T) {
 		t.Errorf("the way down leads to %v, which is not below the valley's limit", end.Energy)
 	}
 }
+
+// Here H0 is saturated on examples whose tails add nothing. To deepen them would only spoil the section.
+func TestAChannelWithIdleTailsIsRecognised(t *testing.T) {
+	const limit = 0.8958144912 // computed at 80 digits
+	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied))))
+	for _, start := range []int{1411, 1898, 2112} {
+		if c := kindAt(t, e, endOf(t, e, start)); c.Kind != landscape.Channel || math.Abs(c.Energy-limit) > 1e-6 {
+			t.Errorf("start %d ends in a %s: %s", start, c.Kind, c.Reason)
+		}
+	}
+}

@@ -346,9 +346,10 @@ func TestWhatIsLeftInTheTailsIsNoWayDown(t *testing.T) {
 }
 
 // These ends lie beside flat minima that intervals certify. A descent from them slides over the floor's edge.
+// The last is on the floor, with Q = 6e-6, and a walk whose first stride is long crosses that edge too.
 func TestEndsBesideAFloorHaveNoWayDown(t *testing.T) {
 	e := figure1[sumnet.Patterns]
-	for _, i := range []int{709, 1154, 3131, 3565} {
+	for _, i := range []int{709, 1154, 3131, 3565, 7885} {
 		c := kindAt(t, e, ok(descent.Descend(t.Context(), e, descent.Starts{Seed: 1}.At(i, 9)))[0].X)
 		if c.Kind != landscape.FlatMinimum && c.Kind != landscape.Undecided {
 			t.Errorf("start %d ends in a %s: %s", i, c.Kind, c.Reason)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -234,5 +235,14 @@ func TestParametersOfVeryDifferentSizes(t *testing.T) {
 	}
 	if c := kindAt(t, fit, []float64{2e-6, 3.1e5}); c.Kind != landscape.NotStationary {
 		t.Errorf("a poor fit is a %s: %s", c.Kind, c.Reason)
+	}
+}
+
+// The Hessian of x² + 4xy + y² has the eigenvalue −2 along (1, −1).
+func TestAPlainSaddleIsToldByItsCurvature(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node { return add(square(add(p[0], p[1])), times(mul(p[0], p[1]), 2)) })
+	c := kindAt(t, s, []float64{0, 0})
+	if c.Kind != landscape.Saddle || !strings.Contains(c.Reason, "negative curvature") {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }

@@ -147,3 +147,31 @@ func TestAStrideThatSwitchesAUnitIsNoPartOfAWayDown(t *testing.T) {
 		}
 	}
 }
+
+// endOf returns where a census of seed 1 leaves one of its starts.
+func endOf(t *testing.T, e *sumnet.Energy, start int) []float64 {
+	t.Helper()
+	starts := descent.Starts{N: 1, Transform: func(_ int, x []float64) {
+		copy(x, descent.Starts{Seed: 1}.At(start, len(x)))
+	}}
+	return ok(landscape.TakeCensus(t.Context(), e, starts)).Ends[0].X
+}
+
+// These ends are level, and a channel begins 0.05 below them. They have a way down to it, but are not in it.
+func TestAPlateauAboveAChannelKeepsItsOwnEnergy(t *testing.T) {
+	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied))))
+	for _, start := range []int{509, 2244} {
+		x := endOf(t, e, start)
+		if c := kindAt(t, e, x); c.Kind != landscape.Plateau || math.Abs(c.Energy-ok(sumnet.At(e, x)).Energy) > 1e-6 {
+			t.Errorf("start %d ends in a %s at %v: %s", start, c.Kind, c.Energy, c.Reason)
+		}
+	}
+}
+
+// Down this slight slope no unit switches, but the weights that read the units change. So it leads to another network.
+func TestASlightSlopeThatReweightsUnitsIsAWayDown(t *testing.T) {
+	e := ok(sumnet.NewEnergy(ok(sumnet.Adder(3, sumnet.Tied))))
+	if c := kindAt(t, e, endOf(t, e, 1832)); c.Kind != landscape.Plateau {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	}
+}

@@ -65,6 +65,7 @@ func TestOtherFallsHaveNoPowerLaw(t *testing.T) {
 		"without a limit": ladderOf(20, func(v float64) float64 { return -math.Log(v) }),
 		"logarithmic":     ladderOf(9, func(v float64) float64 { return 1 / math.Log(v/30) }),
 		"exponential":     ladderOf(9, func(v float64) float64 { return math.Exp(-v / 1000) }),
+		"steeper far out": ladderOf(13, func(v float64) float64 { return 1/v - 1e-4*math.Exp(-1e6/v) }),
 		"short":           ladderOf(leastRungs-1, func(v float64) float64 { return 1 / v }),
 	} {
 		if law, ok := fitPowerLaw(energies); ok && law.error < 1e-5 {
