@@ -238,3 +238,17 @@ func TestAValleyThatEndsInZeroOverZeroIsNoFloor(t *testing.T) {
 		}
 	}
 }
+
+// As a grows with e^b/a fixed, this curve tends to a constant. The slope is lost in rounding, but shows further in.
+func TestAValleyIsNoFloorHoweverFarOut(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node {
+		a, b, t := p[0], p[1], column(p, 0.25, 0.5, 1, 1.5, 2, 3)
+		curve := graph.Div(add(t, graph.Exp(add(t, b))), add(mul(sub(a, b), graph.Exp(t)), graph.Sin(sub(t, b))))
+		return squaredError(curve, column(p, 0.73, 0.93, 1.22, 1.73, 1.89, 2.18))
+	})
+	for _, a := range []float64{1e20, 1e33, 1e40, 1e60} {
+		if c := kindAt(t, s, []float64{a, math.Log(a * 8.68 / 6)}); c.Kind.IsLocalMinimum() {
+			t.Errorf("at %v got a %s: %s", a, c.Kind, c.Reason)
+		}
+	}
+}

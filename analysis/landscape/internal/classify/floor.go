@@ -7,11 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// mostLegs ends the walk of [site.isLevelInwards]. Each leg goes only half way, so on a floor
-// that passes through the origin the walk would otherwise go on for ever.
+// mostLegs ends the walk of [site.isLevelInwards], once it has had the legs to bring every parameter down to 1.
+// Each leg goes only half way, so on a floor that passes through the origin the walk would otherwise go on for ever.
 const mostLegs = 60
 
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
@@ -55,7 +56,7 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 // but its slope grows inwards.
 func (s *site) isLevelInwards() bool {
 	here := s
-	for range mostLegs {
+	for range mostLegs + math.Ilogb(max(1, linear.Largest(s.X))) {
 		inwards, heading := make([]float64, len(s.X)), make([]float64, len(s.X))
 		for i, x := range here.X {
 			if s.mayHaveRunAway(i, x) {
