@@ -74,8 +74,8 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
 	}
-	sameLevel := max(c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), typedDistance*typedDistance*s.unit)
-	v.Resolution = max(v.Resolution, sameLevel, s.level())
+	typed := continuation.TypedDistance * continuation.TypedDistance * s.unit
+	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), typed, s.level())
 	return *v
 }
 
@@ -110,7 +110,7 @@ func (s *site) examine() *Verdict {
 
 // limit decides a site with a slight slope, by where that leads in steps too short to jump a rim.
 func (s *site) limit() *Verdict {
-	slow := continuation.NewSolver(s.dim, s.Scale, s.probe.Evaluate)
+	slow := continuation.NewSolver(s.dim, s.solver.Scale, s.probe.Evaluate)
 	slow.Scale.MaxStep, slow.Steps, slow.Target = s.approachStep, s.budget, s.Energy-s.approachFall
 	end := slow.Correct(s.X, continuation.Holding(s.X, nil))
 	fell := end.Energy < slow.Target

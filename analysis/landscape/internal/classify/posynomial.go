@@ -18,8 +18,8 @@ const (
 // programme (Boyd and Vandenberghe, "Convex Optimization", 2004, section 4.5). Which tail can leave saturation
 // ahead of the others is such a question.
 //
-// Exponents begin in the hundreds, and a Newton step takes only 1 off them. So past the knee each term is continued by a
-// parabola, down which one step is enough. A sum below e is still exact, and a larger one is understated.
+// Exponents begin in the hundreds, and a Newton step takes only 1 off them. So past the knee each term is continued by
+// a parabola, down which one step is enough. A sum below e is still exact, and a larger one is understated.
 type posynomial struct {
 	offsets []float64
 	slopes  []float64 // one row for each term

@@ -19,10 +19,6 @@ const (
 	// differ from the floor's by about g, and one counts only if it is this many times larger.
 	offFloor = 30
 
-	// A reader types six decimals of a parameter, eight digits of a large one, and five digits of a tiny one.
-	typedDistance = 1e-6
-	typedShare    = 1e-5
-
 	// A stationary point that is more sizes away than this is another place.
 	polishReach = 0.2
 )
@@ -50,7 +46,7 @@ type site struct {
 func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
 	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
-	s.unit = e.At(p, s.sizes)
+	s.measureScale()
 	s.blur = max(e.slight, slopeMargin*epsilon*s.unit)
 	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
 		s.least[i] = singular*math.Abs(p.Hessian[i*n+i]) + 10*s.blur/(size*size)
@@ -92,7 +88,7 @@ func (s *site) polished() *site {
 		for _, i := range s.reduced.Free {
 			reach := 0.0
 			if slices.Contains(moving, i) {
-				reach = max(polishReach*s.sizes[i], typedDistance)
+				reach = max(polishReach*s.sizes[i], continuation.TypedDistance)
 			}
 			box.Lower[i], box.Upper[i] = s.X[i]-reach, s.X[i]+reach
 		}
@@ -119,11 +115,8 @@ func (s *site) polished() *site {
 func (s *site) isNearStationary() bool {
 	z, _ := s.reduced.Forward(s.Gradient)
 	for i, step := range s.reduced.Backward(z) {
-		typed := min(typedShare*s.sizes[i], typedDistance*max(1, math.Abs(s.X[i])/100))
-		if math.Abs(s.X[i]-step) < typedShare*math.Abs(step) { // The stationary point has a 0 here, which has no size.
-			typed = typedDistance
-		}
-		if !(math.Abs(step) <= typed) {
+		typed := continuation.TypedDistance * max(1, math.Abs(s.X[i])/100) // A large parameter gets eight digits.
+		if !(math.Abs(step) <= min(typed, continuation.TypedShare*s.sizes[i])) {
 			return false
 		}
 	}
@@ -131,9 +124,12 @@ func (s *site) isNearStationary() bool {
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
-// is within the allowance or within its measured error.
+// is within the allowance, the rounding of the reduction, or the gradient's measured error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
 	_, slope := r.Forward(p.Gradient)
+	for i, g := range p.Gradient {
+		allowance = max(allowance, slopeMargin*epsilon*math.Abs(g)*s.sizes[i])
+	}
 	var n *noise
 	for _, i := range s.null {
 		if math.Abs(slope[i]) <= allowance/s.sizes[i] {

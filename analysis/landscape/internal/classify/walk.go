@@ -81,16 +81,17 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 
 // widening returns the factor by which curvatures fall between two stops merely because some parameter has grown, and
 // its size with it. That is no sign of an edge. Near 0/0 it is all that happens, until the valley's slope shows.
+// It is no more than the fall of the whole Hessian, since a floor that merely drifts from the origin keeps its walls.
 func (s *site) widening(from, to *sumnet.Point) float64 {
 	before, after, growth := s.work, make([]float64, len(s.X)), 1.0
-	s.At(from, before)
-	s.At(to, after)
+	s.solver.Scale.At(from, before)
+	s.solver.Scale.At(to, after)
 	for i, x := range to.X {
 		if math.Abs(x) > growth*math.Abs(from.X[i]) {
 			growth = max(growth, min(math.Abs(x/from.X[i]), after[i]/before[i]))
 		}
 	}
-	return growth * growth
+	return min(growth*growth, max(1, floats.Norm(from.Hessian, 2)/floats.Norm(to.Hessian, 2)))
 }
 
 // hasTurned reports whether the Hessian at p is at an angle to the site's that counts as evidence.

@@ -8,11 +8,17 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
+// A reader types six decimals of a parameter, and five digits of a tiny one.
+const (
+	TypedDistance = 1e-6
+	TypedShare    = 1e-5
+)
+
 // A Scale is what is known of the size of a surface's features. The zero value knows nothing.
 type Scale struct {
 	// Energy is a typical difference of energy, which a change of order 1 in a parameter may bring.
-	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point.
-	Energy float64
+	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point, and it is at least Least.
+	Energy, Least float64
 
 	// Relative lists the parameters whose size grows with them once they pass Large.
 	// Along a valley to infinity the energy depends on the ratios of such parameters.
@@ -42,14 +48,33 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 		}
 		return s.Energy
 	}
-	energy = math.Abs(p.Energy)
+	energy = max(math.Abs(p.Energy), s.Least)
 	for i, x := range p.X {
 		x = cmp.Or(x, 1)
 		energy = max(energy, math.Abs(p.Hessian[i*n+i])*x*x, math.Abs(p.Gradient[i]*x))
+	}
+	own := energy
+	for i, x := range p.X { // If that estimate rests on a coordinate which stands for 0, it is made as at 0.
+		if slope := p.Gradient[i]; math.Abs(slope*x) > TypedShare*TypedShare*own && standsForZero(p, i) {
+			energy = max(energy, math.Abs(slope/x))
+		}
 	}
 	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)
 	for i, x := range p.X {
 		sizes[i] = min(max(math.Abs(x), 1), math.Sqrt(energy/math.Abs(p.Hessian[i*n+i])))
 	}
 	return energy
+}
+
+// standsForZero reports whether coordinate i would be typed as 0, and its slope is a homogeneous polynomial in all such
+// coordinates. By Euler's theorem H·x is then a whole multiple of the gradient. Such a value says nothing of the
+// coordinate's size: x² looks the same at 1e-20 as at 1, and would never seem stationary.
+func standsForZero(p *sumnet.Point, i int) bool {
+	degree := 0.0
+	for j, x := range p.X {
+		if math.Abs(x) <= TypedDistance {
+			degree += p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
+		}
+	}
+	return math.Abs(p.X[i]) <= TypedDistance && math.Abs(degree-max(1, math.Round(degree))) < TypedShare
 }
