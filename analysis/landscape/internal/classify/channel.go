@@ -61,7 +61,7 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 		if v.Lower = across.Lower; v.Lower != nil {
 			v.Kind = Plateau
 		}
-	case landed < law.limit-within:
+	case lost && landed < law.limit-within:
 		v = verdict(Undecided, falls+"a stride along it landed lower, at %.7g", law.limit, landed)
 	default:
 		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
