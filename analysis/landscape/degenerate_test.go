@@ -246,3 +246,16 @@ func TestAPlainSaddleIsToldByItsCurvature(t *testing.T) {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// The floor is level for many times the size of x before it falls into a well, whatever the units of x and y.
+func TestAFarWayDownMakesAPlateauInAnyUnits(t *testing.T) {
+	for _, unit := range []float64{1, 1e-3, 1e-9} {
+		s := surfaceOf(2, func(p []node) node {
+			x, y := times(p[0], 1/unit), times(p[1], 1/unit)
+			return sub(square(sub(y, x)), graph.Exp(graph.Neg(square(plus(x, -14)))))
+		})
+		if c := kindAt(t, s, []float64{unit, unit}); c.Kind != landscape.Plateau {
+			t.Errorf("in units of %v got a %s: %s", unit, c.Kind, c.Reason)
+		}
+	}
+}

@@ -8,17 +8,12 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// A way down within this distance makes a level point a saddle, and one further off makes it a plateau.
+// A way down within this many sizes makes a level point a saddle, and one further off makes it a plateau.
 const saddleReach = 1.0
-
-// isFar reports whether x is more than saddleReach from the site, both in sizes and in the parameters' own units.
-func (s *site) isFar(x []float64) bool {
-	return min(s.distance(x, s.X), floats.Distance(x, s.X, 2)) > saddleReach
-}
 
 // leadsDown names a level site that has a way down: a saddle if that is at hand, and a plateau if it is far off.
 func (s *site) leadsDown(lower *sumnet.Point, how string) *Verdict {
-	if s.isFar(lower.X) {
+	if s.distance(lower.X, s.X) > saddleReach {
 		return s.fallsTo(Plateau, lower, how)
 	}
 	return s.fallsTo(Saddle, lower, how)
