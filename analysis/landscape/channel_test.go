@@ -305,3 +305,16 @@ func TestAChannelWithIdleTailsIsRecognised(t *testing.T) {
 		}
 	}
 }
+
+// The constant makes y seem several times as large as it is, unless y is above 1. Its valley is still found.
+func TestAChannelInTinyUnits(t *testing.T) {
+	for _, unit := range []float64{1, 1e-6, 1e-16} {
+		s := surfaceOf(2, func(p []node) node {
+			return plus(add(square(p[0]), square(plus(times(mul(p[0], p[1]), 1/unit), -1))), 30)
+		})
+		c := kindAt(t, s, []float64{100.0 / 10001, 100 * unit})
+		if c.Kind != landscape.Channel || math.Abs(c.Energy-30) > 1e-8 {
+			t.Errorf("in units of %v got a %s: %s", unit, c.Kind, c.Reason)
+		}
+	}
+}

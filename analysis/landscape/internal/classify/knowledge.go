@@ -38,7 +38,7 @@ type knowledge struct {
 // anySurface assumes nothing. A kink may show in few directions, and a dam or a well may be
 // narrow and far off, so the samples are many and the walks are long.
 var anySurface = knowledge{
-	Scale:      continuation.Scale{Large: 1, Samples: 256},
+	Scale:      continuation.Scale{Large: 0.1, Samples: 256},
 	nearSaddle: 1e-5, probes: 24, lines: 4, firstStride: 1e-4, reach: 1e4,
 	rungs: mostRungs, unsteady: 3, budget: 20_000,
 	mayHaveRunAway: func(int, float64) bool { return true },

@@ -22,6 +22,7 @@ type Scale struct {
 
 	// Relative lists the parameters whose size grows with them once they pass Large.
 	// Along a valley to infinity the energy depends on the ratios of such parameters.
+	// [Solver.Floor] takes no parameter for a runaway before it has Large sizes.
 	Relative []int
 	Large    float64
 
