@@ -17,7 +17,7 @@ const (
 // A Scale is what is known of the size of a surface's features. The zero value knows nothing.
 type Scale struct {
 	// Energy is a typical difference of energy, which a change of order 1 in a parameter may bring.
-	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point, and it is at least Least.
+	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point. Least bounds the estimate.
 	Energy, Least float64
 
 	// Relative lists the parameters whose size grows with them once they pass Large.
