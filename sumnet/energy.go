@@ -36,7 +36,7 @@ type Energy struct {
 	byTerm          *autodiff.Function // one residual for each output and term
 	units           *autodiff.Function // the state of every unit on every term
 	example         *autodiff.Function // the loss of any one example
-	steepness       func() (float64, error)
+	tails           func() (tails, error)
 }
 
 // A definition is what the options set. The rest of an energy follows from it.
@@ -130,7 +130,7 @@ func (d definition) build(network *Network, options []Option) (*Energy, error) {
 		return nil, err
 	}
 	e.network.remember()
-	e.steepness = sync.OnceValues(e.measureSteepness)
+	e.tails = sync.OnceValues(e.network.activation.measureTails)
 	return e, e.layOut()
 }
 

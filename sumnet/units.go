@@ -2,7 +2,6 @@ package sumnet
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +20,10 @@ type UnitState struct {
 	// exp(−r·|net|). It is 1 for the sigmoid and 2 for tanh. It is 0 for a [Linear] unit, and for
 	// an activation that does not saturate exponentially on both sides.
 	Steepness float64
+
+	// InTail is for a hidden activation that has no Steepness. It reports whether some net input is so far out that the
+	// activation is nearly straight there, but not exactly. That is so of softplus at ±20, and never of ReLU.
+	InTail bool
 }
 
 // States returns the state of each unit, in the order of [Network.Units].
@@ -29,20 +32,21 @@ func (e *Energy) States(weights []float64) ([]UnitState, error) {
 	if err != nil {
 		return nil, err
 	}
-	hidden, err := e.steepness()
+	hidden, err := e.tails()
 	if err != nil {
 		return nil, err
 	}
 	states := make([]UnitState, len(e.network.units))
 	for i, u := range e.network.units {
-		states[i] = UnitState{Net: rows[1+3*i], Activity: rows[2+3*i], Pull: rows[3+3*i], Steepness: hidden}
+		states[i] = UnitState{Net: rows[1+3*i], Activity: rows[2+3*i], Pull: rows[3+3*i]}
 		switch {
 		case u.Transfer == Linear:
-			states[i].Steepness = 0
 		case u.Transfer == Tanh:
 			states[i].Steepness = 2
 		case u.Output:
 			states[i].Steepness = 1
+		default:
+			states[i].Steepness, states[i].InTail = hidden.steepness, hidden.hold(states[i].Net)
 		}
 	}
 	return states, nil
@@ -72,20 +76,4 @@ func (e *Energy) definedUnitRows(weights []float64) ([][]float64, error) {
 
 func errUndefinedAt(weights []float64) error {
 	return fmt.Errorf("the network's activities are not defined at %v", weights)
-}
-
-// measureSteepness reads the hidden activation's rate of saturation off its slope in both tails.
-func (e *Energy) measureSteepness() (float64, error) {
-	if e.network.activation == nil {
-		return 1, nil
-	}
-	p := []*Point{{X: []float64{5}}, {X: []float64{6}}, {X: []float64{7}}, {X: []float64{-6}}, {X: []float64{-7}}}
-	if err := e.network.activation.surface.Evaluate(p, Gradient); err != nil {
-		return 0, err
-	}
-	rate := func(i int) float64 { return math.Log(p[i].Gradient[0] / p[i+1].Gradient[0]) }
-	if r := rate(1); p[1].Gradient[0] > 0 && r > 0 && math.Abs(rate(0)-r) < 0.05*r && math.Abs(rate(3)-r) < 0.05*r {
-		return r, nil
-	}
-	return 0, nil
 }

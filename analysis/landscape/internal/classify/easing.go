@@ -66,12 +66,12 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	}
 	states := s.network.states(s.X)
 	all, infinite, together := s.saturations(states, saturatedMargin), false, s.X
+	if len(all) > 0 && !s.orderOne || slices.ContainsFunc(states, func(u sumnet.UnitState) bool { return u.InTail }) {
+		return verdict(Undecided, "the level set may slope by less than rounding, since units are saturated, and "+
+			"easing them needs weights of order 1 and an activation that saturates exponentially on both sides")
+	}
 	if len(all) == 0 {
 		return nil
-	}
-	if !s.orderOne {
-		return verdict(Undecided, "the level set may slope by less than rounding, since units are saturated, "+
-			"and only a network in units of order 1 can be eased out of saturation")
 	}
 	elsewhere := make([][]sumnet.UnitState, len(ends))
 	for k, p := range ends {
@@ -198,7 +198,8 @@ func (s *site) easeTogether(x []float64) *Verdict {
 }
 
 // checkPinned deals with the tails that their own unit cannot move. If their margins change along the floor, then the
-// floor slopes by less than rounding. That does no harm if the slope leads deeper into saturation.
+// floor slopes by less than rounding. That does no harm if they cost energy, since the slope then leads deeper into
+// saturation. A gain counts even if it is less at every end, because a walk may have passed the place where it is most.
 func (s *site) checkPinned(pinned []tail, here []sumnet.UnitState, elsewhere [][]sumnet.UnitState) *Verdict {
 	hidden := slices.DeleteFunc(slices.Clone(pinned), func(t tail) bool { return t.margin < tailMargin || s.isFree(t) })
 	if len(hidden) == 0 {
@@ -214,7 +215,7 @@ func (s *site) checkPinned(pinned []tail, here []sumnet.UnitState, elsewhere [][
 				before, after, size = before+share, after+share*math.Exp(-change), size+math.Abs(share)
 			}
 		}
-		if after < min(before, 0)-sameSignal*size {
+		if min(before, after) < -sameSignal*size {
 			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", s.describe(first))
 		}
 	}
