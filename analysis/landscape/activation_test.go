@@ -2,6 +2,7 @@ package landscape_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -34,5 +35,42 @@ func TestAnActivationsTailIsNoFloor(t *testing.T) {
 	}
 	if floors == 0 {
 		t.Error("no true floor was recognised")
+	}
+}
+
+// Softsign nears its limits like a power, so the weights of a solution are in the thousands.
+// A descent runs out of steps on the way, and the census must not take that for a failure.
+func TestASlowlySaturatingActivationIsFollowedToItsSolutions(t *testing.T) {
+	softsign := func(x node) node { return graph.Div(x, plus(graph.Abs(x), 1)) }
+	wantNearSolutionsSolved(t, figure1With(softsign), 1e-6)
+}
+
+// A class that a boundary only just separates needs large weights too.
+func TestABarelySeparableTableIsFollowedToItsSolutions(t *testing.T) {
+	rng, data := rand.New(rand.NewPCG(3, 4)), sumnet.Dataset{InputNames: []string{"a", "b"}, TargetNames: []string{"out"}}
+	for range 60 {
+		a, b := rng.NormFloat64(), rng.NormFloat64()
+		outside := math.Max(0, math.Copysign(1, a*a+b*b+0.3*rng.NormFloat64()-1.3))
+		data.Inputs, data.Targets = append(data.Inputs, []float64{a, b}), append(data.Targets, []float64{outside})
+	}
+	net := ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 3, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1}))
+	wantNearSolutionsSolved(t, ok(sumnet.NewEnergy(net, data)), 1e-3)
+}
+
+// wantNearSolutionsSolved checks that each start whose descent runs out of steps below an energy ends on a solution.
+func wantNearSolutionsSolved(t *testing.T, e *sumnet.Energy, below float64) {
+	t.Helper()
+	starts, unfinished := descent.Starts{N: 40, Seed: 1}, 0
+	census := ok(landscape.TakeCensus(t.Context(), e, starts))
+	for i, end := range ok(descent.Descend(t.Context(), e, ok(starts.All(len(e.Params())))...)) {
+		if e.Tolerance() < end.Energy && end.Energy < below {
+			unfinished++
+			if reached := ok(sumnet.At(e, census.Ends[i].X)).Energy; reached >= e.Tolerance() {
+				t.Errorf("start %d descends to %.2g, and the census leaves it at %.2g", i, end.Energy, reached)
+			}
+		}
+	}
+	if unfinished == 0 {
+		t.Error("no descent ran out of steps near a solution")
 	}
 }

@@ -104,7 +104,7 @@ func (search Search) run(
 	}
 	end := p.Descend(x)
 	if end.Status == descent.OutOfBudget && c.Saturates() {
-		end = settle(p, c.Scale, end)
+		end = settle(p, c, end)
 	}
 	return end, nil
 }

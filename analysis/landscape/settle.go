@@ -4,24 +4,34 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
-// At this size of a network's weight a channel is plain, and not yet stiff.
-const plainChannel = 300
+const (
+	plainChannel = 300 // at this size of a network's weight a channel is plain, and not yet stiff
+	nearGrowth   = 64  // a solution is near if the weights reach it by growing this much, which a channel needs to show
+)
 
 // settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
 //
 // A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled. With as many steps
 // again, settle finds the valley's floor, and follows it until it comes to rest or every runaway weight is large.
-func settle(p *descent.Probe, scale continuation.Scale, end descent.End) descent.End {
-	solver := continuation.NewSolver(len(end.X), scale, p.Evaluate)
+// It goes further only if a solution is near, to judge by the power d log E / d log x with which the energy falls.
+func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.End {
+	solver := continuation.NewSolver(len(end.X), c.Scale, p.Evaluate)
 	section := solver.Floor(solver.At(end.X))
 	solver.Budget = end.Steps
 	small := func(i int) bool { return math.Abs(section.X[i]) < plainChannel }
-	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+scale.Resolution }
-	for arrived := section.Converged; arrived && slices.ContainsFunc(section.Held(), small); {
+	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+c.Resolution }
+	solving := func() bool {
+		power := floats.Dot(section.Gradient, section.X) / section.Energy
+		return !c.Solves(section.Energy) && c.Solves(section.Energy*math.Pow(nearGrowth, power))
+	}
+	for arrived := section.Converged; arrived && (slices.ContainsFunc(section.Held(), small) || solving()); {
 		section, arrived = solver.Along(section, 2, noHigher)
 	}
 	if section.Energy < end.Energy {

@@ -73,6 +73,11 @@ func networkOf(energy float64, n *network) knowledge {
 	if n.analytic {
 		k.Samples, k.probes, k.lines, k.firstStride, k.reach = 0, 1, 1, 0.025, 0.2
 		k.rungs, k.unsteady, k.budget = leastRungs, mostRungs, 1200
+	} else { // An activation that nears its limits like a power has channels in which any weight may run away.
+		k.Relative = nil
+		for _, g := range n.groups {
+			k.Relative = append(k.Relative, g.params...)
+		}
 	}
 	return k
 }
