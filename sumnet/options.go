@@ -128,6 +128,9 @@ func (e *Energy) reachesBounds() bool {
 	return false
 }
 
+// zeroLoss is the most that rounding leaves of the loss of an output that is on its target.
+const zeroLoss = 1e-12
+
 // checkLoss tries the loss at each output's extreme targets, because "E is nearly 0" has to mean "solved".
 func (e *Energy) checkLoss() error {
 	if e.loss == nil {
@@ -149,7 +152,7 @@ func (e *Energy) checkLoss() error {
 			if err := s.Evaluate([]*Point{p}, Value); err != nil {
 				return fmt.Errorf("the loss: %w", err)
 			}
-			if fitted := pair[0] == pair[1]; fitted && !(math.Abs(p.Energy) < 1e-12) || !fitted && !(p.Energy > 0) {
+			if fitted := pair[0] == pair[1]; fitted && !(math.Abs(p.Energy) < zeroLoss) || !fitted && !(p.Energy > 0) {
 				return fmt.Errorf("the loss must be 0 where output and target agree and positive elsewhere, "+
 					"but is %.3g at output %g and target %g; subtract its least value", p.Energy, pair[0], pair[1])
 			}

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// faded is the share of a derivative that is left where a tail begins. The sigmoid's slope has it at a margin of 10.
+const faded = 1e-4
+
 // tails says how an activation straightens out far from 0.
 type tails struct {
 	steepness    float64 // as in [UnitState]
@@ -36,8 +39,8 @@ func (a *activation) measureTails() (t tails, err error) {
 	return t, err
 }
 
-// tailFrom returns where the tail begins on the side with the given sign: the net input from which on the curvature is
-// below e⁻⁹ of its largest, as the sigmoid's is from about 11. It is no tail if the curvature there is exactly 0.
+// tailFrom returns where the tail begins on the side with the given sign: the net input from
+// which on the curvature has faded. It is no tail if the curvature there is exactly 0.
 func (a *activation) tailFrom(sign float64) (float64, error) {
 	var points []*Point
 	for net := 1e-6; net < 1e6; net *= 1.05 {
@@ -48,7 +51,7 @@ func (a *activation) tailFrom(sign float64) (float64, error) {
 	}
 	largest, first := 0.0, 0
 	for k, p := range points {
-		if curvature := math.Abs(p.Hessian[0]); curvature > math.Exp(-9)*largest && !math.IsInf(curvature, 0) {
+		if curvature := math.Abs(p.Hessian[0]); curvature > faded*largest && !math.IsInf(curvature, 0) {
 			largest, first = max(largest, curvature), k+1
 		}
 	}
@@ -56,4 +59,21 @@ func (a *activation) tailFrom(sign float64) (float64, error) {
 		return math.Inf(int(sign)), nil
 	}
 	return points[first].X[0], nil
+}
+
+// markLossTails marks each output that is the worst of some term, if the slope of its loss has faded there:
+// over the whole way to the target it would account for almost none of that term's loss.
+func (e *Energy) markLossTails(states []UnitState, losses []float64) {
+	outputs := e.network.Outputs()
+	for i, term := range e.terms {
+		worst, miss := &states[outputs[0]], 0.0
+		for k, unit := range outputs {
+			if d := math.Abs(states[unit].Activity[i] - term.Targets[k]); d > miss {
+				worst, miss = &states[unit], d
+			}
+		}
+		if losses[i] > zeroLoss && math.Abs(worst.Pull[i])*miss < faded*term.Count*losses[i] {
+			worst.InTail = true
+		}
+	}
 }

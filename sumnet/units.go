@@ -21,8 +21,9 @@ type UnitState struct {
 	// an activation that does not saturate exponentially on both sides.
 	Steepness float64
 
-	// InTail is for a hidden activation that has no Steepness. It reports whether some net input is so far out that the
-	// activation is nearly straight there, but not exactly. That is so of softplus at ±20, and never of ReLU.
+	// InTail reports whether, on some term, a function of the reader's own is in a tail that no Steepness describes.
+	// A hidden unit's activation is then nearly straight, but not exactly, as softplus is at ±20 and ReLU never is.
+	// An output's loss has then levelled off far from its target, as a bounded one does.
 	InTail bool
 }
 
@@ -48,6 +49,9 @@ func (e *Energy) States(weights []float64) ([]UnitState, error) {
 		default:
 			states[i].Steepness, states[i].InTail = hidden.steepness, hidden.hold(states[i].Net)
 		}
+	}
+	if e.loss != nil {
+		e.markLossTails(states, rows[0])
 	}
 	return states, nil
 }

@@ -3,6 +3,7 @@ package classify
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
@@ -18,6 +19,7 @@ type Classifier struct {
 	knowledge
 	dim       int
 	tolerance float64  // the energy below which a point is a solution, or 0
+	decay     float64  // a network's weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 }
 
@@ -29,7 +31,7 @@ func New(s sumnet.Surface) *Classifier {
 	}
 	if neural, ok := sumnet.As[sumnet.Neural](s); ok {
 		n := newNetwork(neural)
-		if neural.Decay() == 0 {
+		if c.decay = neural.Decay(); c.decay == 0 {
 			c.network = n
 		}
 		// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
@@ -150,6 +152,9 @@ func (s *site) judge() *Verdict {
 	}
 	if v != nil {
 		return v
+	}
+	if s.decay > 0 && slices.ContainsFunc(s.null, func(i int) bool { return s.decay < s.least[i] }) {
+		return verdict(Undecided, "the decay is too weak for its slope along the level set to show above rounding")
 	}
 	if len(s.null) == 0 {
 		return verdict(StrictMinimum, "the Hessian is positive definite, and predicts the gradient all around")

@@ -67,8 +67,8 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	states := s.network.states(s.X)
 	all, infinite, together := s.saturations(states, saturatedMargin), false, s.X
 	if len(all) > 0 && !s.orderOne || slices.ContainsFunc(states, func(u sumnet.UnitState) bool { return u.InTail }) {
-		return verdict(Undecided, "the level set may slope by less than rounding, since units are saturated, and "+
-			"easing them needs weights of order 1 and an activation that saturates exponentially on both sides")
+		return verdict(Undecided, "the level set may slope by less than rounding, since units or their loss are "+
+			"saturated, and only sigmoid-like units with weights of order 1 can be eased")
 	}
 	if len(all) == 0 {
 		return nil

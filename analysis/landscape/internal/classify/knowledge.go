@@ -63,6 +63,9 @@ func networkOf(energy float64, n *network) knowledge {
 
 	// Where all weights are small, curvatures of 1e-9 are common. They are too weak to follow in floating point.
 	k.slight = 1e-10 * energy
+	if decay := n.surface.Decay(); decay > 0 { // But a decay is all that shapes saturated ground, so it must count.
+		k.slight, k.Resolution = min(k.slight, decay/100), min(k.Resolution, decay/100)
+	}
 
 	// A descent that creeps along a channel leaves the other weights unsettled.
 	k.valleyHeight = 0.1 * energy

@@ -124,7 +124,7 @@ func (s *site) isNearStationary() bool {
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
-// is within the allowance, the rounding of the reduction, or the gradient's measured error.
+// is within the allowance, the rounding of the reduction, or the gradient's measured error. A kink's jump is no error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
 	_, slope := r.Forward(p.Gradient)
 	for i, g := range p.Gradient {
@@ -138,7 +138,7 @@ func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance floa
 		if n == nil {
 			n = s.noiseAt(p)
 		}
-		if !(math.Abs(slope[i]) <= n.slope(r, i)) {
+		if !(math.Abs(slope[i]) <= min(n.slope(r, i), kinkJump*s.unit/s.sizes[i])) {
 			return false
 		}
 	}

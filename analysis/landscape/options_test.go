@@ -74,3 +74,52 @@ func wantNearSolutionsSolved(t *testing.T, e *sumnet.Energy, below float64) {
 		t.Error("no descent ran out of steps near a solution")
 	}
 }
+
+// A decay makes the energy grow in every direction, so there is no channel. And Figure 1 has no continuous symmetry,
+// so there is no floor. Saturated ground looks like both if the decay is lost among the tolerances.
+func TestTheWeakestDecayLeavesNoFloorAndNoChannel(t *testing.T) {
+	for _, decay := range []float64{1e-10, 1e-12, 1e-14, 1e-20} {
+		for _, net := range []*sumnet.Network{sumnet.Figure1(), ok(sumnet.Adder(2, sumnet.Tied))} {
+			e := ok(sumnet.NewEnergy(net, sumnet.Decay(decay)))
+			census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Seed: 1}))
+			if wrong := census.Commonest(landscape.FlatMinimum, landscape.Channel); len(wrong) > 0 {
+				t.Errorf("with the decay %g, %.3g is called a %s", decay, wrong[0].X, wrong[0].Kind)
+			}
+		}
+	}
+	census := ok(landscape.TakeCensus(t.Context(), ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-11))),
+		descent.Starts{N: 40, Seed: 1}))
+	if census.Share(landscape.StrictMinimum).Value == 0 {
+		t.Error("a decay of 1e-11 is far above rounding, but no strict minimum was found")
+	}
+}
+
+// Welsch's loss, 1 − exp(−50·d²), is level to 1e-14 for an output on the wrong side, yet still falls towards the target.
+func TestABoundedLossHasNoFloorWhereItLevelsOff(t *testing.T) {
+	welsch := func(output, target node) node { return graph.OneMinus(graph.Exp(times(square(sub(output, target)), -50))) }
+	e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Loss(welsch)))
+	census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Seed: 1}))
+	for _, g := range census.Commonest(landscape.FlatMinimum, landscape.MinimumAtInfinity) {
+		if g.Energy > 0.5 && math.Abs(g.Energy-math.Round(g.Energy)) < 1e-6 { // a count of abandoned examples
+			t.Errorf("%d ends at %.10g are called %s", g.Count, g.Energy, g.Kind)
+		}
+	}
+}
+
+// The absolute error of a linear fit is convex, so it has no saddle and no plateau. Descents stall on its kinks.
+func TestAKinkWithAWayDownIsNoSaddle(t *testing.T) {
+	rng, data := rand.New(rand.NewPCG(1, 2)), sumnet.Dataset{InputNames: []string{"a", "b"}, TargetNames: []string{"y"}}
+	for range 40 {
+		a, b := rng.NormFloat64(), rng.NormFloat64()
+		data.Inputs = append(data.Inputs, []float64{a, b})
+		data.Targets = append(data.Targets, []float64{a - b/2 + rng.NormFloat64()/5})
+	}
+	net := ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	e := ok(sumnet.NewEnergy(net, data, sumnet.Loss(func(output, target node) node { return graph.Abs(sub(output, target)) })))
+	for _, s := range []sumnet.Surface{e, struct{ sumnet.Surface }{e}} {
+		census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 40, Seed: 1}))
+		if share := census.Share(landscape.Saddle, landscape.Plateau).Value; share > 0 {
+			t.Errorf("%T: %.0f%% of the ends are called saddles or plateaus", s, 100*share)
+		}
+	}
+}
