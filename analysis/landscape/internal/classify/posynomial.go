@@ -34,28 +34,28 @@ func (f *posynomial) add(offset, p float64, m tail, q float64, n tail) {
 }
 
 // minimise returns the v that makes the sum least, or the first that makes it less than enough, and the sum there.
-// It returns 0 for the sum if it cannot tell. It is Newton's method with backtracking (the same book, section 9.5).
+// It returns 0 for the sum if it cannot tell.
 func (f *posynomial) minimise(enough float64) (v []float64, sum float64) {
 	n := len(f.slopes) / len(f.offsets)
-	room := make([]float64, 2*n*n+4*n)
-	v, step, gradient, hessian, work := room[:n], room[n:2*n], room[2*n:3*n], room[3*n:][:n*n], room[3*n+n*n:]
-	last, decrement := math.Inf(1), 0.0
+	here, trial, newton := make([]float64, 2*n+n*n), make([]float64, 2*n+n*n), linear.NewDamped(n)
+	newton.Damping, newton.MinDamping = slightGain/10, slightGain/10
+	sum = f.evaluate(here[:n], here[n:2*n], here[2*n:])
 	for range mostTrials {
-		if sum = f.evaluate(v, gradient, hessian); sum > last-decrement/4 {
-			floats.Scale(0.5, step)
-			floats.Sub(v, step)
-			decrement /= 2
-			continue
+		if sum < enough {
+			return here[:n], sum
 		}
-		if !linear.SolveShifted(step, hessian, gradient, work, slightGain/10) {
-			break
+		predicted, _ := newton.Solve(here[2*n:], here[n:2*n])
+		if 2*predicted < slightGain*max(1, sum) && (newton.Light || newton.Damping == newton.MinDamping) {
+			return here[:n], sum
 		}
-		if last, decrement = sum, -floats.Dot(gradient, step); sum < enough || decrement < slightGain*max(1, sum) {
-			return v, sum
+		next := f.evaluate(floats.AddTo(trial[:n], here[:n], newton.Step), trial[n:2*n], trial[2*n:])
+		if newton.Update((sum - next) / predicted) {
+			here, trial, sum = trial, here, next
+		} else { // A damping below the curvature along the step would not shorten it.
+			newton.Damping = max(newton.Damping, 2*predicted/floats.Dot(newton.Step, newton.Step))
 		}
-		floats.Add(v, step)
 	}
-	return v, 0
+	return here[:n], 0
 }
 
 // evaluate returns the sum at v, and fills in its gradient and the lower triangle of its Hessian.
