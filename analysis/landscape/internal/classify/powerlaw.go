@@ -66,11 +66,12 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 // It is computed by Wynn's epsilon algorithm, which for one term is Aitken's method.
 func shanks(sequence []float64, terms int) []float64 {
 	before, column := make([]float64, len(sequence)+1), sequence
-	for range min(2*terms, len(sequence)) {
+	for k := range min(2*terms, len(sequence)) {
 		next := make([]float64, len(column)-1)
 		for i := range next {
-			if next[i] = before[i+1] + 1/(column[i+1]-column[i]); math.IsNaN(next[i]) {
-				next[i] = before[i+1] // Fewer terms were already exact.
+			next[i] = before[i+1] + 1/(column[i+1]-column[i])
+			if isLimit := k%2 == 1; math.IsNaN(next[i]) || isLimit && math.IsInf(next[i], 0) {
+				next[i] = before[i+1] // Fewer terms were already exact, to rounding.
 			}
 		}
 		before, column = column, next

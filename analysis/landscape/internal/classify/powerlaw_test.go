@@ -35,6 +35,15 @@ func TestAPurePowerIsReadExactly(t *testing.T) {
 	}
 }
 
+// Here Aitken's method is exact but for rounding, and two of its errors are equal.
+func TestANearlyPurePowerIsRead(t *testing.T) {
+	const limit, rate = 0.015625, 0.8350992207415402
+	law, ok := fitPowerLaw(ladderOf(9, func(v float64) float64 { return limit + math.Pow(v/100, -rate)*(1+0x1p-45/v) }))
+	if !ok || math.Abs(law.limit-limit) > 1e-12 {
+		t.Errorf("got %+v, %v", law, ok)
+	}
+}
+
 // On the 3-bit adder several slow powers mix. The estimates of the limit then drift, and stand still for a few rungs
 // where the drift turns. Wherever such a ladder is cut off, a limit that is called close must be so.
 func TestADriftingEstimateIsNotCalledClose(t *testing.T) {
