@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/num/hyperdual"
 	"pgregory.net/rapid"
 
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -101,7 +102,7 @@ func (c denseCase) byHand(i, j int) (energy hyperdual.Number) {
 }
 
 func TestDenseEnergyAgreesWithHyperdualNumbers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 1)
 		e, n := must(sumnet.NewEnergy(c.net, c.data, sumnet.Unscaled())), len(c.weights)
 		p, i := must(sumnet.At(e, c.weights)), rapid.IntRange(0, n-1).Draw(t, "row of the Hessian")
@@ -134,7 +135,7 @@ func TestTanhKeepsItsSlopeInSaturation(t *testing.T) {
 }
 
 func TestSplittingAndGrowingKeepTheFunction(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := drawDense(t, 2)
 		must(sumnet.NewEnergy(c.net, c.data, sumnet.Unscaled()))
 		if rapid.Bool().Draw(t, "adder") {

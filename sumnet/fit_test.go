@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -100,7 +101,7 @@ func TestATableIsFittedInItsOwnUnits(t *testing.T) {
 
 // Nothing is rescaled unasked, so weights can pass between networks that were made apart, whatever their rows.
 func TestWeightsActOnTheNumbersOfTheTable(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		number := rapid.Float64Range(-1, 1)
 		size := math.Pow(10, 6*number.Draw(t, "exponent"))
 		slope, threshold := number.Draw(t, "slope"), number.Draw(t, "threshold")

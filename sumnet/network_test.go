@@ -9,6 +9,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"pgregory.net/rapid"
 
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -30,7 +31,7 @@ func TestDesignedWeightsAddEveryInput(t *testing.T) {
 }
 
 func TestCutsAndExamples(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, sumnet.MaxBits).Draw(t, "bits")
 		number := rapid.IntRange(0, 1<<n-1)
 		e := sumnet.Example{Bits: n, A: number.Draw(t, "a"), B: number.Draw(t, "b")}
@@ -82,7 +83,7 @@ func TestAFunctionThatReducesRunsPointByPoint(t *testing.T) {
 
 // A random expression in constants, sums, differences and products must survive constant folding.
 func TestFoldingKeepsValues(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		choices := rapid.SliceOfN(rapid.IntRange(0, 1<<20), 1, 14).Draw(t, "choices")
 		values := []float64{0.7, -1.3, 0, 1, -1, 2, 0.5, 3}
 		s := must(sumnet.NewSurface([]string{"x", "y"}, func(nodes []*graph.Node) *graph.Node {

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -143,7 +144,7 @@ func TestReadDataByNumberWithLabels(t *testing.T) {
 }
 
 func TestReadDataReadsWhatWasWritten(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		separator := rapid.SampledFrom([]string{",", ", ", ";", "\t", " ", "|"}).Draw(t, "separator")
 		values := append(rapid.SliceOf(rapid.Float64()).Draw(t, "values"), 0.5) // The last shows the decimal sign.
 		file := "y" + separator + "x\n"

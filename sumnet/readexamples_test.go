@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -123,7 +124,7 @@ func TestReadExamplesRefusesHugeFiles(t *testing.T) {
 }
 
 func TestReadExamplesReadsWhatWasWritten(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		bits := rapid.IntRange(1, sumnet.MaxBits).Draw(t, "bits")
 		addend := rapid.IntRange(0, 1<<bits-1)
 		between := rapid.SampledFrom([]string{",", ";", "\t", " ", "+", " + "}).Draw(t, "between")

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 func addGroup(c *landscape.Census, kind landscape.Kind, energy float64, count int) {
@@ -44,7 +45,7 @@ func TestCensusShowsRareMinima(t *testing.T) {
 func TestCensusDrawsEveryStartOnce(t *testing.T) {
 	kinds := rapid.SampledFrom([]landscape.Kind{landscape.StrictMinimum, landscape.Plateau, landscape.Undecided})
 	energies := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.SampledFrom([]float64{1, 1 + 1e-7, 1 + 1e-12}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := landscape.Census{Diverged: rapid.IntRange(0, 2).Draw(t, "diverged")}
 		c.Settings.Starts.N = c.Diverged
 		for range rapid.IntRange(1, 200).Draw(t, "groups") {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 func randomTerrain(t *rapid.T) (terrain landscape.Terrain) {
@@ -53,7 +54,7 @@ func reaches(lines []box, from, to box, level float64) bool {
 // A reader who follows the lines from one tip to another must have to climb as high as the
 // terrain's best route does, and little higher. Lines that crossed would make a short cut.
 func TestDisconnectivityShowsTheLowestRoutes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		terrain := randomTerrain(t)
 		f := Disconnectivity(terrain, "A", "B")
 		if err := f.Err(); err != nil {

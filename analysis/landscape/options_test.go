@@ -94,9 +94,11 @@ func TestTheWeakestDecayLeavesNoFloorAndNoChannel(t *testing.T) {
 	}
 }
 
-// Welsch's loss, 1 − exp(−50·d²), is level to 1e-14 for an output on the wrong side, yet still falls towards the target.
+// Welsch's loss, 1 − exp(−50·d²), is level to 1e-14 for an output on the wrong side, yet falls towards the target.
 func TestABoundedLossHasNoFloorWhereItLevelsOff(t *testing.T) {
-	welsch := func(output, target node) node { return graph.OneMinus(graph.Exp(times(square(sub(output, target)), -50))) }
+	welsch := func(output, target node) node {
+		return graph.OneMinus(graph.Exp(times(square(sub(output, target)), -50)))
+	}
 	e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Loss(welsch)))
 	census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Seed: 1}))
 	for _, g := range census.Commonest(landscape.FlatMinimum, landscape.MinimumAtInfinity) {
@@ -115,7 +117,8 @@ func TestAKinkWithAWayDownIsNoSaddle(t *testing.T) {
 		data.Targets = append(data.Targets, []float64{a - b/2 + rng.NormFloat64()/5})
 	}
 	net := ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
-	e := ok(sumnet.NewEnergy(net, data, sumnet.Loss(func(output, target node) node { return graph.Abs(sub(output, target)) })))
+	absolute := func(output, target node) node { return graph.Abs(sub(output, target)) }
+	e := ok(sumnet.NewEnergy(net, data, sumnet.Loss(absolute)))
 	for _, s := range []sumnet.Surface{e, struct{ sumnet.Surface }{e}} {
 		census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 40, Seed: 1}))
 		if share := census.Share(landscape.Saddle, landscape.Plateau).Value; share > 0 {

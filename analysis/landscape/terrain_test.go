@@ -17,6 +17,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -185,7 +186,7 @@ func TestFailedSearchesAreStatuses(t *testing.T) {
 
 // The tree and the routes are checked against the minimax form of Floyd and Warshall's algorithm.
 func TestBasinsAndRoutesAreMinimax(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 8).Draw(t, "minima")
 		terrain, least := landscape.Terrain{Minima: make([]landscape.Stop, n)}, make([][]float64, n)
 		for i := range least {

@@ -21,6 +21,7 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/analysis/proof/internal/precise"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -122,7 +123,7 @@ func TestIsolatedAgreesWithFloatingPoint(t *testing.T) {
 
 func TestFlatFollowsTheSignOfThePencilCriterion(t *testing.T) {
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w2, w4, h1 := rapid.Float64Range(-4, 4).Draw(t, "w2"), rapid.Float64Range(0.5, 2).Draw(t, "w4"),
 			rapid.Float64Range(-1, 3).Draw(t, "h1")
 		var bend, mean, spread float64
@@ -170,7 +171,7 @@ func TestAMinimumWithNoFreeParameterIsNotFlat(t *testing.T) {
 func TestNothingInAFlatBoxIsLower(t *testing.T) {
 	c, energy := fresh(proof.FlatMinimum), figure1()
 	level := precise.Div(precise.Float(64), precise.Float(25))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var x []float64
 		for _, s := range c.Box {
 			x = append(x, s.Mid()+s.Width()*rapid.Float64Range(-0.49, 0.49).Draw(t, s.Name))
@@ -195,7 +196,7 @@ func TestTheRegionAtInfinityStaysAboveItsLimitAndApproachesIt(t *testing.T) {
 			h1 := w4 - u01
 			return exactly([]float64{w1, w2, u10 + h1, w4, g2 - g0, 2 * k, w2 - g0, h1, 3 * k})
 		}
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			in := func(name string) float64 {
 				s := side(c, name)
 				return s.Mid() + s.Width()*rapid.Float64Range(-0.4, 0.4).Draw(t, name)

@@ -15,6 +15,7 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/analysis/proof/internal/precise"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -100,7 +101,7 @@ func TestEnclosuresOfBoxesHoldPreciseDifferences(t *testing.T) {
 		Synapses: []sumnet.Synapse{{Weight: "w2", From: []string{"H2", "x1"}}}}, "H1", "v"))
 	networks := []*sumnet.Network{sumnet.Figure1(), must(sumnet.Adder(1, sumnet.Untied)),
 		must(sumnet.Adder(2, sumnet.Tied)), deep}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		network := rapid.SampledFrom(networks).Draw(t, "network")
 		energy := must(sumnet.NewEnergy(network,
 			rapid.SampledFrom([]sumnet.Weighting{sumnet.Patterns, sumnet.Classes}).Draw(t, "weighting"),

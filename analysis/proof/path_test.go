@@ -13,6 +13,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -49,7 +50,7 @@ func TestJoinedFindsTopsThatAreKnownInClosedForm(t *testing.T) {
 
 func TestJoinedAgreesWithDenseSamples(t *testing.T) {
 	energy := must(sumnet.NewEnergy(sumnet.Figure1()))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		ends := rapid.SliceOfN(rapid.SliceOfN(rapid.Float64Range(-6, 6), 9, 9), 2, 2).Draw(t, "ends")
 		points, highest := make([]*sumnet.Point, 1001), 0.0
 		for k := range points {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -322,7 +323,7 @@ func TestNoEditOfAFileProvesSomethingFalse(t *testing.T) {
 	spares := append(strings.Fields(`0 0, -1, 1e308, 2, NaN", +Inf", -Inf", 0", 1e308", 5e-324", `+
 		`"strict-minimum", pow mod div atan2 max less log sqrt erf sin floor sign finite`), words...)
 	surface, truth := muellerBrown(), must(must(proof.Load(storedFormula)).Verify())
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 20 {
 			edited := slices.Clone(words)
 			edited[rapid.IntRange(0, len(words)-1).Draw(t, "place")] = rapid.SampledFrom(spares).Draw(t, "word")

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 // This file lists every network by its truth tables, and shares nothing with the solver.
@@ -140,7 +141,7 @@ func TestThreeBitsAgreeWithBruteForce(t *testing.T) {
 	for _, e := range must(teach.Core(3)) {
 		core |= 1 << slices.Index(classes, e)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		set := core | ^rapid.Uint32().Draw(t, "left out")
 		if got := decide(t, r, 3, subset(classes, set)); got != catchesAll(set, wrong) {
 			t.Fatalf("got %v", got)

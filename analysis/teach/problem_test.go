@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -135,7 +136,7 @@ func TestFigure1IsTheSingleOutputOfTwoBits(t *testing.T) {
 // The networks have up to three layers, and draw all their weights and thresholds from four names, of which one may
 // be fixed and one positive. A "no" is checked by running its network, and a "yes" by its certificate and on a grid.
 func TestRandomNetworksWithSharedWeights(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		ctx, name := context.Background(), rapid.SampledFrom([]string{"p", "q", "r", "s"})
 		sources := slices.Clone(inputNames[:4])
 		var units []sumnet.Unit

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -163,7 +164,7 @@ func TestFewestOutOfEffortBracketsTheMinimum(t *testing.T) {
 
 // A set that teaches still does when it is shuffled, grown, mirrored into other patterns, or the readout is narrowed.
 func TestVerdictsAreConsistent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(2, 9).Draw(t, "bits")
 		r := rapid.SampledFrom(teach.Readings()).Draw(t, "reading")
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))

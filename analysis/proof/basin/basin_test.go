@@ -14,6 +14,7 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/analysis/proof/basin"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -29,7 +30,7 @@ func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 var weightings = []sumnet.Weighting{sumnet.Patterns, sumnet.Classes}
 
 func TestTheNumbersAreThoseOfThePencilProof(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		bits, delta := rapid.IntRange(2, 16).Draw(t, "bits"), rapid.Float64Range(1e-6, 0.4999).Draw(t, "δ")
 		for k, c := range [][3]float64{{4, 8.0 / 3, 2}, {3, 1.5, 1.25}} {
 			got := must(basin.Prove(bits, delta, weightings[k]))

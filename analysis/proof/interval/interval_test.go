@@ -12,6 +12,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/proof/internal/precise"
 	"github.com/sumlab-go/sumlab/analysis/proof/interval"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 // draw returns an interval and a float in it, often one of its ends.
@@ -33,7 +34,7 @@ func holds(x interval.Interval, r *big.Rat) bool {
 func TestArithmeticHoldsTheExactResult(t *testing.T) {
 	floats := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-10, 10),
 		rapid.SampledFrom([]float64{0, 0.1, 1.0 / 3, math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 20 {
 			x, a := draw(t, floats)
 			y, b := draw(t, floats)
@@ -62,7 +63,7 @@ func TestArithmeticHoldsTheExactResult(t *testing.T) {
 func TestExpAndSigmoidHoldThePreciseValue(t *testing.T) {
 	floats := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64Range(-900, 900),
 		rapid.Float64Range(700, 712), rapid.Float64Range(-750, -700))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 10 {
 			x, a := draw(t, floats)
 			if e := x.Exp(); !precise.Between(e.Lo, precise.Exp(precise.Float(a)), e.Hi) {
@@ -125,7 +126,7 @@ func TestUndefinedResultsAreTheWholeLine(t *testing.T) {
 }
 
 func TestTextRoundsOutwards(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		x, _ := draw(t, rapid.OneOf(rapid.Float64(), rapid.Float64Range(0.99, 1.01)))
 		text := x.Text(rapid.IntRange(1, 15).Draw(t, "digits"))
 		left, right, _ := strings.Cut(strings.Trim(text, "[]"), ", ")
@@ -155,7 +156,7 @@ func circle(box interval.Box) (interval.Box, error) {
 }
 
 func TestKrawczykKeepsEveryZeroAndInventsNone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		centre := rapid.SliceOfN(rapid.Float64Range(0.5, 1.5), 2, 2).Draw(t, "centre")
 		box := interval.Around(centre, rapid.Float64Range(0, 3).Draw(t, "radius"))
 		image, err := circle(box)
@@ -182,7 +183,7 @@ func TestKrawczykKeepsEveryZeroAndInventsNone(t *testing.T) {
 }
 
 func TestInertiaOfMatricesWithKnownEigenvalues(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 8).Draw(t, "n")
 		values := rapid.SliceOfN(rapid.SampledFrom([]float64{-50, -1, -1e-6, 0, 1e-6, 0.3, 2, 100}), n, n).Draw(t,
 			"eigenvalues")

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
 	"github.com/sumlab-go/sumlab/analysis/teach/certificate"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -94,7 +95,7 @@ func TestTamperedCertificatesAreRefused(t *testing.T) {
 		least(sumnet.TiedAdder, teach.Reading{Readout: teach.Positive}, 3),
 		least(sumnet.UntiedAdder, teach.Reading{}, 2), least(sumnet.RippleAdder, teach.Reading{}, 2),
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := clone(rapid.SampledFrom(originals).Draw(t, "certificate"))
 		index := func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "index") }
 		farkas := slices.DeleteFunc(slices.Clone(c.Steps), func(s certificate.Step) bool { return s.Farkas == nil })
@@ -179,7 +180,7 @@ func TestDamagedFilesProveNothingFalse(t *testing.T) {
 			digits = append(digits, i)
 		}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		damaged := slices.Clone(text)
 		damaged[rapid.SampledFrom(digits).Draw(t, "place")] = rapid.SampledFrom([]byte(" -0123456789")).Draw(t, "byte")
 		must(0, os.WriteFile(path, damaged, 0o600))

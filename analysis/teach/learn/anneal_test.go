@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/teach"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -52,7 +53,7 @@ func tangle(rng *rand.Rand) teach.Problem {
 
 // The packed, incremental energy must be what sumnet counts, wherever a run stops.
 func TestTheEnergyIsTheNumberOfWrongBits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		rng := rand.New(rand.NewPCG(seed, 1))
 		p := tangle(rng)

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/figure/internal/figuretest"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 const green, purple, orange Colour = 0x009E73, 0xCC79A7, 0xE69F00
@@ -152,7 +153,7 @@ func TestMistakesAreErrors(t *testing.T) {
 func TestAnyNumbersDrawOrFail(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3),
 		rapid.SampledFrom([]float64{0, 1, 1 + 1e-15, 5e-324, math.MaxFloat64}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		xs, ys := rapid.SliceOfN(number, 3, 3).Draw(t, "xs"), rapid.SliceOfN(number, 3, 3).Draw(t, "ys")
 		f := New("t", "x", "y").Size(240, 180).Line("a", xs, ys, Dashed, Interval(xs, ys)).Mark(xs[0], ys[0], "m")
 		for i, change := range []func(){

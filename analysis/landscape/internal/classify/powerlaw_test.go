@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 func ladderOf(rungs int, energy func(v float64) float64) []float64 {
@@ -17,7 +19,7 @@ func ladderOf(rungs int, energy func(v float64) float64) []float64 {
 }
 
 func TestAPowerLawIsReadWithinItsStatedError(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		limit, rate := rapid.Float64Range(-3, 3).Draw(t, "limit"), rapid.Float64Range(0.4, 2).Draw(t, "rate")
 		next := rapid.Float64Range(-3, 3).Draw(t, "the factor of the next power")
 		law, ok := fitPowerLaw(ladderOf(9, func(v float64) float64 { return limit + math.Pow(v/100, -rate)*(1+next/v) }))

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -80,7 +81,7 @@ func randomBowl(t *rapid.T) (*mat.SymDense, []float64) {
 
 // A convex energy is least in a box just where its gradient is zero or presses against a bound.
 func TestCorrectMeetsTheConditionsForAMinimumInABox(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		h, pull := randomBowl(t)
 		n := len(pull)
 		solver := continuation.NewSolver(n, continuation.Scale{Energy: 1, Resolution: 1e-12},
@@ -104,7 +105,7 @@ func TestCorrectMeetsTheConditionsForAMinimumInABox(t *testing.T) {
 
 // With one coordinate held, the reduced Hessian is the reciprocal of that diagonal entry of the inverse.
 func TestReducedAgreesWithTheInverse(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		h, g := randomBowl(t)
 		n := len(g)
 		held, least := rapid.IntRange(0, n-1).Draw(t, "held"), make([]float64, n)

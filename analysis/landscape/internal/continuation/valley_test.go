@@ -6,12 +6,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // Where x = c·yᵖ, the tangent at y = 100 is enough to predict x exactly, outwards or inwards.
 func TestAPowerOfTheRunawayIsPredictedExactly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := rapid.SampledFrom([]float64{-30, -1e-3, 0, 2}).Draw(t, "c")
 		p := rapid.Float64Range(-3, 3).Draw(t, "p")
 		growth := rapid.SampledFrom([]float64{0.5, 0.9, 1.3, 2}).Draw(t, "growth")

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/proof/internal/precise"
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 // draw returns a quotient of two floats, which as a rule needs its tail, and the same at 600 bits.
@@ -24,7 +25,7 @@ func (a Number) holds(want *big.Float) bool {
 }
 
 func TestEveryOperationHoldsThePreciseValueToManyDigits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		a, x := draw(t, rapid.Float64Range(0.001, 200))
 		b, y := draw(t, rapid.Float64Range(-200, -0.001))
 		on, off := b.Sigmoid()
@@ -46,7 +47,7 @@ func TestEveryOperationHoldsThePreciseValueToManyDigits(t *testing.T) {
 
 func TestOverflowAndUnderflowLoseOnlyAccuracy(t *testing.T) {
 	floats := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{0, math.MaxFloat64, -1.1e-160, 3e-162, 5e-324}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for range 20 {
 			a, x := draw(t, floats)
 			b, y := draw(t, floats)

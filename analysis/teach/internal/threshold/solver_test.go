@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 // cube returns a unit's variables at the corners of the n-cube.
@@ -89,7 +91,7 @@ func TestSearchEnumeratesThresholdFunctions(t *testing.T) {
 
 func TestClausesAgreeWithBruteForce(t *testing.T) {
 	const n = 9
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var s Solver
 		var models []int
 		for range n {

@@ -13,6 +13,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 var someKey = strings.Repeat("ab", 32)
@@ -35,7 +37,7 @@ func TestAnyDataComesBack(t *testing.T) {
 		Flags  map[int8]bool
 	}
 	store := Store(t.TempDir())
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		value := rapid.Make[data]().Draw(t, "value")
 		if back := roundTrip(t, store, value); !reflect.DeepEqual(back, value) {
 			t.Fatalf("got %+v", back)

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sumlab-go/sumlab/internal/property"
 )
 
 func TestBothKernelsAgreeWithOneExampleAtATime(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		terms := make([]Term, rapid.IntRange(1, 12).Draw(t, "terms"))
 		// Small weights make ties, and the largest ones reach the ends of a lane.
