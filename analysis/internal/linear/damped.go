@@ -27,8 +27,9 @@ type Damped struct {
 	// parameter's size. A longer step is shortened, and keeps its direction.
 	MaxStep float64
 
-	// Step is the result of the last Solve.
+	// Step is the result of the last Solve. It is the share Kept of the equation's solution: all, unless it was shortened.
 	Step []float64
+	Kept float64
 
 	// Light reports whether the curvature did at least as much as the damping to limit the last step: μ·sᵀDs ≤ sᵀCs.
 	// If not, a small predicted gain may be due to the damping alone, and is no sign of convergence.
@@ -57,6 +58,7 @@ func (d *Damped) Solve(c, g []float64) (predicted float64, ok bool) {
 		}
 	}
 	clear(d.Step)
+	d.Kept = 1
 	return 0, false
 }
 
@@ -87,7 +89,7 @@ func (d *Damped) shorten(g []float64) (predicted float64) {
 		}
 	}
 	// The equation of the step gives sᵀCs = −gᵀs − μ·sᵀDs, with no product by C.
-	d.Light = d.Damping*square <= slope/2
+	d.Kept, d.Light = share, d.Damping*square <= slope/2
 	return share*slope - share*share*(slope-d.Damping*square)/2
 }
 

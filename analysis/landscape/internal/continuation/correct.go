@@ -195,7 +195,10 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 }
 
 // release lets go of the coordinates that do not press against their bounds, and reports whether the reduced gradient
-// pulls one of them inwards. Of those it lets go only the first. s.damped.Step must hold the Newton step at p.
+// pulls one of them inwards. Of those it lets go only the first. s.damped must hold the Newton step at p.
+//
+// The reduced gradient needs the whole of that step. With a shortened one it may have the wrong sign, and then
+// the next step puts the coordinate straight back on its bound, for ever.
 func (s *Solver) release(p *Point, rounding float64) (pulled bool) {
 	n, free := len(p.X), p.Free
 	for i, x := range p.X {
@@ -204,7 +207,7 @@ func (s *Solver) release(p *Point, rounding float64) (pulled bool) {
 		}
 		pull := p.Gradient[i]
 		for k, j := range p.Free {
-			pull += p.Hessian[i*n+j] * s.damped.Step[k]
+			pull += p.Hessian[i*n+j] * s.damped.Step[k] / s.damped.Kept
 		}
 		if pull *= s.sizes[i]; x == p.Box.Lower[i] {
 			pull = -pull
