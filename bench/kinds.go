@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -25,6 +27,8 @@ func (b *bench) kinds() error {
 		{"the 3-bit ripple network", job{Bits: 3, Architecture: sumnet.RippleAdder, Starts: 600}, "at most 10%"},
 		{"a fit to 300 rows", job{Rows: 300, Starts: 100}, "none"},
 		{"a fit to 3,000 rows", job{Rows: 3000, Starts: 20}, "none"},
+		{"two classes in 150 rows", job{Rows: 150, Classes: true, Starts: 100}, "none"},
+		{"Figure 1 with softplus units", job{Softplus: true, Starts: 200}, "none"},
 	} {
 		results, err := inTurns(3, b.each, b.ours("ends", 1, c.job), b.ours("kinds", 1, c.job))
 		if err != nil {
@@ -44,26 +48,42 @@ func (b *bench) kinds() error {
 	return nil
 }
 
-// landscapeOf returns the job's energy: three tanh units on a noisy sine if it has rows, and otherwise an adder's.
+// landscapeOf returns the job's energy.
 func landscapeOf(j job) (*sumnet.Energy, error) {
-	if j.Rows == 0 && j.Bits == 0 {
+	switch {
+	case j.Rows > 0:
+		return fitOf(j)
+	case j.Softplus:
+		return sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(graph.Softplus))
+	case j.Bits == 0:
 		return energyOf(0)
 	}
-	if j.Rows == 0 {
-		network, err := j.Architecture.Network(j.Bits)
-		if err != nil {
-			return nil, err
-		}
-		return sumnet.NewEnergy(network)
+	network, err := j.Architecture.Network(j.Bits)
+	if err != nil {
+		return nil, err
 	}
-	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{}
+	return sumnet.NewEnergy(network)
+}
+
+// fitOf returns the energy of three tanh units on a noisy sine, or on two classes either side of a blurred circle.
+func fitOf(j job) (*sumnet.Energy, error) {
+	rng, data := rand.New(rand.NewPCG(1, 1)), sumnet.Dataset{InputNames: []string{"x"}}
+	output := sumnet.Layer{Units: 1, Transfer: sumnet.Linear}
+	if j.Classes {
+		data.InputNames, output.Transfer = []string{"x", "y"}, sumnet.Logistic
+	}
 	for range j.Rows {
-		x := 4*rng.Float64() - 2
-		data.Inputs = append(data.Inputs, []float64{x})
-		data.Targets = append(data.Targets, []float64{math.Sin(math.Pi*x/2) + rng.NormFloat64()/10})
+		inputs := []float64{4*rng.Float64() - 2}
+		target := math.Sin(math.Pi*inputs[0]/2) + rng.NormFloat64()/10
+		if j.Classes {
+			inputs, target = append(inputs, 4*rng.Float64()-2), 0
+			if math.Hypot(inputs[0], inputs[1])+rng.NormFloat64()/4 > 1.5 {
+				target = 1
+			}
+		}
+		data.Inputs, data.Targets = append(data.Inputs, inputs), append(data.Targets, []float64{target})
 	}
-	network, err := sumnet.Dense([]string{"x"},
-		sumnet.Layer{Units: 3, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear})
+	network, err := sumnet.Dense(data.InputNames, sumnet.Layer{Units: 3, Transfer: sumnet.Tanh}, output)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,8 @@ type job struct {
 
 	Architecture sumnet.Architecture // of the adder in a census
 	Rows         int                 // of data, for a census of a fit
+	Classes      bool                // the rows are of two classes, and not measurements
+	Softplus     bool                // Figure 1 has softplus hidden units
 }
 
 // times are in seconds.
