@@ -91,6 +91,9 @@ func (s *site) widening(from, to *sumnet.Point) float64 {
 			growth = max(growth, min(math.Abs(x/from.X[i]), after[i]/before[i]))
 		}
 	}
+	if growth == 1 {
+		return 1
+	}
 	return min(growth*growth, max(1, floats.Norm(from.Hessian, 2)/floats.Norm(to.Hessian, 2)))
 }
 

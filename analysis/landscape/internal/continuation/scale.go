@@ -71,11 +71,14 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 // coordinates. By Euler's theorem H·x is then a whole multiple of the gradient. Such a value says nothing of the
 // coordinate's size: x² looks the same at 1e-20 as at 1, and would never seem stationary.
 func standsForZero(p *sumnet.Point, i int) bool {
+	if math.Abs(p.X[i]) > TypedDistance {
+		return false
+	}
 	degree := 0.0
 	for j, x := range p.X {
 		if math.Abs(x) <= TypedDistance {
 			degree += p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
 		}
 	}
-	return math.Abs(p.X[i]) <= TypedDistance && math.Abs(degree-max(1, math.Round(degree))) < TypedShare
+	return math.Abs(degree-max(1, math.Round(degree))) < TypedShare
 }
