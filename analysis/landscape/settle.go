@@ -11,16 +11,15 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
-const (
-	plainChannel = 300 // at this size of a network's weight a channel is plain, and not yet stiff
-	nearGrowth   = 64  // a solution is near if the weights reach it by growing this much, which a channel needs to show
-)
+// At this size of a network's weight a channel is plain, and not yet stiff.
+const plainChannel = 300
 
 // settle takes the end of a network's descent that ran out of steps, and returns one that is no higher.
 //
 // A descent that creeps along a stiff valley must take tiny steps, and so leaves all else unsettled. With as many steps
 // again, settle finds the valley's floor, and follows it until it comes to rest or every runaway weight is large.
-// It goes further only if a solution is near, to judge by the power d log E / d log x with which the energy falls.
+// It goes further only if it would reach a solution before a channel could show,
+// to judge by the power d log E / d log x with which the energy falls.
 func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.End {
 	solver := continuation.NewSolver(len(end.X), c.Scale, p.Evaluate)
 	section := solver.Floor(solver.At(end.X))
@@ -29,7 +28,7 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+c.Resolution }
 	solving := func() bool {
 		power := floats.Dot(section.Gradient, section.X) / section.Energy
-		return !c.Solves(section.Energy) && c.Solves(section.Energy*math.Pow(nearGrowth, power))
+		return !c.Solves(section.Energy) && c.Solves(section.Energy*math.Pow(classify.ChannelSpan, power))
 	}
 	for arrived := section.Converged; arrived && (slices.ContainsFunc(section.Held(), small) || solving()); {
 		section, arrived = solver.Along(section, 2, noHigher)

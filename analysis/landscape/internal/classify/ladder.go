@@ -7,6 +7,9 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
+// ChannelSpan is the factor by which parameters must grow along a valley before it can be called a channel.
+const ChannelSpan = 1 << (leastRungs - 1)
+
 const (
 	leastRungs = 7  // which span a factor of 64
 	mostRungs  = 31 // and a factor of 1e9
