@@ -78,8 +78,14 @@ func TakeCensusWith(ctx context.Context, s sumnet.Surface, starts descent.Starts
 			c.Ends[i], causes[i] = End{Status: end.Status, Group: -1}, end.Cause
 			return err
 		}
-		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
 		findings[i], err = search.examine(s, classifier, p, end)
+		// Only a long walk tells a channel from a valley that ends far out, and the classifier has just made it.
+		v := findings[i].verdict
+		if search.settles(classifier, end) && v.Rest != nil && v.Rest.Energy < end.Energy-v.Resolution {
+			end.X, end.Energy = v.Rest.X, v.Rest.Energy
+			findings[i], err = search.examine(s, classifier, p, end)
+		}
+		c.Ends[i] = End{X: end.X, Energy: end.Energy, Status: end.Status}
 		return err
 	})
 	if err != nil {

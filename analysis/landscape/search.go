@@ -103,10 +103,16 @@ func (search Search) run(
 		x = end.X
 	}
 	end := p.Descend(x)
-	if end.Status == descent.OutOfBudget && c.Saturates() {
+	if search.settles(c, end) {
 		end = settle(p, c, end)
 	}
 	return end, nil
+}
+
+// settles reports whether an end is that of a network's unfinished descent, which the census takes on along its valley.
+// An optimiser's own end stays where it is.
+func (search Search) settles(c *classify.Classifier, end descent.End) bool {
+	return (search.Optimiser == nil || search.Settle) && end.Status == descent.OutOfBudget && c.Saturates()
 }
 
 // solves returns the reason for which the search counts an end as a solution, or "" if it has none of its own.

@@ -34,6 +34,9 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 	if !floor.Converged && slope <= s.stationary {
 		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), 0
 	}
+	if floor.Converged && len(floor.Free) == len(s.X) {
+		s.rest = floor.Point
+	}
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) || s.decay > 0 {
 		return nil, 0
 	}

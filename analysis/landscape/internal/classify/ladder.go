@@ -57,7 +57,10 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 			return l, true
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
 			return l, false
-		case drop <= noise || len(next.Free) == len(s.X) || len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
+		case drop <= noise || len(next.Free) == len(s.X):
+			s.rest = next.Point
+			return nil, false
+		case len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
 			return nil, false
 		}
 		l, here, fall = append(l, next), there, drop

@@ -38,6 +38,7 @@ type site struct {
 	null    []int
 	least   []float64 // for each coordinate, the least curvature that counts
 
+	rest     *sumnet.Point // for [Verdict.Rest]
 	measured *noise
 	work     []float64 // for length and distance, which are called at every stop of a walk
 }

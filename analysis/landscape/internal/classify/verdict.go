@@ -30,6 +30,9 @@ type Verdict struct {
 	// Lower is the way down from a saddle or a plateau.
 	Lower *sumnet.Point
 
+	// Rest is where the point's valley ends, if that was followed in search of a channel and came to rest instead.
+	Rest *sumnet.Point
+
 	// Diverging lists the parameters that run to infinity along a channel,
 	// and Rate is the power of them like which the energy approaches its limit.
 	Diverging []int
