@@ -77,8 +77,10 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
 	}
 	v.Rest = s.rest
-	typed := continuation.TypedDistance * continuation.TypedDistance * s.unit
-	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), typed, s.level())
+	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level())
+	if v.Limit == nil && s.isNearStationary() {
+		v.Resolution = max(v.Resolution, s.height())
+	}
 	return *v
 }
 

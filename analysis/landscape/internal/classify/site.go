@@ -124,6 +124,13 @@ func (s *site) isNearStationary() bool {
 	return true
 }
 
+// height bounds how far the site is above a stationary point within typing distance. Where the energy is convex,
+// that is at most the gradient times the way there, which in the free coordinates is Newton's step.
+func (s *site) height() float64 {
+	z, slope := s.reduced.Forward(s.Gradient)
+	return floats.Dot(z, z) + continuation.TypedDistance*floats.Norm(floats.MulTo(slope, slope, s.sizes), 1)
+}
+
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
 // is within the allowance, the rounding of the reduction, or the gradient's measured error. A kink's jump is no error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
