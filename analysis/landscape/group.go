@@ -15,7 +15,10 @@ import (
 
 const (
 	movingSpread = 0.01 // ends that were still moving have no level, and are grouped to this share of their energy
-	samePlace    = 1e-3 // descents to one isolated point end far closer together than this
+
+	// Descents to one isolated point end far closer together than samePlace,
+	// or that share of a size below 1. But a large parameter is found only to eight digits.
+	samePlace, sameDigits = 1e-3, 1e-7
 )
 
 // A finding is what a census keeps of one end.
@@ -89,7 +92,7 @@ func (c *Census) group(findings []finding, byPlace bool) (typical []int) {
 		open[f.kind()] = slices.DeleteFunc(open[f.kind()], func(g int) bool { return !f.sharesLevel(findings[firsts[g]]) })
 		isolated := byPlace && (f.kind() == StrictMinimum || f.kind() == Saddle)
 		k := slices.IndexFunc(open[f.kind()], func(g int) bool {
-			return !isolated || floats.Distance(x, c.Ends[firsts[g]].X, math.Inf(1)) < samePlace
+			return !isolated || isSamePlace(x, c.Ends[firsts[g]].X, f.verdict.Sizes)
 		})
 		if k < 0 {
 			k, open[f.kind()] = len(open[f.kind()]), append(open[f.kind()], len(firsts))
@@ -110,6 +113,15 @@ func (f finding) sharesLevel(lower finding) bool {
 		return f.level-lower.level <= movingSpread*math.Abs(f.level)
 	}
 	return f.level-lower.level <= max(f.verdict.Resolution, lower.verdict.Resolution)
+}
+
+func isSamePlace(x, y, sizes []float64) bool {
+	for i, size := range sizes {
+		if math.Abs(x[i]-y[i]) >= max(samePlace*min(1, size), sameDigits*math.Abs(x[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 // chooseTypical gives each group its share, and the member whose weights are of median length.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -27,6 +28,21 @@ func TestStiffWallsDoNotMergeLevels(t *testing.T) {
 		}
 		if floors := len(census.Commonest(landscape.FlatMinimum)); floors != 2 {
 			t.Errorf("stiffness %g: %d floors, want one in each well", stiffness, floors)
+		}
+	}
+}
+
+// Himmelblau's function has four minima, all at 0.
+func TestMinimaAreCountedAlikeInAnyUnits(t *testing.T) {
+	for _, unit := range []float64{1e-12, 1e-4, 1, 1e6, 1e12, 1e15} {
+		s := surfaceOf(2, func(p []node) node {
+			x, y := graph.DivScalar(p[0], unit), graph.DivScalar(p[1], unit)
+			return add(square(plus(add(square(x), y), -11)), square(plus(add(x, square(y)), -7)))
+		})
+		starts := descent.Starts{N: 40, Seed: 1, Transform: func(_ int, x []float64) { floats.Scale(unit, x) }}
+		census := ok(landscape.TakeCensus(t.Context(), s, starts))
+		if minima := census.Commonest(landscape.StrictMinimum); len(minima) != 4 {
+			t.Errorf("in units of %g there are %d minima, want 4", unit, len(minima))
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
 	}
-	v.Rest = s.rest
+	v.Rest, v.Sizes = s.rest, s.sizes
 	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level())
 	if v.Limit == nil && s.isNearStationary() {
 		v.Resolution = max(v.Resolution, s.height())

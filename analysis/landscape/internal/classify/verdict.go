@@ -40,6 +40,9 @@ type Verdict struct {
 
 	// Resolution is how closely the energy, or its limit, is known. Another point within it is on the same level.
 	Resolution float64
+
+	// Sizes holds a typical size for each parameter, unless the point is a solution or its energy is not finite.
+	Sizes []float64
 }
 
 func verdict(kind, format string, args ...any) *Verdict {
