@@ -30,7 +30,7 @@ func activate(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []fl
 		mode := s.modes.vector(minimum.Flat + k/3%(dim-minimum.Flat))
 		way = unitVector(displaced(floats.ScaleTo(way, 0.02, way), []float64{1, -1}[k%3-1], mode))
 	}
-	length := harmonicRange(s, way) * (1 + 3*rng.Float64())
+	length := harmonicRange(p, s.here, way, s.longestStep()) * (1 + 3*rng.Float64())
 
 	// Where the curvature first turns negative, a search tends to slip to the lowest saddles.
 	// So most pushes go on for a few steps more.
@@ -52,21 +52,6 @@ func activate(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []fl
 		here.X = displaced(displaced(here.X, length, way), 1, stepAcross(m, here.Gradient, way, length))
 	}
 	return start, length
-}
-
-// harmonicRange returns how far a minimum's basin is a parabola along the way: the distance at which the
-// gradient differs from the Hessian's prediction by half. It is the surface's own unit of length.
-func harmonicRange(s *valleyWalker, way []float64) float64 {
-	there, length := &sumnet.Point{}, s.longestStep()
-	for ; length > samePlaceWithin(s.here.X); length /= 1.5 {
-		there.X = displaced(s.here.X, length, way)
-		s.probe.Evaluate(sumnet.Gradient, there)
-		miss := gradientError(s.here, there)
-		if floats.Norm(miss, 2) < floats.Distance(there.Gradient, miss, 2)/2 {
-			break
-		}
-	}
-	return length
 }
 
 // stepAcross returns a damped Newton step downhill, at right angles to the way and no longer than length.

@@ -200,6 +200,11 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 		e.lowest = slices.MinFunc(minima, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
 			bottom := newValleyWalker(p, e.lowest)
+			near := samePlaceWithin(e.lowest.X)
+			if harmonicRange(p, bottom.here, bottom.modes.vector(len(e.Params)-1), bottom.longestStep()) <= near {
+				return fmt.Errorf("the lowest minimum is no parabola even within %.0e, which is as closely as places "+
+					"are told apart; shift or rescale the parameters so that the surface's features are of order 1", near)
+			}
 			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
 			if same == nil {
 				rules.invariant = invariantOf(p, e.surface, e.lowest)

@@ -104,8 +104,11 @@ func bothSides(p *descent.Probe, saddle []float64) (sides [2]Flow) {
 	top, m := &sumnet.Point{X: saddle}, newModes(len(saddle))
 	p.Evaluate(sumnet.Hessian, top)
 	m.decompose(top.Hessian) // This succeeded when the saddle was found.
+	// A step beyond the saddle's own parabola might land in any basin.
+	length, down := 1e-4*(1+floats.Norm(saddle, 2)), m.vector(0)
+	length = harmonicRange(p, top, down, length)
 	for k, sign := range []float64{-1, 1} {
-		sides[k] = flow(p, displaced(saddle, sign*1e-4*(1+floats.Norm(saddle, 2)), m.vector(0)))
+		sides[k] = flow(p, displaced(saddle, sign*length, down))
 	}
 	return sides
 }

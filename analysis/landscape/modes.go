@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
 
+	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -80,6 +81,20 @@ func gradientError(from, to *sumnet.Point) []float64 {
 		miss[i] -= floats.Dot(from.Hessian[i*n:i*n+n], step)
 	}
 	return miss
+}
+
+// harmonicRange returns how far, up to the given length, the surface is a parabola along the way from a stationary
+// point: the distance at which the gradient misses the Hessian's prediction by half. It is the surface's own unit.
+func harmonicRange(p *descent.Probe, from *sumnet.Point, way []float64, length float64) float64 {
+	for there := new(sumnet.Point); length > samePlaceWithin(from.X); length /= 1.5 {
+		there.X = displaced(from.X, length, way)
+		p.Evaluate(sumnet.Gradient, there)
+		miss := gradientError(from, there)
+		if floats.Norm(miss, 2) < floats.Distance(there.Gradient, miss, 2)/2 {
+			break
+		}
+	}
+	return length
 }
 
 // atRest says whether the gradient is so small that the stiffest mode would move the point by rounding alone.
