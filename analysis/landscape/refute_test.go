@@ -114,6 +114,7 @@ func easedAtRandom(e *sumnet.Energy, x []float64, rng *rand.Rand) (near [][]floa
 	floating := sumnet.Arithmetic[float64]{
 		Add: func(a, b float64) float64 { return a + b }, Sub: func(a, b float64) float64 { return a - b },
 		Mul: func(a, b float64) float64 { return a * b }, Neg: func(a float64) float64 { return -a }, Activation: sigma,
+		Tanh: math.Tanh,
 	}
 	network, terms, units, params := e.Network(), e.Terms(), e.Network().Units(), e.Params()
 	activities := func(p []float64, term int) []float64 {
@@ -152,7 +153,7 @@ func easedAtRandom(e *sumnet.Energy, x []float64, rng *rand.Rand) (near [][]floa
 	return near
 }
 
-// preciseEnergy computes the energy of a sigmoid network in 200-bit arithmetic.
+// preciseEnergy computes the energy of a network in 200-bit arithmetic.
 func preciseEnergy(e *sumnet.Energy, x []float64) *big.Float {
 	type number = *big.Float
 	of := func(v float64) number { return big.NewFloat(v).SetPrec(200) }
@@ -179,6 +180,7 @@ func preciseEnergy(e *sumnet.Energy, x []float64) *big.Float {
 		}
 		return of(0).Quo(of(1), ar.Add(of(1), exp))
 	}
+	ar.Tanh = func(a number) number { return ar.Sub(ar.Mul(of(2), ar.Activation(ar.Add(a, a))), of(1)) }
 	sum := of(0)
 	for _, p := range all(x) {
 		sum = ar.Add(sum, ar.Mul(of(e.Decay()), ar.Mul(p, p)))
@@ -222,6 +224,7 @@ func TestNoVerdictIsRefuted(t *testing.T) {
 		"comparison":        ok(sumnet.NewEnergy(sumnet.Figure1(), greater)),
 		"tied XOR":          ok(sumnet.NewEnergy(ok(adder(1, sumnet.Tied).Cut(0)))),
 		"2-2-1 XOR":         xor(),
+		"tanh on noise":     noiseFit(),
 		"bit 2 of 3":        ok(sumnet.NewEnergy(ok(adder(3, sumnet.Tied).Cut(2)))),
 		"ripple-carry":      ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(2)))),
 		"whole 2-bit adder": ok(sumnet.NewEnergy(adder(2, sumnet.Tied))),

@@ -175,3 +175,28 @@ func TestASlightSlopeThatReweightsUnitsIsAWayDown(t *testing.T) {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// noiseFit is a network with one tanh unit, on five rows of noise.
+func noiseFit() *sumnet.Energy {
+	rng, data := rand.New(rand.NewPCG(5, 5)), sumnet.Dataset{InputNames: []string{"a", "b"}, TargetNames: []string{"y"}}
+	for range 5 {
+		data.Inputs = append(data.Inputs, []float64{rng.NormFloat64(), rng.NormFloat64()})
+		data.Targets = append(data.Targets, []float64{rng.NormFloat64()})
+	}
+	layers := []sumnet.Layer{{Units: 1, Transfer: sumnet.Tanh}, {Units: 1, Transfer: sumnet.Linear}}
+	return ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, layers...)), data))
+}
+
+// The saturated unit splits the rows in two. To ease it on a row that gains, its boundary must first
+// turn towards that row, since on a straight way another row would leave saturation first, at a cost.
+func TestAWayDownMayTurnBeforeItEases(t *testing.T) {
+	e := noiseFit()
+	for _, start := range []int{1, 6} {
+		x, w := endOf(t, e, start), &watched{Energy: e}
+		if c := ok(landscape.Classify(t.Context(), w, x)); c.Kind != landscape.Plateau {
+			t.Errorf("start %d: %s, since %s", start, c.Kind, c.Reason)
+		} else if fault := refuteWayDown(e, x, c.WayDown.X, w.seen); fault != "" {
+			t.Errorf("start %d: %s", start, fault)
+		}
+	}
+}

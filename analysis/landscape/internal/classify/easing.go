@@ -106,12 +106,13 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 // the other tails outweigh all of them together. Otherwise easing the strongest should show a fall.
 func (s *site) easeGains(sat saturation) *Verdict {
 	var strongest tail
+	var leading []float64 // the change after which it leads the other tails, while all are too slight to count
 	total, largest := 0.0, 0.0
 	for _, t := range sat.tails {
 		if s.isGain(t) {
-			_, sum := s.leadingGain(sat.tails, t, s.Resolution).minimise(0.2)
+			change, sum := s.leadingGain(sat.tails, t, s.Resolution).minimise(0.2)
 			if total += 1 / sum; 1/sum > largest {
-				strongest, largest = t, 1/sum
+				strongest, leading, largest = t, change, 1/sum
 			}
 		}
 	}
@@ -119,8 +120,16 @@ func (s *site) easeGains(sat saturation) *Verdict {
 		return nil
 	}
 	change, _ := s.leadingGain(sat.tails, strongest, 100*s.blur).minimise(0.1)
-	if lower := s.easeTo(sat.changed(s.X, change)); lower != nil {
-		return s.fallsTo(Plateau, lower, "easing "+s.describe(strongest))
+	// By convexity, a gain that leads at both ends of a straight way leads all along it.
+	// One that is behind a costly tail must first get ahead, or the way would begin with a rise.
+	from := *s
+	if slices.ContainsFunc(sat.tails, func(t tail) bool { return s.isCostly(t) && t.margin < strongest.margin }) {
+		if t := s.easeTo(sat.changed(s.X, leading)); s.riseOnWalk(t.end) == 0 {
+			from.Point = t.end
+		}
+	}
+	if t := from.easeTo(sat.changed(s.X, change)); t.lower {
+		return s.fallsTo(Plateau, t.end, "easing "+s.describe(strongest))
 	}
 	return verdict(Undecided, "easing %s may lower the energy, but no fall could be seen", s.describe(strongest))
 }
@@ -142,13 +151,10 @@ func (s *site) easeElsewhere(sat saturation, p *sumnet.Point, states []sumnet.Un
 	return there.easeGains(moved)
 }
 
-// easeTo walks along the profile to an eased point, and returns a lower point if it meets one before any rise.
-func (s *site) easeTo(x []float64) *sumnet.Point {
+// easeTo walks along the profile to an eased point.
+func (s *site) easeTo(x []float64) trail {
 	from, to := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held)
-	if t := s.walk(from, to, s.distance(x, s.X), 0.1); t.lower {
-		return t.end
-	}
-	return nil
+	return s.walk(from, to, s.distance(x, s.X), 0.1)
 }
 
 // easeFree deals with the tails that cost nothing to first order, for which the second order decides.
@@ -167,8 +173,8 @@ func (s *site) easeFree(sat saturation) (resisting []tail, v *Verdict) {
 		p := s.solver.Correct(x, continuation.Holding(x, s.reduced.Held))
 		switch rise := s.rise(p.Point); {
 		case rise < 0:
-			if lower := s.easeTo(x); lower != nil {
-				return nil, s.fallsTo(Plateau, lower, "easing "+s.describe(t))
+			if way := s.easeTo(x); way.lower {
+				return nil, s.fallsTo(Plateau, way.end, "easing "+s.describe(t))
 			}
 			fallthrough
 		case !p.Converged || sum == 0:
@@ -191,8 +197,8 @@ func (s *site) easeTogether(x []float64) *Verdict {
 	if s.rise(p.Point) >= 0 {
 		return nil
 	}
-	if lower := s.easeTo(p.X); lower != nil {
-		return s.fallsTo(Plateau, lower, "easing several examples out of saturation together")
+	if t := s.easeTo(p.X); t.lower {
+		return s.fallsTo(Plateau, t.end, "easing several examples out of saturation together")
 	}
 	return verdict(Undecided, "easing several examples together leads lower, but perhaps only after a climb")
 }
