@@ -109,3 +109,21 @@ func TestFollowBranchRefuses(t *testing.T) {
 		}
 	}
 }
+
+// The minimum of (x² − 1)²/4 − a·x meets two folds as a goes from −1 to 1. Where x is small beside 1 or beside another
+// parameter, one stride could cross from the lower branch to the upper. The branch may be lost, but must not do that.
+func TestABranchDoesNotJumpOverItsFolds(t *testing.T) {
+	for _, c := range []struct{ unit, other float64 }{{0.01, 0}, {1e-4, 0}, {1e-6, 0}, {1, 100}, {1, 1e4}, {1, 1e6}} {
+		family := landscape.Family{Setting: "a", At: func(a float64) (sumnet.Surface, error) {
+			return surfaceOf(2, func(p []node) node {
+				x := graph.DivScalar(p[0], c.unit)
+				wells := sub(graph.DivScalar(square(plus(square(x), -1)), 4), graph.MulScalar(x, a))
+				return add(wells, square(plus(p[1], -c.other)))
+			}), nil
+		}}
+		b := ok(landscape.FollowBranch(t.Context(), family, []float64{-1.3247 * c.unit, c.other}, -1, 1))
+		if b.Status != descent.Stalled && len(b.Events) != 2 {
+			t.Errorf("%+v: the branch has %s with %d events, want 2 folds", c, b.Status, len(b.Events))
+		}
+	}
+}

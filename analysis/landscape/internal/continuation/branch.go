@@ -17,6 +17,7 @@ import (
 const (
 	longestStride = 0.05
 	eventStride   = 1e-5 // a fold or a split is crossed by a stride no longer than this, which locates it
+	worstError    = 1e-7 // a corrector that rounding stops sooner than this has not converged
 	newtonSteps   = 12   // a corrector that needs more began too far from the branch
 )
 
@@ -95,7 +96,21 @@ func (f Family) advance(from Station, stride float64) (Station, bool) {
 	// A corrector that moves as far as the predictor did may have jumped to another branch.
 	reach := floats.Distance(guess[:n], from.X, 2)/2 + stride*from.size(0)/100
 	next, ok := f.correct(guess, held, math.Copysign(1, from.Tangent[held]), reach)
-	return next, ok && floats.Distance(next.X, guess[:n], 2) <= reach && math.Abs(next.T-t) <= stride/2
+	ok = ok && floats.Distance(next.X, guess[:n], 2) <= reach && math.Abs(next.T-t) <= stride/2
+	return next, ok && next.leadsBack(from, length*math.Abs(from.Tangent[held]))
+}
+
+// leadsBack reports whether the station's tangent, followed back for the given length, comes nearer to the earlier
+// station than half the way between them. If not, the stride may have jumped over a pair of folds.
+// Each coordinate is weighed by the root of its curvature, so that a small parameter counts as much as a large one.
+func (s Station) leadsBack(earlier Station, length float64) bool {
+	var chord, miss, rounding float64
+	for i, x := range s.X {
+		weight, moved := math.Sqrt(math.Abs(s.column(i)[i])), x-earlier.X[i]
+		chord, miss = math.Hypot(chord, weight*moved), math.Hypot(miss, weight*(moved-length*s.Tangent[i]))
+		rounding = math.Hypot(rounding, weight*worstError*s.size(i))
+	}
+	return miss <= chord/2+rounding
 }
 
 // correct solves ∇E = 0 from a guess y of (x, t), with one coordinate held. Its entry of the tangent is sense.
@@ -120,7 +135,7 @@ func (f Family) correct(y []float64, held int, sense, reach float64) (Station, b
 		// The steps shrink until they are made of rounding error. They also do so just beyond a fold,
 		// where the gradient is least without being zero.
 		atRest := slope <= 1e-12*(linear.Largest(s.Hessian)*s.size(0)+linear.Largest(s.drift))
-		if atRest && (length < 1e-11 || length < min(1e-7, 1e-3*reach/s.size(0)) && length > last/2) {
+		if atRest && (length < 1e-11 || length < min(worstError, 1e-3*reach/s.size(0)) && length > last/2) {
 			s.Tangent = s.solve(s.column(held), held, 0)
 			s.Tangent[held] = 1
 			floats.Scale(sense, s.Tangent)
