@@ -59,6 +59,9 @@ func TestCensusOfTextbookSurfaces(t *testing.T) {
 		{"a bowl shifted by rounding", 1, func(p []node) node { return square(plus(plus(plus(p[0], 0.1), 0.2), -0.3)) },
 			strict, 1, 0},
 		{"a quartic bowl", 2, func(p []node) node { return add(power(p[0], 4), power(p[1], 4)) }, landscape.Undecided, 1, 0},
+		{"a slanted quartic valley", 2, func(p []node) node {
+			return add(power(add(p[0], p[1]), 4), square(sub(p[1], times(p[0], 2))))
+		}, landscape.Undecided, 1, 0},
 		{"a trough", 2, func(p []node) node { return square(add(p[0], times(p[1], 0))) }, flat, 1, 0},
 		{"a trough through the origin", 2, func(p []node) node { return square(sub(p[0], p[1])) }, flat, 1, 0},
 		{"a Mexican hat", 3, func(p []node) node {

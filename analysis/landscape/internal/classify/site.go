@@ -128,7 +128,12 @@ func (s *site) isNearStationary() bool {
 // that is at most the gradient times the way there, which in the free coordinates is Newton's step.
 func (s *site) height() float64 {
 	z, slope := s.reduced.Forward(s.Gradient)
-	return floats.Dot(z, z) + continuation.TypedDistance*floats.Norm(floats.MulTo(slope, slope, s.sizes), 1)
+	height := floats.Dot(z, z)
+	for i, x := range s.X { // A coordinate that would be typed as 0 may have all the way there to go.
+		const typed = continuation.TypedDistance
+		height += math.Abs(slope[i]) * max(typed*s.sizes[i], min(typed, math.Abs(x)))
+	}
+	return height
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
