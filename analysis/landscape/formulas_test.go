@@ -252,3 +252,19 @@ func TestAValleyIsNoFloorHoweverFarOut(t *testing.T) {
 		}
 	}
 }
+
+// Here a + c is 6e-11 and e^c is 2e8, so the walls are 1e25 times the energy.
+// In 150-digit arithmetic the valley's floor has a slope of 0.045, which float64 cannot show.
+func TestASlopeHiddenBySteepWallsIsNoFloor(t *testing.T) {
+	s := surfaceOf(3, func(p []node) node {
+		a, b, c, t := p[0], p[1], p[2], column(p, 0.25, 0.5, 1, 1.5, 2, 3)
+		y := column(p, 0.883630464155172, 0.6471864599507419, 1.1889121383119559,
+			1.7657471735383194, 1.9090627974278758, 2.327388276783067)
+		cubic := mul(mul(add(t, c), square(t)), add(graph.Div(b, t), add(c, a)))
+		return squaredError(mul(graph.Exp(sub(c, mul(c, b))), cubic), y)
+	})
+	x := []float64{-19.192281205469417, 3.529211725180719e-10, 19.192281205404473}
+	if c := kindAt(t, s, x); c.Kind.IsLocalMinimum() {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	}
+}

@@ -15,6 +15,9 @@ import (
 // Each leg goes only half way, so on a floor that passes through the origin the walk would otherwise go on for ever.
 const mostLegs = 60
 
+// A level walk shows little unless the energy is known to this share of itself, or is 0 to rounding.
+const floorPrecision = 1e-6
+
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
 // a minimum in the sense of Morse and Bott. It walks both ways along random lines, and returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
@@ -44,6 +47,9 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	if !far { // A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
 		return nil, cmp.Or(s.searchWedge(), v,
 			verdict(Undecided, "the level set could not be followed far enough to tell it from a slope"))
+	}
+	if r, e := worstRounding(s.Point), math.Abs(s.Energy); v == nil && visibleFall*r < e && floorPrecision*e < r {
+		v = verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
 	}
 	if v == nil && !s.isLevelInwards() {
 		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
