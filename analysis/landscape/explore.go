@@ -199,12 +199,11 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 	if minima := slices.DeleteFunc(slices.Clone(ends), func(end Stop) bool { return !end.hasIndex(0) }); len(minima) > 0 {
 		e.lowest = slices.MinFunc(minima, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
-			bottom := newValleyWalker(p, e.lowest)
-			near := samePlaceWithin(e.lowest.X)
-			if harmonicRange(p, bottom.here, bottom.modes.vector(len(e.Params)-1), bottom.longestStep()) <= near {
-				return fmt.Errorf("the lowest minimum is no parabola even within %.0e, which is as closely as places "+
-					"are told apart; shift or rescale the parameters so that the surface's features are of order 1", near)
+			if !slices.ContainsFunc(minima, func(m Stop) bool { return isResolved(p, m) }) {
+				return fmt.Errorf("no minimum is a parabola even within %.0e, which is as closely as places are told apart; "+
+					"shift or rescale the parameters so that the surface's features are of order 1", samePlaceWithin(e.lowest.X))
 			}
+			bottom := newValleyWalker(p, e.lowest)
 			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
 			if same == nil {
 				rules.invariant = invariantOf(p, e.surface, e.lowest)
@@ -223,6 +222,12 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 		})
 	}
 	return cmp.Or(err, e.checkFirstMinima(reached))
+}
+
+// isResolved reports whether a minimum is a parabola, along its stiffest mode, over more than counts as one place.
+func isResolved(p *descent.Probe, minimum Stop) bool {
+	w := newValleyWalker(p, minimum)
+	return harmonicRange(p, w.here, w.modes.vector(len(minimum.X)-1), w.longestStep()) > samePlaceWithin(minimum.X)
 }
 
 // checkFirstMinima says why there is no terrain to map, if there is none. The descents reached the given energy.
