@@ -226,8 +226,10 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 
 // isResolved reports whether a minimum is a parabola, along its stiffest mode, over more than counts as one place.
 func isResolved(p *descent.Probe, minimum Stop) bool {
-	w := newValleyWalker(p, minimum)
-	return harmonicRange(p, w.here, w.modes.vector(len(minimum.X)-1), w.longestStep()) > samePlaceWithin(minimum.X)
+	w, near := newValleyWalker(p, minimum), samePlaceWithin(minimum.X)
+	way := w.modes.vector(len(minimum.X) - 1)
+	fits := func(length float64) bool { return harmonicRange(p, w.here, way, length) == length }
+	return fits(1.1*near) && fits(1.5*near) // At one distance alone, the wall of another well might fit by chance.
 }
 
 // checkFirstMinima says why there is no terrain to map, if there is none. The descents reached the given energy.

@@ -37,7 +37,7 @@ func TestPassesJoinTheSameMinimaWhereFeaturesAreFine(t *testing.T) {
 }
 
 func TestFeaturesTooFineToTellApartAreRefused(t *testing.T) {
-	for _, c := range [][2]float64{{1e-7, 0}, {1e-10, 0}, {1, 1e7}} {
+	for _, c := range [][2]float64{{3.907e-7, 0}, {1e-7, 0}, {1e-10, 0}, {1, 1e7}} {
 		if terrain, err := exploreThreeWells(t, c[0], c[1]); err == nil || !strings.Contains(err.Error(), "rescale") {
 			t.Errorf("unit and origin %g: %d minima, and the error %v", c, len(terrain.Minima), err)
 		}
