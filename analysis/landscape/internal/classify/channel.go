@@ -41,7 +41,8 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 		return nil, 0
 	}
 	ahead, lost := s.climb(floor)
-	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, floor.Energy-ahead.last().Energy+s.level()) {
+	// The site is in the valley if it is above the floor by less than half of what that has yet to fall.
+	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, (floor.Energy-ahead.last().Energy)/2+s.level()) {
 		return nil, 0
 	}
 	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.

@@ -48,7 +48,8 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 			return here.rise(to.Point) <= 0 && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
 		})
 		there := s.section(next)
-		drop, noise := last.Energy-next.Energy, visibleFall*max(here.level(), there.level())
+		drop := last.Energy - next.Energy
+		noise := max(visibleFall*max(here.level(), there.level()), worstRounding(last.Point)+worstRounding(next.Point))
 		// In a stiff section rounding can hide the slope, so that the corrector stops short of the bound. A valley that
 		// really comes to rest slows down first, and then has no power law.
 		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/20)

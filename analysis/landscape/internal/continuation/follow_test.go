@@ -59,7 +59,7 @@ func TestFollowStopsOnANarrowDam(t *testing.T) {
 func TestAlongStaysOnTheFloorInwards(t *testing.T) {
 	solver := valley(continuation.Scale{Large: 1}, 0)
 	section := solver.Floor(solver.At([]float64{0.01, 100}))
-	for _, y := range []float64{55, 27.5, 13.75, 6.875} {
+	for _, y := range []float64{50, 25, 12.5, 6.25} {
 		var arrived bool
 		section, arrived = solver.Along(section, 0.5, func(_, _ continuation.Point) bool { return true })
 		if !arrived || math.Abs(section.Energy*(1+y*y)-1) > 1e-9 {

@@ -25,9 +25,32 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 	for i, x := range p.X {
 		bounds[i] = headroom * max(math.Abs(x), s.Scale.Large*bounds[i])
 	}
+	if i, found := s.leader(p); found {
+		bounds[i] = math.Abs(p.X[i])
+	}
 	defer func(steps int) { s.Steps = steps }(s.Steps)
 	s.Steps = floorSteps
 	return s.Correct(p.X, Within(bounds))
+}
+
+// leader returns the coordinate that Newton's step from p stretches by the largest share, on a surface whose sizes are
+// only estimated. The section must hold it where it is: an estimate may put its bound far down the valley, and
+// the corrector may not get to a bound at all where the valley's curvature is lost in rounding.
+// On a fall like x⁻ʳ the share is 1/(r + 1), so a coordinate with a share above 1 is only leaving 0.
+func (s *Solver) leader(p *sumnet.Point) (leader int, found bool) {
+	if s.Scale.Energy > 0 {
+		return 0, false
+	}
+	s.rescale(p)
+	s.damped.Reset(s.damped.MinDamping)
+	s.solve(p.Hessian, p.Gradient, Holding(p.X, nil).At(p).Free)
+	largest := 0.0
+	for i, x := range p.X {
+		if share := s.damped.Step[i] / x; largest < share && share < 1 {
+			leader, largest = i, share
+		}
+	}
+	return leader, largest > 0
 }
 
 // Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the

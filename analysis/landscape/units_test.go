@@ -1,0 +1,60 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// inUnits returns the surface whose parameter i is that of f times units[i].
+func inUnits(f expression, units ...float64) sumnet.Surface {
+	return surfaceOf(len(units), func(p []node) node {
+		own := make([]node, len(p))
+		for i, unit := range units {
+			own[i] = graph.DivScalar(p[i], unit)
+		}
+		return f(own)
+	})
+}
+
+// A curve that cannot bend the way its data do is best when it is straight, which takes an infinite amplitude.
+// The limit of that channel is the error of linear regression. A descent ends so far along it
+// that the valley's curvature is lost in rounding.
+func TestAFitThatTendsToALineIsAChannelInAnyUnits(t *testing.T) {
+	models := map[string]func(p []node, x node) node{
+		"exponential": func(p []node, x node) node { return add(mul(p[0], graph.Exp(mul(p[1], x))), p[2]) },
+		"sine":        func(p []node, x node) node { return mul(p[0], graph.Sin(add(mul(p[1], x), p[2]))) },
+	}
+	for name, model := range models {
+		rng := rand.New(rand.NewPCG(4, 4))
+		for range 8 {
+			var xs, ys []float64
+			for range 12 {
+				x := 4 * rng.Float64()
+				xs, ys = append(xs, x), append(ys, 1+x*x/4+rng.NormFloat64()/5)
+			}
+			intercept, slope := stat.LinearRegression(xs, ys, nil, false)
+			limit := 0.0
+			for k, x := range xs {
+				limit += math.Pow(intercept+slope*x-ys[k], 2)
+			}
+			fit := func(p []node) node { return squaredError(model(p, column(p, xs...)), column(p, ys...)) }
+			start := map[string][]float64{"exponential": {-10, -0.1, 10}, "sine": {-10, 0.1, math.Pi}}[name]
+			end := ok(descent.Descend(t.Context(), surfaceOf(3, fit), start))[0]
+			for _, units := range [][]float64{{1, 1, 1}, {1e-5, 1, 1}, {1e-9, 1e-3, 1}, {1, 1e7, 1}, {1e-7, 1e9, 1e-7}} {
+				c := kindAt(t, inUnits(fit, units...), floats.MulTo(make([]float64, 3), end.X, units))
+				if c.Kind != landscape.Channel || math.Abs(c.Energy-limit) > 1e-7 {
+					t.Errorf("%s in the units %g: got a %s at %v, want a channel to %v", name, units, c.Kind, c.Energy, limit)
+				}
+			}
+		}
+	}
+}
