@@ -268,3 +268,22 @@ func TestASlopeHiddenBySteepWallsIsNoFloor(t *testing.T) {
 		t.Errorf("got a %s: %s", c.Kind, c.Reason)
 	}
 }
+
+// In a·b·x + c only the product a·b matters, so every best fit lies on one floor, however closely the line fits.
+func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for _, noise := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-6} {
+		ys := make([]float64, 12)
+		for k := range ys {
+			ys[k] = 2*float64(k) + 1 + noise*rng.NormFloat64()
+		}
+		s := surfaceOf(3, func(p []node) node {
+			return squaredError(add(mul(mul(p[0], p[1]), counting(p, len(ys))), p[2]), column(p, ys...))
+		})
+		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 10, Seed: 1})).Groups {
+			if g.Kind != landscape.FlatMinimum {
+				t.Errorf("noise %v: %d ends are called %s: %s", noise, g.Count, g.Kind, g.Reason)
+			}
+		}
+	}
+}

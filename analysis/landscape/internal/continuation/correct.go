@@ -173,6 +173,8 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 		change := (x - from.X[i]) / s.sizes[i]
 		length += change * change
 	}
+	// A close fit is rounded like the terms of its residuals, which are of the order √unit, and not like its energy.
+	rounding = max(rounding, 2*epsilon*math.Sqrt(math.Abs(from.Energy)*s.unit))
 	damping := d.Damping
 	s.evaluateAt(sumnet.Hessian, trial)
 	if predicted <= rounding && trial.Energy <= from.Energy+100*rounding && trial.Finite() {
