@@ -287,3 +287,22 @@ func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
 		}
 	}
 }
+
+// In a·exp(b·x + c) only a·eᶜ matters. A descent may stop so that along this floor both the slope and the curvature
+// are rounding, and Newton's step is long for no reason.
+func TestRoundingAlongAFloorIsNoSlope(t *testing.T) {
+	for seed := range uint64(30) {
+		rng, xs, ys := rand.New(rand.NewPCG(seed, 3)), make([]float64, 12), make([]float64, 12)
+		for k := range xs {
+			xs[k] = 0.1 + 4*rng.Float64()
+			ys[k] = 2*math.Exp(-xs[k]/2) + rng.NormFloat64()/100
+		}
+		s := surfaceOf(3, func(p []node) node {
+			return squaredError(mul(p[0], graph.Exp(add(mul(p[1], column(p, xs...)), p[2]))), column(p, ys...))
+		})
+		end := ok(descent.Descend(t.Context(), s, descent.Starts{Seed: 1, Scales: []float64{5}}.At(4, 3)))[0]
+		if c := kindAt(t, s, end.X); c.Kind != landscape.FlatMinimum {
+			t.Errorf("seed %d: %v is called %s: %s", seed, end.X, c.Kind, c.Reason)
+		}
+	}
+}

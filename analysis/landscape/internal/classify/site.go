@@ -115,6 +115,14 @@ func (s *site) polished() *site {
 // that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
 func (s *site) isNearStationary() bool {
 	z, _ := s.reduced.Forward(s.Gradient)
+	for _, g := range s.noise().gradients { // Along a floor, both the slope and the curvature may be rounding.
+		stray, _ := s.reduced.Forward(g)
+		for i := range z {
+			if math.Abs(z[i]) <= min(slopeMargin*math.Abs(stray[i]), math.Sqrt(worstRounding(s.Point))) {
+				z[i] = 0
+			}
+		}
+	}
 	for i, step := range s.reduced.Backward(z) {
 		typed := continuation.TypedDistance * max(1, math.Abs(s.X[i])/100) // A large parameter gets eight digits.
 		if !(math.Abs(step) <= min(typed, continuation.TypedShare*s.sizes[i])) {
