@@ -113,8 +113,9 @@ func (d *damped) moveAlong(direction []float64, first, last float64) bool {
 
 // lineSearch tries distances that double from first to last, and returns the one with the lowest energy,
 // or 0 if none is clearly lower than here. It stops at the first rise, so as not to cross into another basin.
+// A rise that may be rounding stops it too, since further off the rounding may be larger and pass for a fall.
 func (d *damped) lineSearch(direction []float64, first, last float64) (best, lowest float64) {
-	noise, probe := rounding(d.here.Energy), &sumnet.Point{X: make([]float64, len(direction))}
+	noise, probe := d.noise(), &sumnet.Point{X: make([]float64, len(direction))}
 	lowest = d.here.Energy
 	rises := func(distance float64) bool {
 		floats.AddScaledTo(probe.X, d.here.X, distance, direction)
@@ -125,7 +126,7 @@ func (d *damped) lineSearch(direction []float64, first, last float64) (best, low
 		if probe.Energy < lowest-noise {
 			best, lowest = distance, probe.Energy
 		}
-		return probe.Energy > lowest+noise
+		return probe.Energy > lowest+rounding(lowest)
 	}
 	far := first
 	for !rises(far) {

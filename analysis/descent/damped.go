@@ -72,6 +72,11 @@ func (d *damped) accept() {
 	}
 }
 
+// noise returns the largest change of the energy near d.here that rounding can be expected to cause.
+func (d *damped) noise() float64 {
+	return rounding(d.here.Energy) + linear.WorstRounding(d.here.Energy, d.here.X, d.here.Hessian)
+}
+
 // rounding returns the largest difference between two energies of this size that rounding
-// can be expected to cause. An energy in which large terms cancel has more.
+// can be expected to cause, unless large terms cancel in them.
 func rounding(energy float64) float64 { return 16 * epsilon * math.Abs(energy) }

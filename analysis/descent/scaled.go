@@ -104,7 +104,7 @@ func (d *damped) proposeScaled() (predicted float64, held, ok bool) {
 // so it is used only if the model agrees and the energies differ by too little to contradict it.
 func (d *damped) gain(predicted, lastGain float64) (gain float64, measured bool) {
 	gain = d.here.Energy - d.trial.Energy
-	noise := rounding(d.here.Energy)
+	noise := d.noise()
 	if gain > noise {
 		return gain, true
 	}

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // The energies should read like their formulas.
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -175,6 +176,39 @@ func TestSearchesStepBackIntoTheDomain(t *testing.T) {
 	for _, r := range must(descent.Race(t.Context(), barrier, rules, field...)) {
 		if r.Count(descent.Succeeded) != 50 {
 			t.Errorf("%s succeeds in %v, and diverges %d times", r.Name, r.Success(), r.Count(descent.Diverged))
+		}
+	}
+}
+
+// The intercept is tiny beside the data, so its last digits change the energy by far less than the data's rounding.
+func TestALineThroughTheOriginConverges(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for trial := range 100 {
+		xs, ys := make([]float64, 20), make([]float64, 20)
+		for k := range xs {
+			xs[k] = 4 * rng.Float64()
+			ys[k] = 2e6*xs[k] + 1e3*rng.NormFloat64()
+		}
+		fit := must(sumnet.NewLeastSquares([]string{"slope", "intercept"}, func(p []*Node) []*Node {
+			return []*Node{Sub(Add(Mul(p[0], Const(p[0].Graph(), xs)), p[1]), Const(p[0].Graph(), ys))}
+		}))
+		intercept, _ := stat.LinearRegression(xs, ys, nil, false)
+		if end := descendFrom(t, fit, 1e6, 0); end.Status != descent.Converged || math.Abs(end.X[1]-intercept) > 1e-7 {
+			t.Errorf("trial %d: got %+v, want the intercept %v", trial, end, intercept)
+		}
+	}
+}
+
+// Multiplied out, Rosenbrock's function is rounded like its terms, and neither its value nor its curvature says so.
+func TestTermsThatCancelDoNotStopADescentEarly(t *testing.T) {
+	s := must(sumnet.NewSurface([]string{"x", "y"}, func(p []*Node) *Node {
+		x, y := p[0], p[1]
+		valley := Add(Sub(Square(y), MulScalar(Mul(y, Square(x)), 2)), Square(Square(x)))
+		return AddScalar(Add(MulScalar(valley, 100), Sub(Square(x), MulScalar(x, 2))), 1)
+	}))
+	for i, end := range must(descent.Descend(t.Context(), s, must(descent.Starts{N: 100, Seed: 1}.All(2))...)) {
+		if end.Status != descent.Converged || math.Abs(end.X[0]-1) > 1e-10 {
+			t.Errorf("start %d ends as %+v", i, end)
 		}
 	}
 }

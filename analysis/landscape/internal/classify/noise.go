@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -90,16 +91,9 @@ func (s *site) measureScale() {
 	}
 }
 
-// worstRounding estimates the error of a sum of squares if all roundings add up. A nudge misses those that are the same
-// all around, as of a saturated activity, or of a datum that is added to a large parameter.
-// Each residual r is computed as if each parameter x were off by ε·|x|, and by Cauchy and Schwarz
-// Σ|2r·∂r/∂x| ≤ √(2E·H), where H = 2Σ(∂r/∂x)² is about the curvature along x.
-func worstRounding(p *sumnet.Point) (sum float64) {
-	for i, x := range p.X {
-		sum += math.Abs(x) * math.Sqrt(2*math.Abs(p.Energy*p.Hessian[i*len(p.X)+i]))
-	}
-	return epsilon * sum
-}
+// worstRounding covers the roundings that a nudge misses, since they are the same all around,
+// as of a saturated activity, or of a datum that is added to a large parameter.
+func worstRounding(p *sumnet.Point) float64 { return linear.WorstRounding(p.Energy, p.X, p.Hessian) }
 
 // slope returns a bound on the error of entry i of the reduced gradient.
 func (n *noise) slope(r continuation.Reduced, i int) float64 {
