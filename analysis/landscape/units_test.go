@@ -58,3 +58,24 @@ func TestAFitThatTendsToALineIsAChannelInAnyUnits(t *testing.T) {
 		}
 	}
 }
+
+// A value near 0 says nothing of a parameter's units.
+func TestAParameterInLargeUnitsMayBeZero(t *testing.T) {
+	line := func(p []node) node {
+		return squaredError(add(mul(p[0], counting(p, 5)), p[1]), times(counting(p, 5), 2))
+	}
+	// Without a width the peak is a constant, wherever its centre. Data that rise at both ends make that a minimum
+	// for as long as the centre is near their middle, and a saddle further off.
+	peak := func(p []node) node {
+		model := mul(p[0], graph.Exp(graph.Neg(square(mul(p[1], sub(counting(p, 5), p[2]))))))
+		return squaredError(model, column(p, 3, 1, 1, 1.5, 3.5))
+	}
+	for _, unit := range []float64{1, 1e4, 1e8, 1e12} {
+		if c := kindAt(t, inUnits(line, unit, unit), []float64{2 * unit, 0}); c.Kind != landscape.StrictMinimum {
+			t.Errorf("in units of %g the best line is a %s: %s", unit, c.Kind, c.Reason)
+		}
+		if c := kindAt(t, inUnits(peak, 1, unit, 1), []float64{2, 0, 3}); c.Kind != landscape.FlatMinimum {
+			t.Errorf("in units of %g the flattened peak is a %s: %s", unit, c.Kind, c.Reason)
+		}
+	}
+}

@@ -6,6 +6,7 @@
 // All the evidence is about profiles, in the sense of package continuation: some coordinates are held, and the
 // energy is minimised over the rest.
 //
+//   - size.go and noise.go measure the size of each coordinate, and the rounding of the energy.
 //   - site.go finds the coordinates along which the energy does not curve up. Those are held.
 //   - bowl.go checks that the energy is a bowl in the others.
 //   - walk.go follows the profile along the held ones. If it is level that is a floor (floor.go), and if it falls

@@ -2,7 +2,6 @@ package classify
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -68,27 +67,6 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 	}
 	n.energy *= energyMargin
 	return n
-}
-
-// measureScale sets the site's unit and sizes. The scale takes a tiny coordinate for a parameter in tiny units. But if
-// the gradient does not follow a small change of it, as that of (1 − eˣ)² does not at 1e-17, it is what rounding has
-// left of a 0. Its size is then 1, here and in the rest of the examination.
-func (s *site) measureScale() {
-	const share = continuation.TypedShare
-	scale := &s.solver.Scale
-	s.unit = scale.At(s.Point, s.sizes)
-	for i, x := range s.X {
-		if math.Abs(x) > continuation.TypedDistance || math.Abs(x) <= share*s.sizes[i] {
-			continue
-		}
-		q, curvature := &sumnet.Point{X: slices.Clone(s.X)}, s.Hessian[i*len(s.X)+i]
-		q.X[i] += share * x
-		s.probe.Evaluate(sumnet.Gradient, q)
-		if math.Abs((q.Gradient[i]-s.Gradient[i])/(share*x*curvature)-1) > 0.1 {
-			scale.Least = max(scale.Least, math.Abs(curvature))
-			s.unit = scale.At(s.Point, s.sizes)
-		}
-	}
 }
 
 // worstRounding covers the roundings that a nudge misses, since they are the same all around,

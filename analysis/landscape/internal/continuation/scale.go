@@ -20,6 +20,9 @@ type Scale struct {
 	// If it is 0, then it and the sizes of the parameters are estimated afresh at each point. Least bounds the estimate.
 	Energy, Least float64
 
+	// Units holds, for each parameter that is known to be in large units, the size that takes the place of 1.
+	Units map[int]float64
+
 	// Relative lists the parameters whose size grows with them once they pass Large.
 	// Along a valley to infinity the energy depends on the ratios of such parameters.
 	// [Solver.Floor] takes no parameter for a runaway before it has Large sizes.
@@ -62,7 +65,7 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 	}
 	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)
 	for i, x := range p.X {
-		sizes[i] = min(max(math.Abs(x), 1), math.Sqrt(energy/math.Abs(p.Hessian[i*n+i])))
+		sizes[i] = min(max(math.Abs(x), 1, s.Units[i]), math.Sqrt(energy/math.Abs(p.Hessian[i*n+i])))
 	}
 	return energy
 }
