@@ -79,3 +79,21 @@ func TestAParameterInLargeUnitsMayBeZero(t *testing.T) {
 		}
 	}
 }
+
+// Atoms in metres are all within typing distance of each other, and a 0 among the coordinates does not change that.
+func TestAZeroDoesNotHideThatTheOtherParametersAreTiny(t *testing.T) {
+	bottom := math.Asin(-0.2)
+	for _, unit := range []float64{1, 1e-10, 1e-16} {
+		s := inUnits(tiltedEggBox, unit, unit)
+		for _, y := range []float64{0, 1e-20, 1e-9, 1e-3} {
+			if c := kindAt(t, s, []float64{unit, y * unit}); c.Kind != landscape.NotStationary {
+				t.Errorf("in units of %g the slope at (1, %v) is a %s: %s", unit, y, c.Kind, c.Reason)
+			}
+		}
+		for x, want := range map[float64]landscape.Kind{bottom: landscape.StrictMinimum, math.Pi - bottom: landscape.Saddle} {
+			if c := kindAt(t, s, []float64{x * unit, 0}); c.Kind != want {
+				t.Errorf("in units of %g the %s is a %s: %s", unit, want, c.Kind, c.Reason)
+			}
+		}
+	}
+}

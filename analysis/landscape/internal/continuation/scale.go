@@ -53,16 +53,10 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 		return s.Energy
 	}
 	energy = max(math.Abs(p.Energy), s.Least)
-	for i, x := range p.X {
-		x = cmp.Or(x, 1)
-		energy = max(energy, math.Abs(p.Hessian[i*n+i])*x*x, math.Abs(p.Gradient[i]*x))
+	for i := range p.X {
+		energy = max(energy, term(p, i))
 	}
-	own := energy
-	for i, x := range p.X { // If that estimate rests on a coordinate which stands for 0, it is made as at 0.
-		if slope := p.Gradient[i]; math.Abs(slope*x) > TypedShare*TypedShare*own && standsForZero(p, i) {
-			energy = max(energy, math.Abs(slope/x))
-		}
-	}
+	energy = max(energy, estimateAtZero(p, energy))
 	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)
 	for i, x := range p.X {
 		sizes[i] = min(max(math.Abs(x), 1, s.Units[i]), math.Sqrt(energy/math.Abs(p.Hessian[i*n+i])))
@@ -70,18 +64,39 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 	return energy
 }
 
-// standsForZero reports whether coordinate i would be typed as 0, and its slope is a homogeneous polynomial in all such
-// coordinates. By Euler's theorem H·x is then a whole multiple of the gradient. Such a value says nothing of the
+// term returns how much the energy would change if coordinate i changed by its own value.
+func term(p *sumnet.Point, i int) float64 {
+	x := p.X[i]
+	return max(math.Abs(p.Hessian[i*len(p.X)+i])*x*x, math.Abs(p.Gradient[i]*x))
+}
+
+// estimateAtZero returns the energy that goes with the size 1 for each coordinate that is 0, or stands for 0 and adds
+// to the estimate so far. It returns 0 if another that adds to it shows that the surface really is in tiny units.
+func estimateAtZero(p *sumnet.Point, sofar float64) (energy float64) {
+	negligible := TypedShare * TypedShare * sofar
+	for i, x := range p.X {
+		switch slope := p.Gradient[i]; {
+		case x == 0:
+			energy = max(energy, math.Abs(p.Hessian[i*len(p.X)+i]), math.Abs(slope))
+		case math.Abs(x) > TypedDistance || term(p, i) <= negligible:
+		case !standsForZero(p, i):
+			return 0
+		case math.Abs(slope*x) > negligible:
+			energy = max(energy, math.Abs(slope/x))
+		}
+	}
+	return energy
+}
+
+// standsForZero reports whether the slope of a tiny coordinate is a homogeneous polynomial in all the tiny ones.
+// By Euler's theorem H·x is then a small whole multiple of the gradient. Such a value says nothing of the
 // coordinate's size: x² looks the same at 1e-20 as at 1, and would never seem stationary.
 func standsForZero(p *sumnet.Point, i int) bool {
-	if math.Abs(p.X[i]) > TypedDistance {
-		return false
-	}
 	degree := 0.0
 	for j, x := range p.X {
 		if math.Abs(x) <= TypedDistance {
 			degree += p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
 		}
 	}
-	return math.Abs(degree-max(1, math.Round(degree))) < TypedShare
+	return degree < 1/TypedShare && math.Abs(degree-max(1, math.Round(degree))) < TypedShare
 }
