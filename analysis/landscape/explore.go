@@ -248,7 +248,7 @@ func (e *explorer) checkFirstMinima(reached float64) error {
 			"more starts may help, or a larger weight decay (sumnet.Decay)", e.starts.N)
 	}
 	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction but those of a symmetry; "+
-		"TakeCensus says where they end, and other scales for the starts may help", e.starts.N)
+		"TakeCensus says where they end, and it may help to scale the starts, or give the parameters like sizes", e.starts.N)
 }
 
 // addMinimum returns the index of the minimum, or of its copy, among the terrain's minima, or else leftOut.

@@ -78,7 +78,7 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 		drift := m.filter(gradientError(here, next), func(k int, c float64) float64 {
 			return c * dt / (3 + max(dt*m.values[k], -1))
 		})
-		allowed := flowTolerance*floats.Distance(here.X, next.X, 2) + 1e-9*(1+floats.Norm(here.X, 2))
+		allowed := flowTolerance*floats.Distance(here.X, next.X, 2) + 1e-9*(ruler(here)+floats.Norm(here.X, 2))
 		excess := floats.Norm(drift, 2) / allowed
 		if !next.Finite() || math.IsNaN(excess) || next.Energy > here.Energy+1e-12*max(1, math.Abs(here.Energy)) {
 			excess = 25

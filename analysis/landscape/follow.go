@@ -73,6 +73,7 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
 	stop := func(status descent.Status) Stop { return Stop{X: here.X, Energy: here.Energy, Status: status} }
 	p.Evaluate(sumnet.Hessian, here)
+	radius = min(radius, ruler(here))
 	maxDistance := 2 * (1 + floats.Norm(x, 2)) // Beyond it, the search is climbing a wall that has no top.
 	var climbed []float64                      // the eigenvector that the last step went up
 	for range followSteps {

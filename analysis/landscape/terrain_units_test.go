@@ -1,6 +1,7 @@
 package landscape_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -50,5 +51,32 @@ func TestOneDegenerateWellIsNotRefused(t *testing.T) {
 	terrain, err := landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: descent.Starts{N: 30, Seed: 1}})
 	if err != nil || len(terrain.Minima) != 2 || len(terrain.Passes) != 1 {
 		t.Errorf("%d minima and %d passes, and the error %v", len(terrain.Minima), len(terrain.Passes), err)
+	}
+}
+
+// tiltedEggBox is 0.2·x − cos x − cos y, whose stationary points are where sin x = −0.2 and sin y = 0.
+// A flow keeps to its cell, in any units.
+func tiltedEggBox(p []node) node { return sub(sub(times(p[0], 0.2), graph.Cos(p[0])), graph.Cos(p[1])) }
+
+func TestSearchesConvergeOnlyOnStationaryPointsInAnyUnits(t *testing.T) {
+	bottom := math.Asin(-0.2)
+	for _, units := range [][]float64{{1, 1}, {1e-10, 1e-10}, {1e-16, 1e-16}, {1, 1e-7}, {1e7, 1}, {1e4, 1e-4}} {
+		s, starts := inUnits(tiltedEggBox, units...), ok(descent.Starts{N: 30, Seed: 1, Scales: []float64{2.9}}.All(2))
+		for _, x := range starts { // They fill the cell around (bottom, 2π).
+			x[0], x[1] = x[0]*units[0], (x[1]+2*math.Pi)*units[1]
+		}
+		for _, flow := range ok(landscape.SteepestDescent(t.Context(), s, starts...)) {
+			x, y := flow.End.X[0]/units[0], flow.End.X[1]/units[1]
+			if flow.End.Status != descent.Converged || math.Hypot(x-bottom, y-2*math.Pi) > 1e-6 {
+				t.Errorf("units %g: a flow ends %s at (%v, %v)", units, flow.End.Status, x, y)
+			}
+		}
+		for _, stop := range ok(landscape.FindSaddles(t.Context(), s, starts...)) {
+			x, y := stop.X[0]/units[0], stop.X[1]/units[1]
+			stationary := math.Hypot(math.Sin(x)+0.2, math.Sin(y)) < 1e-6
+			if stop.Status == descent.Converged && (!stationary || math.Cos(x)*math.Cos(y) > 0) {
+				t.Errorf("units %g: (%v, %v) is taken for a saddle, of index %d", units, x, y, stop.Index)
+			}
+		}
 	}
 }
