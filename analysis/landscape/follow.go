@@ -42,7 +42,9 @@ func FindSaddles(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]
 	}
 	stops := make([]Stop, len(starts))
 	err := descent.Each(ctx, s, len(starts), func(i int, p *descent.Probe) error {
-		stops[i] = follow(p, starts[i], goal{index: 1, symmetries: symmetriesNear(p, starts[i])}, 0.1)
+		start := &sumnet.Point{X: starts[i]}
+		p.Evaluate(sumnet.Hessian, start)
+		stops[i] = follow(p, start.X, goal{index: 1, symmetries: symmetriesNear(p, start.X)}, min(0.1, ruler(start)))
 		return nil
 	})
 	if err != nil {
@@ -73,7 +75,6 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
 	stop := func(status descent.Status) Stop { return Stop{X: here.X, Energy: here.Energy, Status: status} }
 	p.Evaluate(sumnet.Hessian, here)
-	radius = min(radius, ruler(here))
 	maxDistance := 2 * (1 + floats.Norm(x, 2)) // Beyond it, the search is climbing a wall that has no top.
 	var climbed []float64                      // the eigenvector that the last step went up
 	for range followSteps {
