@@ -227,6 +227,7 @@ func TestNoVerdictIsRefuted(t *testing.T) {
 		"tanh on noise":     noiseFit(),
 		"bit 2 of 3":        ok(sumnet.NewEnergy(ok(adder(3, sumnet.Tied).Cut(2)))),
 		"ripple-carry":      ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(2)))),
+		"3-bit ripple":      ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(3)))),
 		"whole 2-bit adder": ok(sumnet.NewEnergy(adder(2, sumnet.Tied))),
 		"adder, classes":    ok(sumnet.NewEnergy(adder(2, sumnet.Tied), sumnet.Classes)),
 		"untied adder":      ok(sumnet.NewEnergy(adder(2, sumnet.Untied))),

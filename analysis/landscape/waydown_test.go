@@ -200,3 +200,17 @@ func TestAWayDownMayTurnBeforeItEases(t *testing.T) {
 		}
 	}
 }
+
+// These weights are so large that their floor cannot be told from a valley to infinity. A way down needs no floor.
+func TestAWayDownIsFoundWhereTheFloorIsInDoubt(t *testing.T) {
+	w := &watched{Energy: ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(3))))}
+	x := []float64{
+		-291.2322846767854, -227.99928589296337, -0.3091464716791795, -1.468199738562186,
+		-0.7009781049544715, -259.5432458741034, -0.5758030429065275,
+	}
+	if c := ok(landscape.Classify(t.Context(), w, x)); c.Kind != landscape.Plateau {
+		t.Errorf("got a %s: %s", c.Kind, c.Reason)
+	} else if fault := refuteWayDown(w.Energy, x, c.WayDown.X, w.seen); fault != "" {
+		t.Error(fault)
+	}
+}

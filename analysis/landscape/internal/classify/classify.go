@@ -154,6 +154,8 @@ func (s *site) judge() *Verdict {
 	}
 	if v == nil {
 		v = s.ease(ends)
+	} else if v.Lower == nil { // A way down needs no floor, if it begins at the site itself.
+		v = worse(v, s.ease(nil))
 	}
 	if v != nil {
 		return v
