@@ -9,6 +9,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -120,5 +121,22 @@ func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
 				t.Errorf("%+v: %d ends are called flat minima, as at %.3g", c, g.Count, g.X)
 			}
 		}
+	}
+}
+
+// Two logistic units fit a parabola with their tails, so that the least curvature of the best fit is below 1e-9.
+func TestAMinimumWithAVeryWeakCurvatureIsStrict(t *testing.T) {
+	rng, data := rand.New(rand.NewPCG(38, 31)), sumnet.Dataset{InputNames: []string{"x"}, TargetNames: []string{"y"}}
+	_, noise := rng.Uint64(), math.Pow(10, -0.5-2*rng.Float64())
+	for range 30 {
+		x, _ := 4*rng.Float64(), rng.NormFloat64()
+		data.Inputs = append(data.Inputs, []float64{x})
+		data.Targets = append(data.Targets, []float64{x*x + x/3 + noise*rng.NormFloat64()})
+	}
+	layers := []sumnet.Layer{{Units: 2}, {Units: 1, Transfer: sumnet.Linear}}
+	e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, layers...)), data))
+	best := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 15, Seed: 1})).Groups[0]
+	if proved := ok(proof.IsolatedOn(e, best.X)); string(best.Kind) != string(proved.Kind) || best.Eigenvalues[0] > 1e-9 {
+		t.Errorf("a proved %s, with the curvatures %.2g, is called a %s", proved.Kind, best.Eigenvalues, best.Kind)
 	}
 }

@@ -48,16 +48,25 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
 	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
 	s.measureScale()
-	s.blur = max(e.slight, slopeMargin*epsilon*s.unit)
-	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
-		s.least[i] = singular*math.Abs(p.Hessian[i*n+i]) + 10*s.blur/(size*size)
+	// A curvature that is merely slight counts if the energy then curves up all round, since that rules out a floor.
+	if len(e.fixed) > 0 || !s.split(0) && e.slight > 0 {
+		s.split(e.slight)
 	}
-	for _, i := range e.fixed {
+	return s
+}
+
+// split makes the split for a slope that is too slight to count, and reports whether no coordinate is null.
+func (s *site) split(slight float64) bool {
+	s.blur = max(slight, slopeMargin*epsilon*s.unit)
+	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
+		s.least[i] = singular*s.curvature(i) + 10*s.blur/(size*size)
+	}
+	for _, i := range s.fixed {
 		s.least[i] = math.Inf(1)
 	}
-	s.reduced = continuation.Split(p.Hessian, s.sizes, s.least)
-	s.null = slices.DeleteFunc(slices.Clone(s.reduced.Held), func(i int) bool { return slices.Contains(e.fixed, i) })
-	return s
+	s.reduced = continuation.Split(s.Hessian, s.sizes, s.least)
+	s.null = slices.DeleteFunc(slices.Clone(s.reduced.Held), func(i int) bool { return slices.Contains(s.fixed, i) })
+	return len(s.null) == 0
 }
 
 // firm returns the free coordinates whose curvature is too strong to come of being off the floor.
