@@ -124,19 +124,38 @@ func TestAFitFarAlongAChannelIsNoFlatMinimum(t *testing.T) {
 	}
 }
 
+// drawnFit returns the error of a small network on 30 noisy rows. Its number decides the network, and seeds the rows.
+func drawnFit(number uint64) *sumnet.Energy {
+	rng, inputs := rand.New(rand.NewPCG(number, 31)), 1+number%2
+	data := sumnet.Dataset{InputNames: []string{"a", "b"}[:inputs], TargetNames: []string{"y"}}
+	shape, noise := rng.IntN(4), math.Pow(10, -0.5-2*rng.Float64())
+	for range 30 {
+		x := []float64{4 * rng.Float64(), rng.NormFloat64()}[:inputs]
+		y := []float64{math.Sin(x[0]), x[0], x[0] * x[0], math.Exp(-x[0])}[shape] + x[inputs-1]/3 + noise*rng.NormFloat64()
+		data.Inputs, data.Targets = append(data.Inputs, x), append(data.Targets, []float64{y})
+	}
+	transfer := []sumnet.Transfer{sumnet.Tanh, sumnet.Logistic}[number/4%2]
+	hidden := sumnet.Layer{Units: 1 + int(number/2%2), Transfer: transfer}
+	network := ok(sumnet.Dense(data.InputNames, hidden, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
+	return ok(sumnet.NewEnergy(network, data))
+}
+
 // Two logistic units fit a parabola with their tails, so that the least curvature of the best fit is below 1e-9.
 func TestAMinimumWithAVeryWeakCurvatureIsStrict(t *testing.T) {
-	rng, data := rand.New(rand.NewPCG(38, 31)), sumnet.Dataset{InputNames: []string{"x"}, TargetNames: []string{"y"}}
-	_, noise := rng.Uint64(), math.Pow(10, -0.5-2*rng.Float64())
-	for range 30 {
-		x, _ := 4*rng.Float64(), rng.NormFloat64()
-		data.Inputs = append(data.Inputs, []float64{x})
-		data.Targets = append(data.Targets, []float64{x*x + x/3 + noise*rng.NormFloat64()})
-	}
-	layers := []sumnet.Layer{{Units: 2}, {Units: 1, Transfer: sumnet.Linear}}
-	e := ok(sumnet.NewEnergy(ok(sumnet.Dense(data.InputNames, layers...)), data))
+	e := drawnFit(38)
 	best := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 15, Seed: 1})).Groups[0]
 	if proved := ok(proof.IsolatedOn(e, best.X)); string(best.Kind) != string(proved.Kind) || best.Eigenvalues[0] > 1e-9 {
 		t.Errorf("a proved %s, with the curvatures %.2g, is called a %s", proved.Kind, best.Eigenvalues, best.Kind)
+	}
+}
+
+// In these fits a unit becomes a step that singles out two rows, and its height makes up for a change of its steepness.
+// The other rows feel that change only in their tails. At 80 digits the energy still falls as the step steepens.
+func TestAStepThatStillSteepensIsNoFlatMinimum(t *testing.T) {
+	for _, number := range []uint64{192, 229, 436, 454, 506} {
+		census := ok(landscape.TakeCensus(t.Context(), drawnFit(number), descent.Starts{N: 15, Seed: 1}))
+		for _, g := range census.Commonest(landscape.FlatMinimum) {
+			t.Errorf("fit %d: %d ends are called flat minima, as at %.4g", number, g.Count, g.X)
+		}
 	}
 }

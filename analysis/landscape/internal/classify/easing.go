@@ -77,10 +77,12 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	for k, p := range ends {
 		elsewhere[k] = s.network.states(p.X)
 	}
+	sloping := false
 	for _, sat := range all {
 		resisting, fall := s.easeFree(sat)
 		v = worse(worse(v, fall), s.easeGains(sat))
-		if v = worse(v, s.checkPinned(sat.pinned, states, elsewhere)); v != nil && v.Lower != nil {
+		doubt, slopes := s.checkPinned(sat.pinned, states, elsewhere)
+		if v, sloping = worse(v, doubt), sloping || slopes; v != nil && v.Lower != nil {
 			return v
 		}
 		infinite = infinite || len(resisting) > 0 || slices.ContainsFunc(sat.tails, s.isCostly)
@@ -94,6 +96,9 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	}
 	if v == nil && !slices.Equal(together, s.X) {
 		v = s.easeTogether(together)
+	}
+	if v == nil && sloping && !infinite {
+		return verdict(Undecided, "the level set slopes, by less than rounding, towards deeper saturation")
 	}
 	if v != nil || !infinite {
 		return v
@@ -204,12 +209,14 @@ func (s *site) easeTogether(x []float64) *Verdict {
 }
 
 // checkPinned deals with the tails that their own unit cannot move. If their margins change along the floor, then the
-// floor slopes by less than rounding. That does no harm if they cost energy, since the slope then leads deeper into
-// saturation. A gain counts even if it is less at every end, because a walk may have passed the place where it is most.
-func (s *site) checkPinned(pinned []tail, here []sumnet.UnitState, elsewhere [][]sumnet.UnitState) *Verdict {
+// floor slopes by less than rounding, which it reports. That is no way down if they cost energy, since the slope then
+// leads deeper into saturation. A gain counts even if it is less at every end, because a walk may have passed its peak.
+func (s *site) checkPinned(
+	pinned []tail, here []sumnet.UnitState, elsewhere [][]sumnet.UnitState,
+) (v *Verdict, slopes bool) {
 	hidden := slices.DeleteFunc(slices.Clone(pinned), func(t tail) bool { return t.margin < tailMargin || s.isFree(t) })
 	if len(hidden) == 0 {
-		return nil
+		return nil, false
 	}
 	first := slices.MinFunc(hidden, func(a, b tail) int { return cmp.Compare(a.margin, b.margin) })
 	for _, states := range elsewhere {
@@ -222,8 +229,9 @@ func (s *site) checkPinned(pinned []tail, here []sumnet.UnitState, elsewhere [][
 			}
 		}
 		if min(before, after) < -sameSignal*size {
-			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", s.describe(first))
+			return verdict(Undecided, "the level set slopes, by less than rounding, towards easing %s", s.describe(first)), true
 		}
+		slopes = slopes || max(before, after) > sameSignal*size
 	}
-	return nil
+	return nil, slopes
 }
