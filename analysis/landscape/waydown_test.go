@@ -201,7 +201,7 @@ func TestAWayDownMayTurnBeforeItEases(t *testing.T) {
 	}
 }
 
-// These weights are so large that their floor cannot be told from a valley to infinity. A way down needs no floor.
+// These weights are so large that their floor cannot be told from a valley to infinity, but either has a way down.
 func TestAWayDownIsFoundWhereTheFloorIsInDoubt(t *testing.T) {
 	w := &watched{Energy: ok(sumnet.NewEnergy(ok(sumnet.RippleAdder.Network(3))))}
 	x := []float64{

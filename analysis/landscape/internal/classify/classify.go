@@ -154,8 +154,9 @@ func (s *site) judge() *Verdict {
 	}
 	if v == nil {
 		v = s.ease(ends)
-	} else if v.Lower == nil { // A way down needs no floor, if it begins at the site itself.
-		v = worse(v, s.ease(nil))
+	}
+	if (v == nil || v.isMinimum()) && len(s.null) > 0 && !s.isLevelInwards() {
+		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
 	}
 	if v != nil {
 		return v

@@ -97,7 +97,7 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 	if v == nil && !slices.Equal(together, s.X) {
 		v = s.easeTogether(together)
 	}
-	if v == nil && sloping && !infinite {
+	if v == nil && sloping && !infinite && len(s.fixed) == 0 { // Across a channel it only leads on to the limit.
 		return verdict(Undecided, "the level set slopes, by less than rounding, towards deeper saturation")
 	}
 	if v != nil || !infinite {

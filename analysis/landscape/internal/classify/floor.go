@@ -51,9 +51,6 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	if r, e := worstRounding(s.Point), math.Abs(s.Energy); v == nil && visibleFall*r < e && floorPrecision*e < r {
 		v = verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
 	}
-	if v == nil && !s.isLevelInwards() {
-		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
-	}
 	return ends, v
 }
 
