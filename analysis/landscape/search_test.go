@@ -89,3 +89,25 @@ func TestASavedCensusGivesBackItsSearch(t *testing.T) {
 		t.Errorf("an optimiser of one's own gives %v", err)
 	}
 }
+
+// Gradient descent all but stops among small weights, where there are minima with tiny bowls.
+// An end that is near one of them need not be in it, and the exact flow from there may still learn the task.
+func TestAnOptimisersEndBesideAMinimumIsNotThatMinimum(t *testing.T) {
+	search := landscape.Search{Optimiser: descent.GradientDescent{}, Budget: 20000}
+	for _, decay := range []float64{0, 1e-6} {
+		e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(decay)))
+		census, escapes := ok(landscape.TakeCensusWith(t.Context(), e, descent.Starts{N: 150, Seed: 1}, search)), 0
+		for i, end := range census.Ends {
+			kind := census.Groups[end.Group].Kind
+			if kind == landscape.NotStationary || ok(landscape.SteepestDescent(t.Context(), e, end.X))[0].End.Energy > 1 {
+				continue
+			}
+			if escapes++; kind.IsLocalMinimum() && end.Energy > 2 {
+				t.Errorf("start %d ends in a %s at %v, from which the flow escapes", i, kind, end.Energy)
+			}
+		}
+		if escapes == 0 {
+			t.Error("no flow escapes")
+		}
+	}
+}

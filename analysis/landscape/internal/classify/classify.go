@@ -140,6 +140,13 @@ func (s *site) judgeBy(at *site) *Verdict {
 	if v.Kind == Saddle && len(at.reduced.Free) < len(s.firm()) {
 		return verdict(Undecided, "the point is next to the edge of a floor, where minima turn into saddles")
 	}
+	// If the site curves down by more than a minimum curves up, it is outside that one's bowl, and may drain elsewhere.
+	if v.isMinimum() && v.Limit == nil && !s.isNearStationary() {
+		dip, _ := s.lowestCurvature()
+		if slices.ContainsFunc(at.reduced.Free, func(i int) bool { return at.pivot(i) < -dip }) {
+			return verdict(Undecided, "a minimum is near, but the point is not clearly in its bowl")
+		}
+	}
 	return v
 }
 

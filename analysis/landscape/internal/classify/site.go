@@ -78,12 +78,15 @@ func (s *site) firm() (free []int) {
 		}
 	}
 	for _, i := range s.reduced.Free {
-		if s.reduced.Row(i)[i]*s.sizes[i]*s.sizes[i] >= spurious {
+		if s.pivot(i) >= spurious {
 			free = append(free, i)
 		}
 	}
 	return free
 }
+
+// pivot returns the curvature along a free coordinate, in its size, when those before it are relaxed.
+func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * s.sizes[i] }
 
 // polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
 //
