@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -78,15 +77,23 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 		return Branch{}, fmt.Errorf("the setting is changed by factors, so it must stay above 0, not go from %v to %v",
 			from, to)
 	}
+	var start *sumnet.Point
 	first, err := family.At(from)
 	if err == nil {
-		_, err = sumnet.At(first, x)
+		start, err = sumnet.At(first, x)
 	}
 	if err != nil {
 		return Branch{}, err
 	}
-	r := &familyRange{Family: family, from: from, to: to}
-	curve := continuation.Family(r.evaluate)
+	// The point may begin next to 0, and the last surface shows how far it can move. A fold may turn
+	// the branch back before then, so that surface need not exist.
+	later := start
+	if last, err := family.At(to); err == nil {
+		p, _ := sumnet.At(last, x)
+		later = cmp.Or(p, start)
+	}
+	r := &familyRange{Family: family, from: from, to: to, units: unitsAt(first, start, later)}
+	curve, x := continuation.Family(r.evaluate), floats.DivTo(make([]float64, len(x)), x, r.units)
 	here, ok := curve.Settle(x, 0, (1+floats.Norm(x, 2))/10)
 	if !ok {
 		return Branch{}, cmp.Or(r.err, fmt.Errorf("no stationary point was found near the start, where the setting is %v; "+
@@ -116,10 +123,12 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 	return b, nil
 }
 
-// A familyRange is a family whose setting goes between two values while t goes from 0 to 1.
+// A familyRange is a family whose setting goes between two values while t goes from 0 to 1,
+// and whose parameters are measured in units of their own.
 type familyRange struct {
 	Family
 	from, to float64
+	units    []float64
 	err      error                      // the first that the family gave
 	surfaces map[float64]sumnet.Surface // the latest, by t, since a network's energy takes milliseconds to build
 }
@@ -132,7 +141,12 @@ func (r *familyRange) value(t float64) float64 {
 }
 
 func (r *familyRange) point(s continuation.Station) BranchPoint {
-	return BranchPoint{Value: r.value(s.T), X: slices.Clone(s.X), Energy: s.Energy, Index: s.Index}
+	return BranchPoint{Value: r.value(s.T), X: r.place(s.X), Energy: s.Energy, Index: s.Index}
+}
+
+// place returns x in the family's own units.
+func (r *familyRange) place(x []float64) []float64 {
+	return floats.MulTo(make([]float64, len(x)), x, r.units)
 }
 
 // evaluate is a [continuation.Family]. The drift is a finite difference towards the middle of the range.
@@ -166,5 +180,14 @@ func (r *familyRange) evaluateAt(t float64, p *sumnet.Point, order sumnet.Order)
 		}
 		r.surfaces[t] = s
 	}
-	return s.Evaluate([]*sumnet.Point{p}, order)
+	defer func(x []float64) { p.X = x }(p.X)
+	p.X = r.place(p.X)
+	if err := s.Evaluate([]*sumnet.Point{p}, order); err != nil {
+		return err
+	}
+	floats.Mul(p.Gradient, r.units)
+	for k := range p.Hessian {
+		p.Hessian[k] *= r.units[k/len(p.X)] * r.units[k%len(p.X)]
+	}
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
-	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -104,16 +103,8 @@ func atRest(p *sumnet.Point, m *modes) bool {
 	if !(floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(1+floats.Norm(p.X, 2))) {
 		return false
 	}
-	sizes := make([]float64, len(p.X))
-	energy := continuation.Scale{}.At(p, sizes)
+	sizes, energy := sizesAt(p)
 	return floats.Norm(floats.MulTo(sizes, sizes, p.Gradient), 2) <= 1e-10*energy
-}
-
-// ruler returns 1, or the largest size of a parameter at p if all of them are in smaller units.
-func ruler(p *sumnet.Point) float64 {
-	sizes := make([]float64, len(p.X))
-	continuation.Scale{}.At(p, sizes)
-	return min(1, floats.Max(sizes))
 }
 
 // energyNoise returns the difference of energies that rounding may cause near a stationary point. An energy

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // exploreThreeWells maps x²(x² − 4)² + x + y², with the parameters in another unit and x measured from another origin.
@@ -78,5 +79,38 @@ func TestSearchesConvergeOnlyOnStationaryPointsInAnyUnits(t *testing.T) {
 				t.Errorf("units %g: (%v, %v) is taken for a saddle, of index %d", units, x, y, stop.Index)
 			}
 		}
+	}
+}
+
+// As the tilt a grows, the minimum at sin x = a meets the pass beside it at a = 1, and comes back as that pass.
+func TestABranchHasTheSameFoldInAnyUnits(t *testing.T) {
+	for _, units := range [][]float64{{1, 1}, {1e-5, 1}, {1, 1e-10}, {1e3, 1e-3}, {1e-10, 1e-10}, {1e-16, 1e-16}} {
+		family := landscape.Family{Setting: "a", At: func(a float64) (sumnet.Surface, error) {
+			return inUnits(func(p []node) node {
+				return graph.Neg(total(times(p[0], a), graph.Cos(p[0]), graph.Cos(sub(p[1], times(p[0], 0.5)))))
+			}, units...), nil
+		}}
+		x := math.Asin(0.2)
+		b := ok(landscape.FollowBranch(t.Context(), family, []float64{x * units[0], x / 2 * units[1]}, 0.2, 1.5))
+		if b.Status != descent.Converged || len(b.Events) != 1 || b.Events[0].Kind != landscape.Fold ||
+			math.Abs(b.Events[0].Value-1) > 1e-4 {
+			t.Errorf("units %g: the branch has %s, with %d events", units, b.Status, len(b.Events))
+		}
+		if end := b.Points[len(b.Points)-1]; end.Index != 1 || math.Abs(end.X[0]/units[0]-(math.Pi-x)) > 1e-8 {
+			t.Errorf("units %g: the branch ends at %+v", units, end)
+		}
+	}
+}
+
+// The minimum at (0, a²) begins within 1e-8 of the origin, on a surface whose units are not small.
+func TestABranchMayBeginNextToZero(t *testing.T) {
+	family := landscape.Family{Setting: "a", At: func(a float64) (sumnet.Surface, error) {
+		return surfaceOf(2, func(p []node) node {
+			return total(power(p[0], 4), times(square(p[0]), -a), square(plus(p[1], -a*a)))
+		}), nil
+	}}
+	b := ok(landscape.FollowBranch(t.Context(), family, []float64{0, 1e-8}, -1e-4, 1))
+	if b.Status != descent.Converged || len(b.Events) != 1 || b.Events[0].Kind != landscape.Split {
+		t.Errorf("the branch has %s, with %d events", b.Status, len(b.Events))
 	}
 }

@@ -44,7 +44,8 @@ func TestAFitThatTendsToALineIsAChannelInAnyUnits(t *testing.T) {
 			intercept, slope := stat.LinearRegression(xs, ys, nil, false)
 			limit := 0.0
 			for k, x := range xs {
-				limit += math.Pow(intercept+slope*x-ys[k], 2)
+				residual := intercept + slope*x - ys[k]
+				limit += residual * residual
 			}
 			fit := func(p []node) node { return squaredError(model(p, column(p, xs...)), column(p, ys...)) }
 			start := map[string][]float64{"exponential": {-10, -0.1, 10}, "sine": {-10, 0.1, math.Pi}}[name]
