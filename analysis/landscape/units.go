@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -26,13 +25,13 @@ func ruler(p *sumnet.Point) float64 {
 }
 
 // unitsAt returns a unit for each parameter that suits it at p, and at the same place on a later surface of a family.
-// A network's are 1. Others are powers of 256, which add no rounding, and leave a size near 1 alone.
+// A network's are 1. Others are powers of 2, which add no rounding.
 //
 // A parameter may also be large because its origin is far off. Its size then makes the curvatures far less alike
 // than they were, and all parameters keep one unit.
 func unitsAt(s sumnet.Surface, p, later *sumnet.Point) []float64 {
 	units := slices.Repeat([]float64{1}, len(p.X))
-	if classify.New(s).Energy > 0 {
+	if limited, ok := sumnet.As[sumnet.StepLimited](s); ok && limited.MaxStep() > 0 {
 		return units
 	}
 	sizes, _ := sizesAt(p)
@@ -45,7 +44,7 @@ func unitsAt(s sumnet.Surface, p, later *sumnet.Point) []float64 {
 		if common {
 			size = floats.Min(sizes)
 		}
-		units[i] = math.Exp2(8 * math.Round(math.Log2(size)/8))
+		units[i] = math.Exp2(math.Round(math.Log2(size)))
 	}
 	return units
 }
