@@ -35,10 +35,10 @@ func TestStiffWallsDoNotMergeLevels(t *testing.T) {
 // Himmelblau's function has four minima, all at 0.
 func TestMinimaAreCountedAlikeInAnyUnits(t *testing.T) {
 	for _, unit := range []float64{1e-12, 1e-4, 1, 1e6, 1e12, 1e15} {
-		s := surfaceOf(2, func(p []node) node {
-			x, y := graph.DivScalar(p[0], unit), graph.DivScalar(p[1], unit)
+		s := inUnits(func(p []node) node {
+			x, y := p[0], p[1]
 			return add(square(plus(add(square(x), y), -11)), square(plus(add(x, square(y)), -7)))
-		})
+		}, unit, unit)
 		starts := descent.Starts{N: 40, Seed: 1, Transform: func(_ int, x []float64) { floats.Scale(unit, x) }}
 		census := ok(landscape.TakeCensus(t.Context(), s, starts))
 		if minima := census.Commonest(landscape.StrictMinimum); len(minima) != 4 {

@@ -39,11 +39,10 @@ func unitsAt(s sumnet.Surface, p, later *sumnet.Point) []float64 {
 	for i, size := range laterSizes {
 		sizes[i] = max(sizes[i], size)
 	}
-	common := spread(p, sizes) > 1e4*spread(p, units)
+	if spread(p, sizes) > 1e4*spread(p, units) {
+		sizes = slices.Repeat([]float64{floats.Min(sizes)}, len(sizes))
+	}
 	for i, size := range sizes {
-		if common {
-			size = floats.Min(sizes)
-		}
 		units[i] = math.Exp2(math.Round(math.Log2(size)))
 	}
 	return units

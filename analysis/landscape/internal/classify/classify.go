@@ -76,7 +76,8 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
 	}
-	if v.Sizes = s.sizes; s.rest != nil { // A census keeps every verdict, and has no room for their Hessians.
+	v.Sizes = s.sizes
+	if s.rest != nil { // A census keeps every verdict, and has no room for their Hessians.
 		v.Rest = &sumnet.Point{X: slices.Clone(s.rest.X), Energy: s.rest.Energy}
 	}
 	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level())

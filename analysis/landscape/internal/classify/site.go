@@ -127,10 +127,11 @@ func (s *site) polished() *site {
 // that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
 func (s *site) isNearStationary() bool {
 	z, _ := s.reduced.Forward(s.Gradient)
+	unseen := math.Sqrt(worstRounding(s.Point))
 	for _, g := range s.noise().gradients { // Along a floor, both the slope and the curvature may be rounding.
 		stray, _ := s.reduced.Forward(g)
 		for i := range z {
-			if math.Abs(z[i]) <= min(slopeMargin*math.Abs(stray[i]), math.Sqrt(worstRounding(s.Point))) {
+			if math.Abs(z[i]) <= min(slopeMargin*math.Abs(stray[i]), unseen) {
 				z[i] = 0
 			}
 		}

@@ -23,8 +23,9 @@ func (s *site) measureScale() {
 	scale, terms := &s.solver.Scale, 0.0
 	s.unit = scale.At(s.Point, s.sizes)
 	for i, x := range s.X {
+		terms = max(terms, s.curvature(i)*x*x)
 		tiny := share*s.sizes[i] < math.Abs(x) && math.Abs(x) <= continuation.TypedDistance
-		if terms = max(terms, s.curvature(i)*x*x); tiny && s.parabolaMiss(i, share*x) > 0.1 {
+		if tiny && s.parabolaMiss(i, share*x) > 0.1 {
 			scale.Least = max(scale.Least, s.curvature(i))
 			s.unit = scale.At(s.Point, s.sizes)
 		}

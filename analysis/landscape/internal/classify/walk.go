@@ -44,7 +44,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	walked, faded, room := 0.0, 1.0, first
 	for _, i := range s.reduced.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		pivots[i] = s.reduced.Row(i)[i]
-		room = min(room, max(first/100, pivots[i]*s.sizes[i]*s.sizes[i]/s.unit/length))
+		room = min(room, max(first/100, s.pivot(i)/s.unit/length))
 	}
 	var r continuation.Reduced
 	var factored *sumnet.Point // whose Hessian r holds, which is mostly that of the next stop
