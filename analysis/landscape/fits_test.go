@@ -140,6 +140,17 @@ func drawnFit(number uint64) *sumnet.Energy {
 	return ok(sumnet.NewEnergy(network, data))
 }
 
+// Two units merge in this fit, with so little left to gain that the curvature along their channel is lost in rounding.
+func TestAChannelWhoseCurvatureIsLostIsNoPlateau(t *testing.T) {
+	census := ok(landscape.TakeCensus(t.Context(), drawnFit(2), descent.Starts{N: 15, Seed: 1}))
+	limit := census.Commonest(landscape.Channel)[0].Energy
+	for _, g := range census.Groups {
+		if g.WayDown != nil && math.Abs(g.Energy-limit) < 1e-6 {
+			t.Errorf("%d ends in the channel are called a %s: %s", g.Count, g.Kind, g.Reason)
+		}
+	}
+}
+
 // Two logistic units fit a parabola with their tails, so that the least curvature of the best fit is below 1e-9.
 func TestAMinimumWithAVeryWeakCurvatureIsStrict(t *testing.T) {
 	e := drawnFit(38)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -164,6 +166,22 @@ func TestAPlateauAboveAChannelKeepsItsOwnEnergy(t *testing.T) {
 		x := endOf(t, e, start)
 		if c := kindAt(t, e, x); c.Kind != landscape.Plateau || math.Abs(c.Energy-ok(sumnet.At(e, x)).Energy) > 1e-6 {
 			t.Errorf("start %d ends in a %s at %v: %s", start, c.Kind, c.Energy, c.Reason)
+		}
+	}
+}
+
+// The point is a local minimum, since the energy falls only past a kink.
+func TestAFallPastAKinkIsNoSaddle(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 8))
+	for range 20 {
+		edge, order, angle := 0.05+0.8*rng.Float64(), 1+rng.IntN(3), 2*math.Pi*rng.Float64()
+		hinge := surfaceOf(2, func(p []node) node {
+			across := add(times(p[0], math.Cos(angle)), times(p[1], math.Sin(angle)))
+			along := sub(times(p[1], math.Cos(angle)), times(p[0], math.Sin(angle)))
+			return plus(sub(square(across), power(graph.MaxScalar(plus(along, -edge), 0), order)), 1)
+		})
+		if c := kindAt(t, hinge, []float64{0, 0}); c.Kind != landscape.Plateau && c.Kind != landscape.FlatMinimum {
+			t.Errorf("a fall of order %d from %.2f on makes a %s: %s", order, edge, c.Kind, c.Reason)
 		}
 	}
 }

@@ -126,6 +126,10 @@ func (s *site) limit() *Verdict {
 		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(end.Energy)
 	}
 	if fell || s.rise(end.Point) < 0 && s.network.differs(s.X, end.X) {
+		// Far along a channel the curvature is lost in rounding, and a corrector may take that for the valley's end.
+		if !fell && s.rest != nil && end.Energy < s.rest.Energy-s.level() {
+			return verdict(Undecided, "the energy still falls slowly, and the end of its valley was not found")
+		}
 		return s.fallsTo(Plateau, end.Point, "following the slight slope")
 	}
 	if at := s.siteAt(end.Point).polished(); at != nil {

@@ -34,7 +34,7 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
 			t := s.walkAlong(heading, s.reach/min(1, slices.Max(s.sizes)))
 			if t.lower {
-				return nil, s.leadsDown(t.end, "a walk along a direction without curvature")
+				return nil, s.leadsDown(t, "a walk along a direction without curvature")
 			}
 			if t.uneven {
 				v = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+

@@ -45,15 +45,15 @@ var anySurface = knowledge{
 }
 
 // networkOf returns what is known of a network whose energies are of the given order. Its weights are of order 1,
-// except for those of units that other units feed, which may grow along a channel.
+// except for those that may grow along a channel.
 func networkOf(energy float64, n *network) knowledge {
 	k := anySurface
 	k.orderOne = true
-	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.fed, 20
+	k.Energy, k.Resolution, k.MaxStep, k.Relative, k.Large = energy, 1e-12*energy, 2, n.runaways, 20
 	k.sameLevel, k.sameLimit = 1e-8*energy, 1e-6*energy
 
 	// Beyond this size of a weight, a channel's slope may be too slight to count.
-	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > 300 && slices.Contains(n.fed, i) }
+	k.mayHaveRunAway = func(i int, x float64) bool { return math.Abs(x) > 300 && slices.Contains(n.runaways, i) }
 
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.
 	k.stationary, k.approaching, k.approachFall, k.nearSaddle = 1e-5*energy, 1e-2*energy, 1e-4*energy, 1e-2
@@ -70,17 +70,10 @@ func networkOf(energy float64, n *network) knowledge {
 	// A descent that creeps along a channel leaves the other weights unsettled.
 	k.valleyHeight = 0.1 * energy
 
-	// An analytic function that is level along a random line is level everywhere. A network of sigmoids has no
-	// feature narrower than a weight of order 1, and a walk of 0.2 shows terms up to the fifteenth order.
-	// The budget is twice a descent's, which bounds the cost of a census.
-	if n.analytic {
-		k.Samples, k.probes, k.lines, k.firstStride, k.reach = 0, 1, 1, 0.025, 0.2
-		k.rungs, k.unsteady, k.budget = leastRungs, mostRungs, 1200
-	} else { // An activation that nears its limits like a power has channels in which any weight may run away.
-		k.Relative = nil
-		for _, g := range n.groups {
-			k.Relative = append(k.Relative, g.params...)
-		}
-	}
+	// An analytic function that is level along a random line is level everywhere, and a network is analytic between the
+	// kinks of its activation. It has no bump narrower than a weight of order 1, and a walk of 0.2 shows terms up to the
+	// fifteenth order. The budget is twice a descent's, which bounds the cost of a census.
+	k.Samples, k.probes, k.lines, k.firstStride, k.reach = 0, 1, 1, 0.025, 0.2
+	k.rungs, k.unsteady, k.budget = leastRungs, mostRungs, 1200
 	return k
 }

@@ -11,12 +11,14 @@ import (
 
 // A network is a network's description, with indices in place of names. The zero value has no units.
 type network struct {
-	surface  sumnet.Neural
-	terms    []sumnet.Term
-	units    []unit
-	groups   []group
-	fed      []int // the parameters of the units that other units feed
-	analytic bool  // every unit is smooth, and either linear or known to saturate exponentially
+	surface sumnet.Neural
+	terms   []sumnet.Term
+	units   []unit
+	groups  []group
+
+	// These may grow along a channel: the parameters of a unit that others feed, or
+	// of one whose activation may near its limits like a power, and not exponentially.
+	runaways []int
 }
 
 type unit struct {
@@ -35,7 +37,6 @@ func newNetwork(s sumnet.Neural) *network {
 	n := &network{surface: s, terms: s.Terms()}
 	params, names := s.Params(), s.Network().Inputs()
 	states, err := s.States(make([]float64, len(params)))
-	n.analytic = err == nil
 	inputs := len(names)
 	for i, u := range s.Network().Units() {
 		next, fed := unit{name: u.Name}, false
@@ -49,11 +50,11 @@ func newNetwork(s sumnet.Neural) *network {
 			}
 			next.params, next.sources = append(next.params, weight), append(next.sources, sources)
 		}
-		if next.params = append(next.params, slices.Index(params, u.Threshold)); fed {
-			n.fed = append(n.fed, next.params...)
+		next.params = append(next.params, slices.Index(params, u.Threshold))
+		if fed || err != nil || states[i].Steepness == 0 && u.Transfer != sumnet.Linear {
+			n.runaways = append(n.runaways, next.params...)
 		}
 		n.units, names = append(n.units, next), append(names, u.Name)
-		n.analytic = n.analytic && (states[i].Steepness > 0 || u.Transfer == sumnet.Linear)
 		n.join(group{[]int{i}, slices.Clone(next.params)})
 	}
 	return n

@@ -5,18 +5,21 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // A way down within this many sizes makes a level point a saddle, and one further off makes it a plateau.
 const saddleReach = 1.0
 
-// leadsDown names a level site that has a way down: a saddle if that is at hand, and a plateau if it is far off.
-func (s *site) leadsDown(lower *sumnet.Point, how string) *Verdict {
-	if s.distance(lower.X, s.X) > saddleReach {
-		return s.fallsTo(Plateau, lower, how)
+// leadsDown names a level site from which a walk fell: a saddle if the fall begins at the site, and a plateau if it
+// begins further off. An analytic profile shows a slope before its fall shows. One that is still level to rounding
+// at the stop before has fallen over a kink, as when a dead ReLU unit wakes.
+func (s *site) leadsDown(t trail, how string) *Verdict {
+	var r continuation.Reduced
+	r.Factorize(t.before.Hessian, len(s.X), s.reduced.Free)
+	if s.distance(t.end.X, s.X) > saddleReach || t.far && s.isLevelAt(t.before, r, 0) {
+		return s.fallsTo(Plateau, t.end, how)
 	}
-	return s.fallsTo(Saddle, lower, how)
+	return s.fallsTo(Saddle, t.end, how)
 }
 
 // lowestCurvature returns the least eigenvalue of the reduced Hessian in the null coordinates, measured in their sizes,
@@ -76,7 +79,7 @@ func (s *site) searchWedge() *Verdict {
 				return box
 			}
 			if t := s.walk(cone(0), cone(saddleReach), aperture*saddleReach, s.firstStride/aperture); t.lower {
-				return s.leadsDown(t.end, "a short step, with the other directions relaxed,")
+				return s.leadsDown(t, "a short step, with the other directions relaxed,")
 			}
 		}
 	}

@@ -27,7 +27,8 @@ const (
 // A trail is what a walk from a site found.
 type trail struct {
 	end    *sumnet.Point // the last stop
-	lower  bool          // it is below the site, and no stop before it was above
+	before *sumnet.Point // and the one before it
+	lower  bool          // the last is below the site, and no stop before it was above
 	uneven bool          // the profile had a slope at some stop, or another energy
 	far    bool          // the energy stayed the same for long enough that a slope would have shown
 	atEdge bool          // the walk stopped because the curvature across the floor had faded
@@ -67,7 +68,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		}
 		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end, p.Point))
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
-		t.end, t.lower, t.atEdge, walked = p.Point, rise < 0, faded > fadeInWalk, share
+		t.before, t.end, t.lower, t.atEdge, walked = t.end, p.Point, rise < 0, faded > fadeInWalk, share
 
 		// Once the walk has gone far enough, only its energy is watched.
 		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)
