@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -169,4 +171,30 @@ func TestAStepThatStillSteepensIsNoFlatMinimum(t *testing.T) {
 			t.Errorf("fit %d: %d ends are called flat minima, as at %.4g", number, g.Count, g.X)
 		}
 	}
+}
+
+// One unit that cannot bend the way its data do becomes an exponential, a·exp(w·x) + c, as its threshold runs away.
+// On nearly straight data w is tiny, and the valley is so curved that it is a bowl only very near its floor.
+func TestAUnitThatStraightensIsAChannel(t *testing.T) {
+	for _, number := range []uint64{208, 360} {
+		e := drawnFit(number)
+		g := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 15, Seed: 1})).Commonest()[0]
+		if want := exponentialFit(e, g.X[0]); g.Kind != landscape.Channel || math.Abs(g.Energy-want) > 1e-6 {
+			t.Errorf("fit %d: got a %s at %v, want a channel to %v", number, g.Kind, g.Energy, want)
+		}
+	}
+}
+
+// exponentialFit returns the least error of a·exp(w·x) + c, for a w within four times the given one of 0.
+func exponentialFit(e *sumnet.Energy, w float64) float64 {
+	least := math.Inf(1)
+	for _, rate := range floats.Span(make([]float64, 2000), -4*w, 4*w) {
+		var xs, ys []float64
+		for _, term := range e.Terms() {
+			xs, ys = append(xs, math.Expm1(rate*term.ScaledInputs[0])/rate), append(ys, term.ScaledTargets[0])
+		}
+		r := stat.Correlation(xs, ys, nil)
+		least = min(least, (1-r*r)*stat.PopVariance(ys, nil)*float64(len(ys)))
+	}
+	return least
 }

@@ -16,6 +16,9 @@ const (
 	bowlMiss  = 0.25 // by how much the gradient may miss its prediction, and still point outwards
 	bowlReach = 0.01 // in sizes; a larger ellipsoid says nothing about the point itself
 
+	// A step of this share of a coordinate is rounded by less than 1%. A longer one than need be leaves a curved valley.
+	leastStep = 128 * epsilon
+
 	kinkJump = 1e-8 // a gradient that strays by more than this share of the scale is not merely rounded
 )
 
@@ -35,7 +38,7 @@ func (s *site) checkBowl() *Verdict {
 	}
 	radius := bowlSteps * floats.Norm(inZ(s.Gradient), 2)
 	for _, i := range s.reduced.Free {
-		radius = max(radius, nudge*max(math.Abs(s.X[i]), s.sizes[i])*math.Sqrt(s.Hessian[i*len(s.X)+i]))
+		radius = max(radius, leastStep*max(math.Abs(s.X[i]), s.sizes[i])*math.Sqrt(s.Hessian[i*len(s.X)+i]))
 	}
 	smooth := radius + kinkJump*math.Sqrt(s.unit)
 	for _, g := range s.noise().gradients {
