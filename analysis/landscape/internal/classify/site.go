@@ -158,21 +158,15 @@ func (s *site) height() float64 {
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
-// is within the allowance, the rounding of the reduction, or the gradient's measured error. A kink's jump is no error.
+// is within the allowance, the rounding of the reduction, or the gradient's error at the site. A kink's jump is no error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
 	_, slope := r.Forward(p.Gradient)
 	for i, g := range p.Gradient {
 		allowance = max(allowance, slopeMargin*epsilon*math.Abs(g)*s.sizes[i])
 	}
-	var n *noise
 	for _, i := range s.null {
-		if math.Abs(slope[i]) <= allowance/s.sizes[i] {
-			continue
-		}
-		if n == nil {
-			n = s.noiseAt(p)
-		}
-		if !(math.Abs(slope[i]) <= min(n.slope(r, i), kinkJump*s.unit/s.sizes[i])) {
+		g, size := math.Abs(slope[i]), s.sizes[i]
+		if level := g <= allowance/size || g <= min(s.noise().slope(r, i), kinkJump*s.unit/size); !level {
 			return false
 		}
 	}

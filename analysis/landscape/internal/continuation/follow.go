@@ -152,11 +152,14 @@ func (s *Solver) sharpest(from, to Point) (float64, Point) {
 	if count == 0 {
 		return 0, Point{}
 	}
-	samples := make([]*sumnet.Point, count+5)
+	for len(s.samples) < count+5 {
+		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(to.X))})
+	}
+	samples := s.samples
 	share := func(k int) float64 { return float64(k-2) / float64(count) }
 	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
-	for k := range samples {
-		samples[k] = &sumnet.Point{X: floats.AddScaledTo(make([]float64, len(chord)), from.X, share(k), chord)}
+	for k, p := range samples {
+		floats.AddScaledTo(p.X, from.X, share(k), chord)
 	}
 	s.evaluate(sumnet.Value, samples...)
 	best, largest := count/2+2, 0.0
