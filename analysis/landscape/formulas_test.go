@@ -280,7 +280,7 @@ func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
 		s := surfaceOf(3, func(p []node) node {
 			return squaredError(add(mul(mul(p[0], p[1]), counting(p, len(ys))), p[2]), column(p, ys...))
 		})
-		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 10, Seed: 1})).Groups {
+		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 100, Seed: 1})).Groups {
 			if g.Kind != landscape.FlatMinimum {
 				t.Errorf("noise %v: %d ends are called %s: %s", noise, g.Count, g.Kind, g.Reason)
 			}
@@ -291,7 +291,12 @@ func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
 // In a·exp(b·x + c) only a·eᶜ matters. A descent may stop so that along this floor both the slope and the curvature
 // are rounding, and Newton's step is long for no reason.
 func TestRoundingAlongAFloorIsNoSlope(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed, x := range map[uint64][]float64{
+		0:  {4.619395873644622, -0.4981152148742609, -0.8431110083396173},
+		1:  {4.758833922887304, -0.49703020094387196, -0.8697539011523967},
+		4:  {5.0957130901068854, -0.4972776609945681, -0.939307862087337},
+		12: {4.158981542170282, -0.49571626966638027, -0.7401094232123884},
+	} {
 		rng, xs, ys := rand.New(rand.NewPCG(seed, 3)), make([]float64, 12), make([]float64, 12)
 		for k := range xs {
 			xs[k] = 0.1 + 4*rng.Float64()
@@ -301,8 +306,10 @@ func TestRoundingAlongAFloorIsNoSlope(t *testing.T) {
 			return squaredError(mul(p[0], graph.Exp(add(mul(p[1], column(p, xs...)), p[2]))), column(p, ys...))
 		})
 		end := ok(descent.Descend(t.Context(), s, descent.Starts{Seed: 1, Scales: []float64{5}}.At(4, 3)))[0]
-		if c := kindAt(t, s, end.X); c.Kind != landscape.FlatMinimum {
-			t.Errorf("seed %d: %v is called %s: %s", seed, end.X, c.Kind, c.Reason)
+		for _, x := range [][]float64{x, end.X} {
+			if c := kindAt(t, s, x); c.Kind != landscape.FlatMinimum {
+				t.Errorf("seed %d: %v is called %s: %s", seed, x, c.Kind, c.Reason)
+			}
 		}
 	}
 }

@@ -131,10 +131,6 @@ func (s *Solver) predict(p Point, box Box) []float64 {
 		floats.AddScaled(pull, x[i]-p.X[i], p.Hessian[i*n:][:n])
 	}
 	s.rescale(p.Point)
-	for _, i := range s.Scale.Relative {
-		// Where several tangents are level, the one that scales large parameters is far the straightest.
-		s.sizes[i] = max(1, math.Abs(p.X[i]))
-	}
 	s.damped.MaxStep = 0
 	s.damped.Reset(tangentDamping * s.unit)
 	s.solve(p.Hessian, pull, p.Free)
