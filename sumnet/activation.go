@@ -8,6 +8,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
 
@@ -18,6 +19,14 @@ var errOwnActivation = errors.New("the network had its own activation, which can
 type activation struct {
 	graph   func(*graph.Node) *graph.Node
 	surface Surface
+	program *tape.Program
+}
+
+// onKink reports whether a net input is within six decimals of where two pieces of the activation's formula meet.
+// A nil activation is the sigmoid, which has one piece.
+func (a *activation) onKink(net float64) bool {
+	const typed = 1e-6
+	return a != nil && !slices.Equal(a.program.Piece([]float64{net - typed}), a.program.Piece([]float64{net + typed}))
 }
 
 // at returns the activation of x, or NaN where it has none.
@@ -45,7 +54,11 @@ func Activation(f func(x *graph.Node) *graph.Node) Option {
 		if err != nil {
 			return fmt.Errorf("the activation: %w", err)
 		}
-		e.network.activation, e.network.ownActivation = &activation{f, s}, true
+		program, err := Program(s)
+		if err != nil {
+			return fmt.Errorf("the activation: %w", err)
+		}
+		e.network.activation, e.network.ownActivation = &activation{f, s, program}, true
 		return nil
 	})
 }

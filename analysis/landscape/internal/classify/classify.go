@@ -161,6 +161,9 @@ func (s *site) judge() *Verdict {
 		return v
 	}
 	ends, v := s.walkFloor()
+	if v == nil && slices.ContainsFunc(s.network.states(s.X), func(u sumnet.UnitState) bool { return u.OnKink }) {
+		v = verdict(Undecided, "two pieces of an activation's formula meet here, and samples may miss one that falls")
+	}
 	if v == nil {
 		v = s.checkBowl()
 	}
