@@ -98,6 +98,32 @@ func TestNoMinimumOnAKinkHasLowerPointsBesideIt(t *testing.T) {
 	}
 }
 
+// A decay pulls idle units onto their kinks, where the Hessian of the dead piece is the decay's alone. A weak decay
+// loses to waking a unit. ELU has the same Hessian on both sides there, so a strong decay makes a true bowl.
+func TestADecayMakesNoBowlOnAKink(t *testing.T) {
+	relu, rng := func(x node) node { return graph.MaxScalar(x, 0) }, rand.New(rand.NewPCG(3, 1))
+	for _, decay := range []float64{1e-3, 1e-2, 0.1} {
+		e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(relu), sumnet.Decay(decay)))
+		census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Seed: 1}))
+		for _, g := range census.Commonest(landscape.StrictMinimum, landscape.FlatMinimum) {
+			for range 2000 {
+				near := slices.Clone(g.X)
+				for i := range near {
+					near[i] += 1e-3 * rng.NormFloat64()
+				}
+				if fall := g.Energy - ok(sumnet.At(e, near)).Energy; fall > 1e-10 {
+					t.Fatalf("decay %v: %.2g is called a %s, but %.2g is lower by %.2g", decay, g.X, g.Kind, near, fall)
+				}
+			}
+		}
+	}
+	elu := func(x node) node { return plus(total(relu(x), graph.Exp(graph.MinScalar(x, 0))), -1) }
+	e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(elu), sumnet.Decay(1)))
+	if c := kindAt(t, e, make([]float64, 9)); c.Kind != landscape.StrictMinimum {
+		t.Errorf("with ELU and a strong decay the origin is called %s: %s", c.Kind, c.Reason)
+	}
+}
+
 // A sine whose frequency goes to 0 as its height goes to infinity leaves a parabola. So a channel of two sine units
 // has the limit of a model with finite parameters: one sine and a parabola.
 func TestASineUnitThatTendsToAParabolaIsAChannel(t *testing.T) {

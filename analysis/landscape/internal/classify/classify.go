@@ -31,8 +31,8 @@ func New(s sumnet.Surface) *Classifier {
 	}
 	if neural, ok := sumnet.As[sumnet.Neural](s); ok {
 		n := newNetwork(neural)
-		if c.decay = neural.Decay(); c.decay == 0 {
-			c.network = n
+		if c.decay, c.network = neural.Decay(), n; c.decay > 0 {
+			c.network = &network{surface: neural}
 		}
 		// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
 		if limited, ok := sumnet.As[sumnet.StepLimited](s); !ok || limited.MaxStep() > 0 {
@@ -155,13 +155,19 @@ func (s *site) judgeBy(at *site) *Verdict {
 	return v
 }
 
+// isBetweenPieces reports whether a unit is on a seam of its activation across which the evidence may differ. A floor
+// rests on all derivatives, and a bowl on the Hessian. A jump of the activation's curvature enters that times the pull.
+func (s *site) isBetweenPieces(u sumnet.UnitState) bool {
+	return u.OnKink || u.OnSeam && (len(s.null) > 0 || linear.Largest(u.Pull) > freeCost*s.unit)
+}
+
 // judge decides a site that is stationary, to rounding.
 func (s *site) judge() *Verdict {
 	if v := s.curvesDown(); v != nil {
 		return v
 	}
 	ends, v := s.walkFloor()
-	if v == nil && slices.ContainsFunc(s.network.states(s.X), func(u sumnet.UnitState) bool { return u.OnKink }) {
+	if v == nil && slices.ContainsFunc(s.network.states(s.X), s.isBetweenPieces) {
 		v = verdict(Undecided, "two pieces of an activation's formula meet here, and samples may miss one that falls")
 	}
 	if v == nil {
