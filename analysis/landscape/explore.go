@@ -76,8 +76,8 @@ type Pass struct {
 //     with the same energy and the same distances between atoms are one. There must be three atoms or more, in
 //     space or in a plane, in the order x₁ y₁ z₁ x₂ … or x₁ x₂ … y₁ y₂ ….
 //
-// [ExploreSettings.Same] replaces the last two rules. A point whose zero modes do not stay zero is left out,
-// even the bottom of x⁴, for which [Classify] is the tool.
+// [ExploreSettings.Same] replaces the last two rules. A point is left out unless [Classify] calls it a minimum and
+// its zero modes stay zero. So are an inflection and a point on a kink, but also the bottom of x⁴.
 //
 // Without a decay, most of a network's minima and passes lie at infinite weights. Explore then takes the minima from a
 // census, finds passes under a small decay, and follows each as the decay vanishes. It goes down both sides again
@@ -131,7 +131,7 @@ func explore(
 	ctx context.Context, s sumnet.Surface, settings ExploreSettings, wanted func(*explorer) []int,
 ) (*explorer, error) {
 	searches, most := cmp.Or(settings.Searches, defaultSearches), cmp.Or(settings.Minima, defaultMinima)
-	e := &explorer{Terrain: Terrain{Params: s.Params()}, surface: s, starts: settings.Starts}
+	e := &explorer{Terrain: Terrain{Params: s.Params()}, surface: s, classifier: classify.New(s), starts: settings.Starts}
 	if err := e.firstMinima(progress.Stage(ctx, 0, 4), settings.Same); err != nil {
 		return nil, err
 	}
@@ -162,13 +162,14 @@ func explore(
 type explorer struct {
 	Terrain
 	surface         sumnet.Surface
+	classifier      *classify.Classifier
 	starts          descent.Starts
 	lowest          Stop  // of the first minima
 	below           []int // for each start, the minimum that it reached, or leftOut
 	minima, saddles catalogue
 }
 
-// leftOut is the number, in a catalogue, of a point whose zero modes do not stay zero.
+// leftOut is the number, in a catalogue, of a point that is neither a minimum nor a pass of the terrain.
 const leftOut = -1
 
 func (s Stop) hasIndex(index int) bool { return s.Status == descent.Converged && s.Index == index }
@@ -261,10 +262,9 @@ func (e *explorer) addMinimum(p *descent.Probe, m Stop) (int, error) {
 		return leftOut, err
 	}
 	if isNew {
-		if m.Kind = StrictMinimum; m.Flat > 0 {
-			m.Kind = FlatMinimum
-		}
-		if entry.number = leftOut; staysFlat(p, m, e.lowest.X) {
+		// A search stops at an inflection or on a kink too, and the Hessian there may have no negative eigenvalue.
+		m.Kind = Kind(e.classifier.Classify(p, m.X).Kind)
+		if entry.number = leftOut; (m.Kind.IsLocalMinimum() || m.Kind == Solution) && staysFlat(p, m, e.lowest.X) {
 			entry.number, e.Minima = len(e.Minima), append(e.Minima, m)
 		}
 	}

@@ -129,6 +129,28 @@ func TestExploreRefusesZeroModesThatDoNotStayZero(t *testing.T) {
 	}
 }
 
+// Each surface has one minimum, and at the origin a point where descents stop, with lower ground beside it.
+func TestExploreMapsNoPointThatOnlyLooksLikeABowl(t *testing.T) {
+	relu := func(x node) node { return graph.MaxScalar(x, 0) }
+	for name, c := range map[string]struct {
+		energy  expression
+		minimum float64
+	}{
+		"an inflection": {func(p []node) node { return total(power(p[0], 3), power(p[0], 4), square(p[1])) }, -27.0 / 256},
+		"a bowl with a falling quadrant": {func(p []node) node {
+			return total(radiusSquared(p), times(mul(relu(p[0]), relu(p[1])), -3), power(p[0], 4), power(p[1], 4))
+		}, -0.125},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(3) {
+				settings := landscape.ExploreSettings{Starts: descent.Starts{N: 40, Seed: seed}}
+				terrain := got(landscape.Explore(t.Context(), surfaceOf(2, c.energy), settings))
+				wantTerrain(t, terrain, []float64{c.minimum}, nil, 1e-9)
+			}
+		})
+	}
+}
+
 func TestExploreCountsTheStartsThatReachNoMinimum(t *testing.T) {
 	s := formula(1, func(p []*graph.Node) *graph.Node { return offBy(graph.Log(p[0]), 0) }) // NaN below 0
 	starts, negative := descent.Starts{N: 30, Scales: []float64{2}}, 0

@@ -47,11 +47,12 @@ func TestFeaturesTooFineToTellApartAreRefused(t *testing.T) {
 }
 
 // The lower well of x⁴·((x − 2)² + 0.1) is no parabola at any distance, but that is no fault of its units.
+// The bottom of x⁴ is undecided, and left out. That is no reason to refuse the other well, near x = 2.
 func TestOneDegenerateWellIsNotRefused(t *testing.T) {
 	s := surfaceOf(1, func(p []node) node { return mul(power(p[0], 4), plus(square(plus(p[0], -2)), 0.1)) })
 	terrain, err := landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: descent.Starts{N: 30, Seed: 1}})
-	if err != nil || len(terrain.Minima) != 2 || len(terrain.Passes) != 1 {
-		t.Errorf("%d minima and %d passes, and the error %v", len(terrain.Minima), len(terrain.Passes), err)
+	if err != nil || len(terrain.Minima) != 1 || terrain.Minima[0].X[0] < 1 || terrain.Unjoined != 1 {
+		t.Errorf("the minima %v, %d passes unjoined, and the error %v", terrain.Minima, terrain.Unjoined, err)
 	}
 }
 
