@@ -64,6 +64,7 @@ const (
 
 // FollowBranch follows a stationary point of any index while the setting goes from one value towards another.
 // It begins at the stationary point to which Newton's method leads from x, and goes on round any folds.
+// If that point has index 0, [Classify] must confirm that it is a minimum.
 //
 // Each event is located to about 10⁻⁵ of the setting's range. A stride covers at most a twentieth of that range, and
 // two events within one stride may cancel unseen. At a [Split] the other branch is not followed.
@@ -99,6 +100,11 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 		return Branch{}, cmp.Or(r.err, fmt.Errorf("no stationary point was found near the start, where the setting is %v; "+
 			"descent.Descend and FindSaddles lead to one", from))
 	}
+	if here.Index == 0 {
+		if err := checkMinimum(ctx, first, r.place(here.X)); err != nil {
+			return Branch{}, err
+		}
+	}
 	b := Branch{Setting: family.Setting, Log: family.Log, Params: first.Params(), Status: descent.Stalled}
 	b.Points = append(b.Points, r.point(here))
 	for next := range curve.Trace(here) {
@@ -121,6 +127,17 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 	}
 	progress.Report(ctx, 1, 1)
 	return b, nil
+}
+
+// checkMinimum refuses a start of index 0 that is not known to be a minimum.
+// On a kink the Hessian is that of one side, and so is every index along the branch.
+func checkMinimum(ctx context.Context, s sumnet.Surface, x []float64) error {
+	c, err := Classify(ctx, s, x)
+	if err != nil || c.Kind.IsLocalMinimum() || c.Kind == Solution {
+		return err
+	}
+	return fmt.Errorf("the stationary point at the start has no negative curvature, "+
+		"but its kind is %s, so it cannot be followed as a minimum: %s", c.Kind, c.Reason)
 }
 
 // A familyRange is a family whose setting goes between two values while t goes from 0 to 1,

@@ -127,3 +127,12 @@ func TestABranchDoesNotJumpOverItsFolds(t *testing.T) {
 		}
 	}
 }
+
+// At the origin a ReLU network's Hessian is the decay's alone, but under a weak decay waking a unit lowers the energy.
+func TestAKinkIsNotFollowedAsAMinimum(t *testing.T) {
+	e := figure1With(func(x node) node { return graph.MaxScalar(x, 0) })
+	b, err := landscape.FollowBranch(t.Context(), landscape.Decays(e), make([]float64, 9), 1e-2, 1e-3)
+	if err == nil || !strings.Contains(err.Error(), "cannot be followed as a minimum") {
+		t.Errorf("got %d points, and the error %v", len(b.Points), err)
+	}
+}
