@@ -27,7 +27,8 @@ type UnitState struct {
 	InTail bool
 
 	// OnSeam reports whether, on some term, two pieces of the activation's formula meet at the net input, as those of
-	// ReLU and ELU do at 0. The derivatives then describe only one piece. OnKink adds that the slope jumps, as ReLU's does.
+	// ReLU and ELU do at 0. The derivatives then describe only one piece.
+	// OnKink adds that the slope jumps, as ReLU's does.
 	OnSeam, OnKink bool
 }
 

@@ -158,7 +158,8 @@ func (s *site) height() float64 {
 }
 
 // isLevelAt reports whether the reduced gradient at p, along each of the site's null coordinates,
-// is within the allowance, the rounding of the reduction, or the gradient's error at the site. A kink's jump is no error.
+// is within the allowance, the rounding of the reduction, or the gradient's error at the site.
+// A kink's jump is no error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
 	_, slope := r.Forward(p.Gradient)
 	for i, g := range p.Gradient {
