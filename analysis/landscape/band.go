@@ -247,7 +247,7 @@ func (c *chain) leaveHilltops(s sumnet.Surface, places [][]float64) (moved bool,
 		if err := s.Evaluate(points, sumnet.Value); err != nil {
 			return false, err
 		}
-		lowest := -energyNoise(p, c.modes)
+		lowest := -energyNoise(p, c.modes.stiffest())
 		for _, q := range points {
 			if change := q.Energy - p.Energy - floats.Dot(p.Gradient, displaced(q.X, -1, p.X)); change < lowest &&
 				q.Energy < p.Energy {

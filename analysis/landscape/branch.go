@@ -95,7 +95,7 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 	}
 	r := &familyRange{Family: family, from: from, to: to, units: unitsAt(first, start, later)}
 	curve, x := continuation.Family(r.evaluate), floats.DivTo(make([]float64, len(x)), x, r.units)
-	here, ok := curve.Settle(x, 0, (1+floats.Norm(x, 2))/10)
+	here, ok := curve.Settle(x, 0, (1+floats.Norm(x, 2))/10, valleyAt(curve, x, len(x)).symmetries(x))
 	if !ok {
 		return Branch{}, cmp.Or(r.err, fmt.Errorf("no stationary point was found near the start, where the setting is %v; "+
 			"descent.Descend and FindSaddles lead to one", from))

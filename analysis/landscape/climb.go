@@ -3,7 +3,6 @@ package landscape
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -22,20 +21,24 @@ const climbSteps = 40
 // in turn, in both senses, while it relaxes in all other directions. That is the first stage of the
 // activation–relaxation technique (Barkema and Mousseau, 1996). Some pushes are along a random direction.
 func activate(p *descent.Probe, minimum Stop, k int, rng *rand.Rand) (start []float64, radius float64) {
-	s, dim := newValleyWalker(p, minimum), len(minimum.X)
-	way := randomHeading(rng, dim)
-	way = unitVector(displaced(way, -1, s.along(way)))
+	here, m := modesAt(p, minimum.X)
+	dim := len(minimum.X)
+	way := unitVector(m.filter(randomHeading(rng, dim), func(k int, component float64) float64 {
+		if k < minimum.Flat {
+			return 0
+		}
+		return component
+	}))
 	if k%3 > 0 {
 		// A search along a pure mode would keep some of the minimum's symmetry, so a little noise is added.
-		mode := s.modes.vector(minimum.Flat + k/3%(dim-minimum.Flat))
+		mode := m.vector(minimum.Flat + k/3%(dim-minimum.Flat))
 		way = unitVector(displaced(floats.ScaleTo(way, 0.02, way), []float64{1, -1}[k%3-1], mode))
 	}
-	length := harmonicRange(p, s.here, way, s.longestStep()) * (1 + 3*rng.Float64())
+	length := harmonicRange(p, here, way, longestStep(here.X)) * (1 + 3*rng.Float64())
 
 	// Where the curvature first turns negative, a search tends to slip to the lowest saddles.
 	// So most pushes go on for a few steps more.
-	here, m, beyond := &sumnet.Point{X: slices.Clone(minimum.X)}, s.modes, rng.IntN(6)
-	start, highest := here.X, math.Inf(-1)
+	start, highest, beyond := here.X, math.Inf(-1), rng.IntN(6)
 	for range climbSteps {
 		if p.Evaluate(sumnet.Hessian, here); !here.Finite() || !m.decompose(here.Hessian) {
 			break

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -156,14 +157,17 @@ func inOneValley(p *descent.Probe, stop Stop, candidates []*entry) *entry {
 	if stop.Flat == 0 || len(candidates) == 0 {
 		return nil
 	}
-	s, across := newValleyWalker(p, stop), map[*entry]float64{}
+	v, across := valleyAt(continuation.Fixed(p.Evaluate), stop.X, stop.Flat), map[*entry]float64{}
+	if len(v.start.ZeroModes) == 0 {
+		return nil
+	}
 	for _, e := range candidates {
 		way := displaced(e.X, -1, stop.X)
-		across[e] = floats.Distance(way, s.along(way), 2)
+		across[e] = floats.Distance(way, v.start.Along(way), 2)
 	}
 	slices.SortStableFunc(candidates, func(a, b *entry) int { return cmp.Compare(across[a], across[b]) })
 	for _, e := range candidates[:min(len(candidates), maxSlides)] {
-		if s.reaches(e.X) {
+		if v.reaches(e.X) {
 			return e
 		}
 	}

@@ -204,8 +204,8 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 				return fmt.Errorf("no minimum is a parabola even within %.0e, which is as closely as places are told apart; "+
 					"shift or rescale the parameters so that the surface's features are of order 1", samePlaceWithin(e.lowest.X))
 			}
-			bottom := newValleyWalker(p, e.lowest)
-			rules := catalogue{same: same, noise: energyNoise(bottom.here, bottom.modes)}
+			bottom, m := modesAt(p, e.lowest.X)
+			rules := catalogue{same: same, noise: energyNoise(bottom, m.stiffest())}
 			if same == nil {
 				rules.invariant = invariantOf(p, e.surface, e.lowest)
 			}
@@ -227,9 +227,9 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 
 // isResolved reports whether a minimum is a parabola, along its stiffest mode, over more than counts as one place.
 func isResolved(p *descent.Probe, minimum Stop) bool {
-	w, near := newValleyWalker(p, minimum), samePlaceWithin(minimum.X)
-	way := w.modes.vector(len(minimum.X) - 1)
-	fits := func(length float64) bool { return harmonicRange(p, w.here, way, length) == length }
+	here, m := modesAt(p, minimum.X)
+	way, near := m.vector(len(minimum.X)-1), samePlaceWithin(minimum.X)
+	fits := func(length float64) bool { return harmonicRange(p, here, way, length) == length }
 	return fits(1.1*near) && fits(1.5*near) // At one distance alone, the wall of another well might fit by chance.
 }
 

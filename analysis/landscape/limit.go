@@ -24,7 +24,7 @@ func (h hiker) linkAlong(x []float64, from, to float64) link {
 		addDecay(lambda, sumnet.Hessian, p)
 		return floats.ScaleTo(make([]float64, len(x)), 2*lambda*logRange, p.X)
 	})
-	top, ok := family.Settle(x, 0, 1)
+	top, ok := family.Settle(x, 0, 1, 0)
 	if !ok {
 		return link{}
 	}

@@ -2,6 +2,7 @@ package landscape
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
@@ -23,6 +24,14 @@ type modes struct {
 
 func newModes(dim int) *modes {
 	return &modes{make([]float64, dim), make([]float64, dim*dim), make([]float64, 3*dim)}
+}
+
+// modesAt returns the point at x and the modes of its Hessian, which must be finite, as it is where a search converged.
+func modesAt(p *descent.Probe, x []float64) (*sumnet.Point, *modes) {
+	here, m := &sumnet.Point{X: slices.Clone(x)}, newModes(len(x))
+	p.Evaluate(sumnet.Hessian, here)
+	m.decompose(here.Hessian)
+	return here, m
 }
 
 // decompose reports whether it succeeded, as it does for any finite matrix.
@@ -100,15 +109,17 @@ func harmonicRange(p *descent.Probe, from *sumnet.Point, way []float64, length f
 // atRest says whether the gradient is so small that the stiffest mode would move the point by rounding alone.
 // That measures all parameters with one ruler, so no slope may be left when each is measured in its own size either.
 func atRest(p *sumnet.Point, m *modes) bool {
-	if !(floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(1+floats.Norm(p.X, 2))) {
-		return false
-	}
+	return floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(1+floats.Norm(p.X, 2)) && hasNoSlope(p)
+}
+
+// hasNoSlope says whether the gradient is negligible when each parameter is measured in its own size.
+func hasNoSlope(p *sumnet.Point) bool {
 	sizes, energy := sizesAt(p)
 	return floats.Norm(floats.MulTo(sizes, sizes, p.Gradient), 2) <= 1e-10*energy
 }
 
 // energyNoise returns the difference of energies that rounding may cause near a stationary point. An energy
-// of 0 may be the sum of large terms that cancel, and the curvature shows how large those are.
-func energyNoise(p *sumnet.Point, m *modes) float64 {
-	return 1e-12*math.Abs(p.Energy) + 1e-14*m.stiffest()*(1+floats.Dot(p.X, p.X))
+// of 0 may be the sum of large terms that cancel, and the stiffest curvature shows how large those are.
+func energyNoise(p *sumnet.Point, stiffest float64) float64 {
+	return 1e-12*math.Abs(p.Energy) + 1e-14*stiffest*(1+floats.Dot(p.X, p.X))
 }

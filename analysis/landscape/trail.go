@@ -18,6 +18,7 @@ const (
 	levelRise     = 1e-5 // as a share of the size of the energies; the final decay itself makes rises of about this much
 	trailSteps    = 1500 // Most descents to a hollow take under a hundred.
 	chordSpacing  = 0.25 // A sigmoid takes a change of several units in a weight to turn, so no ridge is narrower.
+	returnSteps   = 8    // Newton's method needs only a few from the middle of a piece down to the floor.
 	chordHalvings = 9    // Each leaves a sixteenth of the climb up the wall of a bend.
 )
 

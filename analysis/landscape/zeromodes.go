@@ -10,7 +10,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
-	"github.com/sumlab-go/sumlab/sumnet"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
 // A zero mode is an eigenvector of the Hessian whose eigenvalue is zero. A continuous symmetry, such as
@@ -20,157 +20,110 @@ import (
 // apart by walking along the valley: the zero modes of a symmetry stay zero.
 
 const (
-	slideSteps = 150
-	// Newton's method converges in a few steps from just beside a valley, or the valley is not there.
-	returnSteps = 8
+	// The target is abreast, and a slide has stopped nearing it, if less than this share of the way lies along the valley.
+	abreast = 1e-3
+
+	// A slide gives up on a target after detours of this many times its distance.
+	longestDetour = 20
 )
 
-// A valleyWalker moves along a valley of stationary points.
-type valleyWalker struct {
-	probe  *descent.Probe
-	valley Stop // the point at which it set out, whose energy, index and number of zero modes it must keep
-	here   *sumnet.Point
-	modes  *modes // of the Hessian at here
+// A levelValley is the set of stationary points to which the zero modes of one of them lead.
+type levelValley struct {
+	surface continuation.Family
+	start   continuation.Station
 }
 
-// newValleyWalker sets out from a stop that has converged.
-func newValleyWalker(p *descent.Probe, from Stop) *valleyWalker {
-	s := &valleyWalker{probe: p, valley: from, here: &sumnet.Point{X: from.X}, modes: newModes(len(from.X))}
-	p.Evaluate(sumnet.Hessian, s.here)
-	s.modes.decompose(s.here.Hessian) // This succeeded when the search converged.
-	return s
-}
-
-// along returns the part of v that lies along the valley.
-func (s *valleyWalker) along(v []float64) []float64 {
-	return s.modes.filter(v, func(k int, component float64) float64 {
-		if s.isZeroMode(k) {
-			return component
-		}
-		return 0
-	})
-}
-
-// isZeroMode goes by a mode's place in the order of eigenvalues. Just beside a valley that bends,
-// the eigenvalues of its zero modes are not zero, but they still lie between the negative and the positive ones.
-func (s *valleyWalker) isZeroMode(k int) bool {
-	return k >= s.valley.Index && k < s.valley.Index+s.valley.Flat
+// valleyAt returns the valley of the stationary point next to x, with no more than the given number of zero modes.
+// If Newton's method does not come to rest there, the valley has none.
+func valleyAt(surface continuation.Family, x []float64, most int) levelValley {
+	start, _ := surface.Settle(x, 0, longestStep(x), most)
+	return levelValley{surface, start}
 }
 
 // longestStep is the longest step along a valley. It is short enough not to leap a feature as large as the point.
-func (s *valleyWalker) longestStep() float64 { return (1 + floats.Norm(s.here.X, 2)) / 4 }
+func longestStep(x []float64) float64 { return (1 + floats.Norm(x, 2)) / 4 }
 
-// stepped returns the valleyWalker after a step along the valley and a return to its floor, or nil if there is none.
-func (s *valleyWalker) stepped(step []float64) *valleyWalker {
-	aim := displaced(s.here.X, 1, step)
-	next := &valleyWalker{probe: s.probe, valley: s.valley, here: &sumnet.Point{X: aim}, modes: newModes(len(aim))}
-	for range returnSteps {
-		p, m := next.here, next.modes
-		if s.probe.Evaluate(sumnet.Hessian, p); !p.Finite() || !m.decompose(p.Hessian) {
-			return nil
-		}
-		if atRest(p, m) {
-			index, flat := m.index()
-			level := math.Abs(p.Energy-s.valley.Energy) <= energyNoise(p, m)
-			if level && index == s.valley.Index && flat == s.valley.Flat {
-				return next
-			}
-			return nil
-		}
-		p.X = displaced(p.X, -1, m.filter(p.Gradient, func(k int, slope float64) float64 {
-			if s.isZeroMode(k) {
-				return 0
-			}
-			return slope / m.values[k]
-		}))
-		if !(floats.Distance(p.X, aim, 2) <= floats.Norm(step, 2)/2+samePlaceWithin(aim)) {
-			return nil // It is heading for some other stationary point.
-		}
-	}
-	return nil
+func (v levelValley) isLevel(s continuation.Station) bool {
+	return math.Abs(s.Energy-v.start.Energy) <= energyNoise(s.Point, s.Stiffest) && hasNoSlope(s.Point)
 }
 
-// towards slides as near to the target as the valley leads. It reports whether the way was open,
-// which it is not if the valley ends, or ceases to be level, while the target still lies ahead.
-func (s *valleyWalker) towards(target []float64) (open bool) {
-	length, near := s.longestStep(), samePlaceWithin(s.here.X)
-	for range slideSteps {
-		distance, way := floats.Distance(s.here.X, target, 2), s.along(displaced(target, -1, s.here.X))
+// approach slides as near to the target as the valley leads, and returns the distance that is left. It reports whether
+// the way was open, which it is not if the valley ends or ceases to be level.
+//
+// A valley that bends may lead away from the target before it gets there, as a ring does from the far side. So where
+// the distance stops falling, the slide goes on along the heading, turning as the valley does, until the target lies
+// ahead again. It goes no further than detour in that way.
+func (v levelValley) approach(target, heading []float64, detour float64) (left float64, open bool) {
+	distance := func(s continuation.Station) float64 { return floats.Distance(s.X, target, 2) }
+	leaving := false
+	lead := func(s continuation.Station) []float64 {
+		way := s.Along(displaced(target, -1, s.X))
 		ahead := floats.Norm(way, 2)
-		if distance < near || ahead < 1e-3*distance {
-			break
+		heading = unitVector(s.Along(heading))
+		leaving = ahead <= abreast*distance(s) || leaving && floats.Dot(way, heading) < 0
+		switch {
+		case distance(s) < samePlaceWithin(s.X) || leaving && detour <= 0:
+			return nil
+		case leaving: // A longer stride could pass the target unseen.
+			return floats.ScaleTo(way, min(longestStep(s.X), distance(s)/2), heading)
 		}
-		length = min(length, ahead, s.longestStep())
-		floats.Scale(length/ahead, way)
-		switch next := s.stepped(way); {
-		case next == nil && length < 1e-3*s.longestStep():
-			return false
-		case next != nil && floats.Distance(next.here.X, target, 2) < distance:
-			*s, length = *next, 1.5*length
-		default:
-			length /= 2
-		}
+		return floats.ScaleTo(way, min(1, longestStep(s.X)/ahead), way)
 	}
-	return true
+	last, open := v.surface.Slide(v.start, lead, func(from, to continuation.Station) bool {
+		if leaving && v.isLevel(to) {
+			detour -= floats.Distance(from.X, to.X, 2)
+		}
+		return v.isLevel(to) && (leaving || distance(to) < distance(from))
+	})
+	return distance(last), open
 }
 
-// slideAtRandom slides a given distance in a random direction, turning as the valley does.
-// It reports whether the way was open.
-func (s *valleyWalker) slideAtRandom(rng *rand.Rand, distance float64) (open bool) {
-	way, length := randomHeading(rng, len(s.here.X)), s.longestStep()
-	for step := 0; step < slideSteps && distance > 0; step++ {
-		way, length = unitVector(s.along(way)), min(length, distance, s.longestStep())
-		switch next := s.stepped(floats.ScaleTo(make([]float64, len(way)), length, way)); {
-		case next != nil:
-			*s, distance, length = *next, distance-length, 1.5*length
-		case length < 1e-3*s.longestStep():
-			return false
-		default:
-			length /= 2
-		}
-	}
-	return true
-}
-
-// reaches reports whether the valley leads to the target. A valley that bends may first lead away from it,
-// as a ring does from the far side, so a slide that stops short tries again from somewhere else.
-func (s valleyWalker) reaches(target []float64) bool {
-	rng := rand.New(rand.NewPCG(0, 0))
-	for try := range 6 {
-		s.towards(target)
-		distance := floats.Distance(s.here.X, target, 2)
-		if distance < 10*samePlaceWithin(target) {
+// reaches reports whether the valley leads to the target, with its detours taken in one sense or in the other.
+//
+// A detour in a direction in which the valley is straight, such as that of an unused parameter, gets round no bend.
+// Such a direction is a zero mode at the target too, so the heading is taken at right angles to those.
+// A trace of them is left, since on the far side of a ring there would otherwise be no heading at all.
+func (v levelValley) reaches(target []float64) bool {
+	heading := randomHeading(rand.New(rand.NewPCG(0, 0)), len(target))
+	floats.AddScaled(heading, 1e-9-1, valleyAt(v.surface, target, len(v.start.ZeroModes)).start.Along(heading))
+	detour := longestDetour * (floats.Distance(v.start.X, target, 2) + longestStep(v.start.X))
+	for range 2 {
+		if left, _ := v.approach(target, heading, detour); left < 10*samePlaceWithin(target) {
 			return true
 		}
-		s.slideAtRandom(rng, float64(1+try)*distance)
+		floats.Scale(-1, heading)
 	}
 	return false
 }
 
-// staysFlat reports whether the zero modes of a stop stay zero along its valley, as those of a symmetry do.
+// symmetries returns the number of the valley's zero modes if they stay zero along it, and otherwise 0.
 //
-// A short step shows up an inflection. A tail is level to rounding for a long way, but it ends where the
-// surface has its features, so the test also slides towards the origin and towards any landmarks given.
-func staysFlat(p *descent.Probe, stop Stop, landmarks ...[]float64) bool {
-	if stop.Flat == 0 || stop.Flat == len(stop.X) {
-		return stop.Flat == 0
+// A short slide in a random direction shows up an inflection. A tail is level to rounding for a long way, but it ends
+// where the surface has its features, so the test also slides towards a landmark and towards the origin.
+func (v levelValley) symmetries(landmark []float64) int {
+	count, dim := len(v.start.ZeroModes), len(landmark)
+	if count == 0 || count == dim {
+		return 0
 	}
-	start := newValleyWalker(p, stop)
-	if s := *start; !s.slideAtRandom(rand.New(rand.NewPCG(0, 0)), start.longestStep()) {
-		return false
-	}
-	for _, target := range append(landmarks, make([]float64, len(stop.X))) {
-		if s := *start; !s.towards(target) {
-			return false
+	heading := unitVector(v.start.Along(randomHeading(rand.New(rand.NewPCG(0, 0)), dim)))
+	nearby, origin := displaced(v.start.X, longestStep(v.start.X), heading), make([]float64, dim)
+	for _, target := range [][]float64{nearby, landmark, origin} {
+		if _, open := v.approach(target, heading, 0); !open {
+			return 0
 		}
 	}
-	return true
+	return count
 }
 
-// symmetriesNear counts the zero modes that stay zero at the minimum below x. It returns 0 if it finds no minimum.
+// staysFlat reports whether every zero mode of a stop is that of a symmetry.
+func staysFlat(p *descent.Probe, stop Stop, landmark []float64) bool {
+	return stop.Flat == 0 || valleyAt(continuation.Fixed(p.Evaluate), stop.X, stop.Flat).symmetries(landmark) == stop.Flat
+}
+
+// symmetriesNear counts the zero modes that stay zero at the stationary point below x. It returns 0 if it finds none.
 func symmetriesNear(p *descent.Probe, x []float64) int {
-	if minimum := minimumBelow(p, x); minimum.Status == descent.Converged && staysFlat(p, minimum, x) {
-		return minimum.Flat
+	if stop := minimumBelow(p, x); staysFlat(p, stop, x) {
+		return stop.Flat
 	}
 	return 0
 }

@@ -12,6 +12,7 @@
 //
 // A saddle is no minimum within any box. [Family.Trace] follows a stationary point of any index as a setting changes,
 // with the same control of strides, and goes on round the folds at which the setting turns back.
+// [Family.Slide] shares its corrector, and follows the level valley of stationary points that a symmetry makes.
 //
 // See E. L. Allgower and K. Georg, "Introduction to Numerical Continuation Methods" (2003), chapters 2 and 6.
 package continuation
