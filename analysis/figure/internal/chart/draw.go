@@ -141,7 +141,7 @@ func (fr *Frame) trace(s *series) (labels []Label) {
 	}
 	for i, at := range fr.points(s.Xs, s.Ys) {
 		if s.Low != nil && s.kind == pointSeries {
-			fr.whisker(s.Colour, fr.Point(s.Xs[i], s.Low[i]), fr.Point(s.Xs[i], s.High[i]))
+			fr.whisker(Solid.Line(s.Colour, 1.2), fr.Point(s.Xs[i], s.Low[i]), fr.Point(s.Xs[i], s.High[i]))
 		}
 		if !fr.clip().Contains(at) {
 			continue
@@ -163,8 +163,8 @@ func (fr *Frame) trace(s *series) (labels []Label) {
 func (s *series) radius() vg.Length { return vg.Length(0.8 + 1.3*s.width) }
 
 // whisker draws an error bar.
-func (fr *Frame) whisker(colour Colour, low, high vg.Point) {
-	style, half := Solid.Line(colour, 1.2), vg.Point{X: 3}
+func (fr *Frame) whisker(style draw.LineStyle, low, high vg.Point) {
+	half := vg.Point{X: 3}
 	if fr.horizontal {
 		half = vg.Point{Y: 3}
 	}
@@ -186,7 +186,9 @@ func (fr *Frame) bars(s *series, bars []bar) {
 		fr.taken.Fill(Bounds(corners), 1)
 		end := b.to
 		if s.Low != nil {
-			fr.whisker(Black, fr.Point(middle, b.from+s.Low[i]), fr.Point(middle, b.from+s.High[i]))
+			low, high := fr.Point(middle, b.from+s.Low[i]), fr.Point(middle, b.from+s.High[i])
+			fr.whisker(Solid.Line(White, 2.6), low, high) // The white edge shows it against a dark bar.
+			fr.whisker(Solid.Line(Black, 1.2), low, high)
 			end = b.from + s.High[i]
 		}
 		if s.Labels == nil {
