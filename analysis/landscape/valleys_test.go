@@ -93,3 +93,14 @@ func TestOppositePointsOfARingAreOnePass(t *testing.T) {
 		wantTerrain(t, got(landscape.Explore(t.Context(), s, settings)), []float64{0, 0}, []float64{1}, 1e-9)
 	}
 }
+
+// The ring of minima of (x² + y² − a)² shrinks to the origin at a = 0, which is a pitchfork in the radius.
+func TestARingThatShrinksToAPointSplitsOnce(t *testing.T) {
+	ring := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
+		return surfaceOf(2, func(p []node) node { return offBy(radiusSquared(p), a) }), nil
+	}}
+	b := got(landscape.FollowBranch(t.Context(), ring, []float64{0.6, 0.8}, 1, -1))
+	last := b.Points[len(b.Points)-1]
+	wantEvent(t, b, landscape.Split, landscape.BranchPoint{Value: 1, X: last.X}) // Any point of the ring will do.
+	wantClose(t, "the last radius", math.Hypot(last.X[0], last.X[1]), 1, 1e-9)
+}

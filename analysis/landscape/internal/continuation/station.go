@@ -134,8 +134,10 @@ func (s *Station) decompose() {
 		order[k] = k
 	}
 	slices.SortFunc(order, func(j, k int) int { return cmp.Compare(math.Abs(values[j]), math.Abs(values[k])) })
+	// Where a ring shrinks to a point every curvature vanishes, and only the drift still shows the surface's scale.
+	zero := spectral.Zero * (s.Stiffest + linear.Largest(s.drift)/s.size(0))
 	for rank, k := range order {
-		if rank < s.symmetries && math.Abs(values[k]) <= spectral.Zero*s.Stiffest {
+		if rank < s.symmetries && math.Abs(values[k]) <= zero {
 			s.ZeroModes = append(s.ZeroModes, vectors[k])
 		} else if values[k] < -1e-13*s.Stiffest {
 			s.Index++
