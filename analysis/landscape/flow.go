@@ -101,9 +101,7 @@ func relaxed(z float64) float64 {
 
 // bothSides returns the steepest-descent paths from a saddle of index 1.
 func bothSides(p *descent.Probe, saddle []float64) (sides [2]Flow) {
-	top, m := &sumnet.Point{X: saddle}, newModes(len(saddle))
-	p.Evaluate(sumnet.Hessian, top)
-	m.decompose(top.Hessian) // This succeeded when the saddle was found.
+	top, m := modesAt(p, saddle)
 	// A step beyond the saddle's own parabola might land in any basin.
 	length, down := 1e-4*(1+floats.Norm(saddle, 2)), m.vector(0)
 	length = harmonicRange(p, top, down, length)
