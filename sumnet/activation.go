@@ -8,7 +8,6 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
 
@@ -19,32 +18,6 @@ var errOwnActivation = errors.New("the network had its own activation, which can
 type activation struct {
 	graph   func(*graph.Node) *graph.Node
 	surface Surface
-	program *tape.Program
-}
-
-// seamWidth is how near to a seam a net input counts as on it: the six decimals that a reader would type.
-const seamWidth = 1e-6
-
-// onSeam reports whether two pieces of the activation's formula meet at a net input.
-// A nil activation is the sigmoid, which has one piece.
-func (a *activation) onSeam(net float64) bool {
-	return a != nil &&
-		!slices.Equal(a.program.Piece([]float64{net - seamWidth}), a.program.Piece([]float64{net + seamWidth}))
-}
-
-// onKink reports whether the activation or its slope jumps on a seam at a net input. By the mean value theorem,
-// neither could otherwise change by much more than its derivative times the width.
-func (a *activation) onKink(net float64) bool {
-	if !a.onSeam(net) {
-		return false
-	}
-	p, q := &Point{X: []float64{net - seamWidth}}, &Point{X: []float64{net + seamWidth}}
-	steady := func(change, left, right float64) bool {
-		return math.Abs(change) <= 4*seamWidth*max(math.Abs(left), math.Abs(right))
-	}
-	return a.surface.Evaluate([]*Point{p, q}, Hessian) != nil ||
-		!steady(q.Energy-p.Energy, p.Gradient[0], q.Gradient[0]) ||
-		!steady(q.Gradient[0]-p.Gradient[0], p.Hessian[0], q.Hessian[0])
 }
 
 // at returns the activation of x, or NaN where it has none.
@@ -72,11 +45,7 @@ func Activation(f func(x *graph.Node) *graph.Node) Option {
 		if err != nil {
 			return fmt.Errorf("the activation: %w", err)
 		}
-		program, err := Program(s)
-		if err != nil {
-			return fmt.Errorf("the activation: %w", err)
-		}
-		e.network.activation, e.network.ownActivation = &activation{f, s, program}, true
+		e.network.activation, e.network.ownActivation = &activation{f, s}, true
 		return nil
 	})
 }

@@ -35,32 +35,3 @@ func TestAUnitIsInATailWhereItsActivationIsNearlyStraight(t *testing.T) {
 		}
 	}
 }
-
-func TestAUnitIsOnASeamWhereTwoPiecesMeet(t *testing.T) {
-	type node = *graph.Node
-	relu := func(x node) node { return graph.MaxScalar(x, 0) }
-	elu := func(x node) node { return graph.Add(relu(x), graph.Exp(graph.MinScalar(x, 0))) }
-	step := func(x node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), x, graph.OnePlus(x)) }
-	for name, c := range map[string]struct {
-		activation func(node) node
-		kink       bool
-		on, off    []float64
-	}{
-		"ReLU":         {relu, true, []float64{-1e-9, 0, 1e-9}, []float64{-1, 1e-3}},
-		"hard tanh":    {func(x node) node { return graph.ClipScalar(x, -1, 1) }, true, []float64{-1, 1}, []float64{0, 2}},
-		"absolute":     {graph.Abs, true, []float64{0}, []float64{-1, 1}},
-		"a step":       {step, true, []float64{1}, []float64{0, 2}},
-		"ELU":          {elu, false, []float64{-9e-7, 0, 9e-7}, []float64{-1, 1}},
-		"squared ReLU": {func(x node) node { return graph.Square(relu(x)) }, false, []float64{-9e-7, 0, 9e-7}, []float64{1}},
-		"sine":         {graph.Sin, false, nil, []float64{0, 1}},
-	} {
-		e := must(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(c.activation)))
-		for k, net := range append(c.on, c.off...) {
-			states, on := must(e.States([]float64{0, 0, 0, 0, 0, 0, 0, -net, -net})), k < len(c.on)
-			if u := states[0]; u.OnSeam != on || u.OnKink != (on && c.kink) || states[2].OnSeam {
-				t.Errorf("%s at %v: the hidden unit is on a seam: %v, and on a kink: %v. The output is on a seam: %v",
-					name, net, u.OnSeam, u.OnKink, states[2].OnSeam)
-			}
-		}
-	}
-}

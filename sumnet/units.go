@@ -25,11 +25,6 @@ type UnitState struct {
 	// A hidden unit's activation is then nearly straight, but not exactly, as softplus is at ±20 and ReLU never is.
 	// An output's loss has then levelled off far from its target, as a bounded one does.
 	InTail bool
-
-	// OnSeam reports whether, on some term, two pieces of the activation's formula meet at the net input, as those of
-	// ReLU and ELU do at 0. The derivatives then describe only one piece.
-	// OnKink adds that the slope jumps, as ReLU's does.
-	OnSeam, OnKink bool
 }
 
 // States returns the state of each unit, in the order of [Network.Units].
@@ -53,8 +48,6 @@ func (e *Energy) States(weights []float64) ([]UnitState, error) {
 			states[i].Steepness = 1
 		default:
 			states[i].Steepness, states[i].InTail = hidden.steepness, hidden.hold(states[i].Net)
-			states[i].OnSeam = slices.ContainsFunc(states[i].Net, e.network.activation.onSeam)
-			states[i].OnKink = states[i].OnSeam && slices.ContainsFunc(states[i].Net, e.network.activation.onKink)
 		}
 	}
 	if e.loss != nil {

@@ -101,7 +101,7 @@ func TestNoMinimumOnAKinkHasLowerPointsBesideIt(t *testing.T) {
 // A decay pulls idle units onto their kinks, where the Hessian of the dead piece is the decay's alone. A weak decay
 // loses to waking a unit. ELU has the same Hessian on both sides there, so a strong decay makes a true bowl.
 func TestADecayMakesNoBowlOnAKink(t *testing.T) {
-	relu, rng := func(x node) node { return graph.MaxScalar(x, 0) }, rand.New(rand.NewPCG(3, 1))
+	rng := rand.New(rand.NewPCG(3, 1))
 	for _, decay := range []float64{1e-3, 1e-2, 0.1} {
 		e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(relu), sumnet.Decay(decay)))
 		census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 40, Seed: 1}))

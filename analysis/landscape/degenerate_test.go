@@ -151,7 +151,6 @@ func TestKindsSurviveDisguise(t *testing.T) {
 	well := func(x, y node, at float64) node { return sub(square(y), graph.Exp(graph.Neg(square(plus(x, -at))))) }
 	ring := func(x, y node, r float64) node { return square(plus(bowl(x, y), -r*r)) }
 	peano := func(x, y node) node { return mul(sub(y, square(x)), sub(y, times(square(x), 2))) }
-	relu := func(x node) node { return graph.MaxScalar(x, 0.0) }
 	for i, c := range []struct {
 		name string
 		f    func(x, y node) node

@@ -131,7 +131,6 @@ func TestExploreRefusesZeroModesThatDoNotStayZero(t *testing.T) {
 
 // Each surface has one minimum, and at the origin a point where descents stop, with lower ground beside it.
 func TestExploreMapsNoPointThatOnlyLooksLikeABowl(t *testing.T) {
-	relu := func(x node) node { return graph.MaxScalar(x, 0) }
 	for name, c := range map[string]struct {
 		energy  expression
 		minimum float64

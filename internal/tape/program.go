@@ -1,7 +1,5 @@
 package tape
 
-import "math"
-
 // A Ref stands for the result of an instruction. It is that instruction's index on the tape.
 type Ref int32
 
@@ -27,34 +25,6 @@ type Program struct {
 // Run computes the outputs in floating point, in the plainest way. It defines what a program means, and
 // faster ways are tested against it.
 func (p *Program) Run(inputs []float64) []float64 {
-	results, outputs := p.results(inputs), make([]float64, len(p.Outputs))
-	for i, r := range p.Outputs {
-		outputs[i] = results[r]
-	}
-	return outputs
-}
-
-// Piece says which case each piecewise operation takes, such as which operand of a Max is the larger.
-// Where that changes, the function may have a kink or a jump.
-func (p *Program) Piece(inputs []float64) (cases []float64) {
-	results := p.results(inputs)
-	for i, in := range p.Code {
-		switch in.Op {
-		case Abs:
-			cases = append(cases, truth(results[in.A] < 0))
-		case Min, Max:
-			cases = append(cases, truth(results[in.A] < results[in.B]))
-		case Mod:
-			cases = append(cases, math.Trunc(results[in.A]/results[in.B]))
-		case Sign, Floor, Round, Less, LessEqual:
-			cases = append(cases, results[i])
-		}
-	}
-	return cases
-}
-
-// results returns the result of every instruction.
-func (p *Program) results(inputs []float64) []float64 {
 	results := make([]float64, len(p.Code))
 	for i, in := range p.Code {
 		switch in.Op {
@@ -70,7 +40,11 @@ func (p *Program) results(inputs []float64) []float64 {
 			results[i] = in.Op.Apply(x[0], x[1], x[2])
 		}
 	}
-	return results
+	outputs := make([]float64, len(p.Outputs))
+	for i, r := range p.Outputs {
+		outputs[i] = results[r]
+	}
+	return outputs
 }
 
 // Needed reports for each instruction whether one of the given results depends on it.

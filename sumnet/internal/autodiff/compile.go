@@ -55,6 +55,7 @@ type compiler struct {
 	hessian   []tape.Ref // row-major, of which only the lower triangle is filled
 	residuals []machine.Table
 	jacobian  []machine.Table
+	piecewise bool // known only in the mode Piece
 }
 
 // lower compiles a mode for the machine, with a loop for each axis whose size is long.
@@ -64,6 +65,9 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 	c.value, c.gradient, c.hessian = c.Const(0), c.zeros(f.dim), c.zeros(f.dim*f.dim)
 	for _, part := range f.parts {
 		c.addPart(mode, newLowering(&c.Builder, part, isLong))
+	}
+	if mode == Piece {
+		c.value, c.piecewise = c.Continue(c.value, f.dim)
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.
@@ -88,6 +92,9 @@ func (c *compiler) add(sum *tape.Ref, term tape.Ref) { *sum = c.Apply(tape.Add, 
 
 func (c *compiler) addPart(mode Mode, l *lowering) {
 	t := l.trace
+	if mode == Piece {
+		clear(t.accurate) // The accurate LogSoftmax treats a tie apart, in a way that holds nowhere else.
+	}
 	c.add(&c.value, l.scalars(t.value)[0])
 	switch mode {
 	case Gradient, Hessian:

@@ -127,17 +127,21 @@ func TestTheTapeAgreesWithTheBackendOnRandomExpressions(t *testing.T) {
 			if err != nil {
 				t.Fatalf("seed %d, mode %d was not lowered: %v", seed, mode, err)
 			}
+			at := func(x []float64) []float64 { return x }
+			if mode == Piece { // The piece that holds at a point gives the value there.
+				mode, at = Value, func(x []float64) []float64 { return slices.Concat(x, x) }
+			}
 			backend, err := newReference(f, mode)
 			if err != nil {
 				t.Fatal(err)
 			}
-			batch, want := evaluateAt(t, fast, points...), evaluateAt(t, backend, points...)
+			batch, want := evaluateAt(t, fast, at(points[0]), at(points[1])), evaluateAt(t, backend, points...)
 			for i, x := range points {
 				got, want := flatten(&batch[i]), flatten(&want[i])
 				if !floats.EqualApprox(got, want, 1e-12*max(1, floats.Norm(want, math.Inf(1)))) {
 					t.Fatalf("seed %d, mode %d: the tape gives\n%v, and the backend\n%v", seed, mode, got, want)
 				}
-				if alone := evaluateAt(t, fast, x); !slices.Equal(flatten(&alone[0]), got) {
+				if alone := evaluateAt(t, fast, at(x)); !slices.Equal(flatten(&alone[0]), got) {
 					t.Fatalf("seed %d, mode %d: a point differs in a batch", seed, mode)
 				}
 			}

@@ -19,6 +19,7 @@ const (
 	GaussNewton      // the same, with 2JᵀJ in the Hessian's place
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
+	Piece            // the value at the second half of X, by the piece of the formula that holds at the first half
 	modes
 )
 
@@ -69,6 +70,12 @@ func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error 
 	}
 	e.evaluate(n, result)
 	return nil
+}
+
+// Piecewise reports whether the function's formula has more than one piece.
+func (f *Function) Piecewise() bool {
+	e, err := f.evaluators[Piece]()
+	return err == nil && e.piecewise // Whatever keeps this mode from compiling does the same to the value.
 }
 
 // All returns the indices of dim parameters.

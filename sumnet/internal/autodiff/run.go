@@ -19,6 +19,8 @@ const (
 type compiled struct {
 	machine *machine.Machine
 	lengths [outputs]int // 0 for what the mode does not compute
+
+	piecewise bool
 }
 
 func newCompiled(mode Mode, c *compiler) *compiled {
@@ -26,13 +28,13 @@ func newCompiled(mode Mode, c *compiler) *compiled {
 	tables := [outputs][]machine.Table{
 		energyOutput: list(c.value), residualsOutput: c.residuals, jacobianOutput: c.jacobian,
 	}
-	if mode != Value && mode != Rows {
+	if Gradient <= mode && mode <= Jacobian {
 		tables[gradientOutput] = list(c.gradient...)
 	}
 	if mode == Hessian || mode == GaussNewton {
 		tables[hessianOutput] = list(c.hessian...)
 	}
-	e := &compiled{machine: machine.Compile(&c.Builder, tables[:])}
+	e := &compiled{machine: machine.Compile(&c.Builder, tables[:]), piecewise: c.piecewise}
 	for output := range e.lengths {
 		e.lengths[output] = e.machine.Len(output)
 	}

@@ -19,7 +19,7 @@ const (
 	// A step of this share of a coordinate is rounded by less than 1%. A longer one than need be leaves a curved valley.
 	leastStep = 128 * epsilon
 
-	kinkJump = 1e-8 // a gradient that strays by more than this share of the scale is not merely rounded
+	kinkJump = 1e-8 // an energy or a gradient that strays by more than this share of the scale is not merely rounded
 )
 
 // checkBowl passes if the energy is a bowl in the free coordinates. A positive definite Hessian is not enough, since an
@@ -43,8 +43,8 @@ func (s *site) checkBowl() *Verdict {
 	smooth := radius + kinkJump*math.Sqrt(s.unit)
 	for _, g := range s.noise().gradients {
 		stray := floats.Norm(inZ(g), 2)
-		if radius = max(radius, slopeMargin*stray); stray > smooth {
-			return verdict(Undecided, "the gradient jumps within rounding distance of the point, as it does at a kink")
+		if radius = max(radius, slopeMargin*stray); stray > smooth || s.noise().energy > kinkJump*s.unit {
+			return verdict(Undecided, "the energy or its gradient jumps within rounding distance of the point, as at a kink")
 		}
 	}
 	rng, zs, points := newRand(), [][]float64(nil), []*sumnet.Point(nil)

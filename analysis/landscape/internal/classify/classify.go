@@ -21,11 +21,13 @@ type Classifier struct {
 	tolerance float64  // the energy below which a point is a solution, or 0
 	decay     float64  // a network's weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
+
+	pieces sumnet.Continuation // nil unless the surface's formula is known to have several
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network)}
+	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network), pieces: sumnet.Pieces(s)}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}
@@ -155,20 +157,14 @@ func (s *site) judgeBy(at *site) *Verdict {
 	return v
 }
 
-// isBetweenPieces reports whether a unit is on a seam of its activation across which the evidence may differ. A floor
-// rests on all derivatives, and a bowl on the Hessian. A jump of the activation's curvature enters that times the pull.
-func (s *site) isBetweenPieces(u sumnet.UnitState) bool {
-	return u.OnKink || u.OnSeam && (len(s.null) > 0 || linear.Largest(u.Pull) > freeCost*s.unit)
-}
-
 // judge decides a site that is stationary, to rounding.
 func (s *site) judge() *Verdict {
 	if v := s.curvesDown(); v != nil {
 		return v
 	}
 	ends, v := s.walkFloor()
-	if v == nil && slices.ContainsFunc(s.network.states(s.X), s.isBetweenPieces) {
-		v = verdict(Undecided, "two pieces of an activation's formula meet here, and samples may miss one that falls")
+	if v == nil {
+		v = s.checkSeams()
 	}
 	if v == nil {
 		v = s.checkBowl()

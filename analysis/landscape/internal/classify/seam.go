@@ -1,0 +1,74 @@
+package classify
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+)
+
+const (
+	seamPairs = 128 // of opposite places, at which the pieces around a site are sampled
+
+	// Pieces have the same bowl if they differ by less than the share sameBowl of its height, in a few directions.
+	// They are compared at bowlProbe sizes from the site, which is near enough for terms of the third order not to count.
+	sameBowl       = 1e-2
+	bowlProbe      = 1e-4
+	bowlDirections = 4
+)
+
+// checkSeams passes unless different pieces of the formula meet within typing distance of the site. Derivatives
+// describe one piece, and a walk meets few. A floor rests on all derivatives, so the pieces must be one analytic
+// function, as those of softplus are. For a bowl it is enough that they agree to the second order.
+func (s *site) checkSeams() *Verdict {
+	if s.pieces == nil {
+		return nil
+	}
+	rng, places := newRand(), [][]float64{s.X}
+	for range seamPairs {
+		v := normal(rng, s.sizes)
+		for i := range v { // Half the entries are smaller still, to find wedges and cusps along the axes.
+			v[i] *= math.Pow(continuation.TypedDistance, 1+max(0, rng.NormFloat64()))
+		}
+		places = append(places, displaced(s.X, 1, v), displaced(s.X, -1, v))
+	}
+	if s.agree(places, displaced(s.X, evidence, normal(rng, s.sizes)), 0) {
+		return nil
+	}
+	same, free := len(s.null) == 0, make([]float64, len(s.X))
+	for _, i := range s.reduced.Free {
+		free[i] = 1
+	}
+	for k := 0; same && k < bowlDirections; k++ {
+		z := normal(rng, free) // In these coordinates the bowl is ½·zᵀz.
+		floats.Scale(bowlProbe/s.length(s.reduced.Backward(z)), z)
+		same = s.agree(places, displaced(s.X, 1, s.reduced.Backward(z)), sameBowl*floats.Dot(z, z)/2)
+	}
+	if same {
+		return nil
+	}
+	return verdict(Undecided, "different pieces of the formula meet here, as at a kink, and one of them may fall")
+}
+
+// agree reports whether the pieces that hold at the places, continued to x, give energies within the allowance.
+// The measured noise would excuse too much, since a jump at the site passes for noise.
+func (s *site) agree(places [][]float64, x []float64, allowance float64) bool {
+	energies, err := s.pieces(x, places...)
+	if err != nil {
+		return false
+	}
+	low, high := slices.Min(energies), slices.Max(energies)
+	return high-low <= allowance+slopeMargin*epsilon*(math.Abs(low)+s.unit)
+}
+
+// normal returns a vector of independent normal entries, with the given deviations.
+func normal(rng *rand.Rand, deviations []float64) []float64 {
+	v := slices.Clone(deviations)
+	for i := range v {
+		v[i] *= rng.NormFloat64()
+	}
+	return v
+}

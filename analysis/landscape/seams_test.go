@@ -1,0 +1,123 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+func relu(x node) node { return graph.MaxScalar(x, 0) }
+
+// Each of these is added to x² + y², and has a seam at the origin. Along z that bowl is a floor.
+func TestPiecesThatMeetAtAPoint(t *testing.T) {
+	const none, flat, strict = landscape.Undecided, landscape.FlatMinimum, landscape.StrictMinimum
+	huber := func(x node) node {
+		inner := graph.MinScalar(graph.Abs(x), 1)
+		return mul(inner, sub(times(graph.Abs(x), 2), inner))
+	}
+	for name, c := range map[string]struct {
+		f    func(x, y, z node) node
+		want landscape.Kind
+	}{
+		"a jump down":          {func(x, _, z node) node { return add(square(z), graph.Floor(x)) }, none},
+		"a jump down, a floor": {func(x, _, _ node) node { return graph.Floor(x) }, none},
+		"a jump all round":     {func(x, _, z node) node { return add(square(z), graph.Floor(times(square(x), -1))) }, none},
+		"a fall in a wedge": {func(x, y, z node) node {
+			return sub(square(z), times(square(relu(sub(x, times(graph.Abs(y), 1000)))), 5))
+		}, none},
+		"a squared magnitude": {func(x, _, _ node) node { return square(graph.Abs(x)) }, flat},
+		"Huber's loss":        {func(x, _, _ node) node { return huber(x) }, flat},
+		"softplus": {func(x, _, _ node) node {
+			return add(graph.Softplus(x), graph.Softplus(times(x, -1)))
+		}, flat},
+		"a tie of a softmax": {func(x, y, _ node) node {
+			return times(graph.ReduceAllSum(graph.LogSoftmax(graph.Stack([]node{x, y}, 0))), -1)
+		}, flat},
+		"a seam of the third order": {func(x, _, z node) node { return sub(square(z), power(graph.Abs(x), 3)) }, strict},
+	} {
+		s := surfaceOf(3, func(p []node) node { return total(square(p[0]), square(p[1]), c.f(p[0], p[1], p[2])) })
+		if got := kindAt(t, s, make([]float64, 3)); got.Kind != c.want {
+			t.Errorf("%s: got %s (%s), want %s", name, got.Kind, got.Reason, c.want)
+		}
+	}
+}
+
+func TestAJumpIsNoRoundingWhereTheFormulaIsHidden(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node { return total(square(p[0]), square(p[1]), times(graph.Floor(p[0]), 1e-3)) })
+	if c := kindAt(t, struct{ sumnet.Surface }{s}, make([]float64, 2)); c.Kind != landscape.Undecided {
+		t.Errorf("the top of a step is called a %s", c.Kind)
+	}
+}
+
+// piecewise returns a random formula that is 0 at the origin, where all its seams meet.
+func piecewise(rng *rand.Rand, dim, depth int) expression {
+	if depth == 0 {
+		i, factor := rng.IntN(dim), []float64{1, -1, 2, -3, 10}[rng.IntN(5)]
+		return func(p []node) node { return times(p[i], factor) }
+	}
+	a, b := piecewise(rng, dim, depth-1), piecewise(rng, dim, rng.IntN(depth))
+	if rng.IntN(2) == 0 {
+		f := []func(node) node{relu, graph.Abs, square, graph.Floor}[rng.IntN(4)]
+		return func(p []node) node { return f(a(p)) }
+	}
+	gate := func(a, b node) node { return graph.Where(graph.LessThan(a, b), b, graph.ZerosLike(b)) }
+	f := []func(a, b node) node{sub, mul, graph.Min, gate}[rng.IntN(4)]
+	return func(p []node) node { return f(a(p), b(p)) }
+}
+
+// fallsWithin reports whether random samples find an energy below 0 within the radius of the origin.
+func fallsWithin(t *testing.T, s sumnet.Surface, radius float64, rng *rand.Rand) bool {
+	points := make([]*sumnet.Point, 2000)
+	for k := range points {
+		points[k] = new(sumnet.Point)
+		for range s.Params() {
+			points[k].X = append(points[k].X, radius*math.Pow(2*rng.Float64()-1, 3))
+		}
+	}
+	if err := s.Evaluate(points, sumnet.Value); err != nil {
+		t.Fatal(err)
+	}
+	return slices.ContainsFunc(points, func(p *sumnet.Point) bool { return p.Energy < 0 })
+}
+
+func TestNoMinimumOfAPiecewiseFormulaHasLowerPointsBesideIt(t *testing.T) {
+	minima := 0
+	for seed := range uint64(400) {
+		rng := rand.New(rand.NewPCG(seed, 40))
+		dim := 2 + rng.IntN(4)
+		f, curved, sign := piecewise(rng, dim, 2+rng.IntN(4)), 1+rng.IntN(dim), float64(1-2*rng.IntN(2))
+		s := surfaceOf(dim, func(p []node) node {
+			return add(times(f(p), sign), graph.L2NormSquare(graph.Stack(p[:curved], 0)))
+		})
+		if c := kindAt(t, s, make([]float64, dim)); c.Kind.IsLocalMinimum() {
+			if minima++; fallsWithin(t, s, 1e-3, rng) && fallsWithin(t, s, 1e-6, rng) {
+				t.Errorf("seed %d: the origin is called a %s", seed, c.Kind)
+			}
+		}
+	}
+	if minima < 40 {
+		t.Errorf("only %d origins are called minima", minima)
+	}
+}
+
+// On Figure 1's floors some examples are fitted exactly, so they lie on the seam of an |error| that is then squared.
+func TestASeamThatChangesNothingCostsNoVerdict(t *testing.T) {
+	plain := func(output, target node) node { return square(sub(output, target)) }
+	spelt := func(output, target node) node { return square(graph.Abs(sub(output, target))) }
+	var shares []float64
+	for _, loss := range []func(output, target node) node{plain, spelt} {
+		e := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Loss(loss)))
+		census := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 100, Seed: 1}))
+		shares = append(shares, census.Share(landscape.FlatMinimum, landscape.MinimumAtInfinity).Value)
+	}
+	if shares[0] < 0.3 || math.Abs(shares[1]-shares[0]) > 0.03 {
+		t.Errorf("the shares of minima are %v", shares)
+	}
+}

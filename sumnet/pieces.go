@@ -1,0 +1,46 @@
+package sumnet
+
+import (
+	"slices"
+
+	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+)
+
+// A Continuation returns, for each place, the energy at x by the piece of a formula that holds at that place.
+// For |x| that is x if the place is positive, and −x if it is negative.
+type Continuation func(x []float64, places ...[]float64) ([]float64, error)
+
+// Pieces returns the continuation of a surface whose formula has several pieces, because it uses an operation such as
+// Abs, Max, Floor or Where. Two pieces that give the same energy at a random x are one analytic function, as those of
+// |x|² and of softplus are. Pieces returns nil if there is only one, or if the surface is not of this package's making.
+func Pieces(s Surface) Continuation {
+	owner, ok := As[interface {
+		Surface
+		formula() *function
+	}](s)
+	if !ok || !owner.formula().f.Piecewise() {
+		return nil
+	}
+	return owner.formula().continued
+}
+
+func (s *function) formula() *function { return s }
+func (e *Energy) formula() *function   { return &function{names: e.network.params, f: e.total} }
+
+func (s *function) continued(x []float64, places ...[]float64) ([]float64, error) {
+	if err := checkPoint(s.names, x); err != nil {
+		return nil, err
+	}
+	results, energies := make([]autodiff.Result, len(places)), make([]float64, len(places))
+	for i, place := range places {
+		if err := checkPoint(s.names, place); err != nil {
+			return nil, err
+		}
+		results[i].X = slices.Concat(place, x)
+	}
+	err := s.f.Evaluate(autodiff.Piece, len(results), func(i int) *autodiff.Result { return &results[i] })
+	for i, r := range results {
+		energies[i] = r.Energy
+	}
+	return energies, err
+}
