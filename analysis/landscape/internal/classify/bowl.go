@@ -2,7 +2,6 @@ package classify
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -32,37 +31,36 @@ func (s *site) checkBowl() *Verdict {
 	if len(s.reduced.Free) == 0 {
 		return verdict(Undecided, "no direction curves up, to rounding, and nothing lower was found")
 	}
-	inZ := func(gradient []float64) []float64 {
-		z, _ := s.reduced.Forward(gradient)
-		return z
-	}
-	radius := bowlSteps * floats.Norm(inZ(s.Gradient), 2)
+	slope := s.whitened(nil, s.Gradient)
+	radius := bowlSteps * floats.Norm(slope, 2)
 	for _, i := range s.reduced.Free {
 		radius = max(radius, leastStep*max(math.Abs(s.X[i]), s.sizes[i])*math.Sqrt(s.Hessian[i*len(s.X)+i]))
 	}
 	smooth := radius + kinkJump*math.Sqrt(s.unit)
 	for _, g := range s.noise().gradients {
-		stray := floats.Norm(inZ(g), 2)
-		if radius = max(radius, slopeMargin*stray); stray > smooth || s.noise().energy > kinkJump*s.unit {
-			return verdict(Undecided, "the energy or its gradient jumps within rounding distance of the point, as at a kink")
+		stray := floats.Norm(s.whitened(s.work, g), 2)
+		if radius = max(radius, slopeMargin*stray); stray > smooth {
+			return verdict(Undecided, "the gradient jumps within rounding distance of the point, as it does at a kink")
 		}
 	}
-	rng, zs, points := newRand(), [][]float64(nil), []*sumnet.Point(nil)
-	for k := range s.probes + 1 {
-		z := inZ(s.Gradient)
+	dim := len(s.X)
+	rng, points, zs := newRand(), newPoints(2*s.probes+2, dim), make([]float64, (2*s.probes+2)*dim)
+	for k, p := range points { // They come in opposite pairs, of which the first lies along Newton's step.
+		z := zs[k*dim:][:dim]
 		for _, i := range s.reduced.Free {
-			if k > 0 || z[i] == 0 {
+			if k%2 == 1 {
+				z[i] = -zs[(k-1)*dim+i]
+			} else if z[i] = slope[i]; k > 0 || z[i] == 0 {
 				z[i] = radius * rng.NormFloat64()
 			}
 		}
-		for _, length := range []float64{radius, -radius} {
-			z = floats.ScaleTo(slices.Clone(z), length/floats.Norm(z, 2), z)
-			zs, points = append(zs, z), append(points, &sumnet.Point{X: displaced(s.X, 1, s.reduced.Backward(z))})
-		}
+		floats.Scale(radius/floats.Norm(z, 2), z)
+		floats.Add(s.reduced.Backward(p.X, z), s.X)
 	}
 	s.probe.Evaluate(sumnet.Gradient, points...)
 	for k, p := range points {
-		miss := floats.Distance(inZ(displaced(p.Gradient, -1, s.Gradient)), zs[k], 2)
+		floats.Sub(p.Gradient, s.Gradient)
+		miss := floats.Distance(s.whitened(p.Gradient, p.Gradient), zs[k*dim:][:dim], 2)
 		if !(miss <= bowlMiss*radius) || s.distance(p.X, s.X) > bowlReach {
 			return verdict(Undecided, "the curvature is too weak or changes too fast to be trusted, "+
 				"as it does at a kink, and nothing lower was found")

@@ -73,7 +73,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		return *verdict(Solution, "the energy is below %.2g", c.tolerance)
 	}
 	s := e.siteAt(point)
-	s.solver.Budget = c.budget
+	s.solver.Budget, s.nearStationary = c.budget, s.isNearStationary()
 	v := s.examine()
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
@@ -83,7 +83,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		v.Rest = &sumnet.Point{X: slices.Clone(s.rest.X), Energy: s.rest.Energy}
 	}
 	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level())
-	if v.Limit == nil && s.isNearStationary() {
+	if v.Limit == nil && s.nearStationary {
 		v.Resolution = max(v.Resolution, s.height())
 	}
 	return *v
@@ -93,7 +93,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 func (s *site) examine() *Verdict {
 	slope := linear.Largest(s.Gradient)
 	var near *Verdict
-	if slope <= s.stationary || s.isNearStationary() {
+	if slope <= s.stationary || s.nearStationary {
 		if at := s.polished(); at != nil {
 			near = s.judgeBy(at)
 		}
@@ -148,7 +148,7 @@ func (s *site) judgeBy(at *site) *Verdict {
 		return verdict(Undecided, "the point is next to the edge of a floor, where minima turn into saddles")
 	}
 	// If the site curves down by more than a minimum curves up, it is outside that one's bowl, and may drain elsewhere.
-	if v.isMinimum() && v.Limit == nil && !s.isNearStationary() {
+	if v.isMinimum() && v.Limit == nil && !s.nearStationary {
 		dip, _ := s.lowestCurvature()
 		if slices.ContainsFunc(at.reduced.Free, func(i int) bool { return at.pivot(i) < -dip }) {
 			return verdict(Undecided, "a minimum is near, but the point is not clearly in its bowl")
@@ -159,6 +159,9 @@ func (s *site) judgeBy(at *site) *Verdict {
 
 // judge decides a site that is stationary, to rounding.
 func (s *site) judge() *Verdict {
+	if s.noise().energy > kinkJump*s.unit { // Taken for rounding, a jump would hide both a fall and a climb.
+		return verdict(Undecided, "the energy jumps within rounding distance of the point")
+	}
 	if v := s.curvesDown(); v != nil {
 		return v
 	}

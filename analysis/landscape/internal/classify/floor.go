@@ -68,12 +68,12 @@ func (s *site) isLevelInwards() bool {
 				inwards[i] = -x
 			}
 		}
-		_, pull := here.reduced.Forward(inwards)
+		pull := here.reduced.Forward(nil, inwards)
 		for _, i := range here.null {
 			heading[i] = pull[i] * here.sizes[i] * here.sizes[i]
 		}
 		// A leg aims half way to the tangent's nearest point to the origin. It ends sooner if the floor changes shape.
-		leg := here.reduced.Backward(heading)
+		leg := here.reduced.Backward(nil, heading)
 		floats.Scale(1/floats.Norm(leg, 2), leg)
 		floats.Scale(floats.Dot(inwards, leg)/2, leg)
 		if !here.shrinks(leg) {

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
-	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -42,16 +41,17 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 	if p == s.Point && s.measured != nil {
 		return s.measured
 	}
-	dim, rng, points := len(p.X), newRand(), make([]*sumnet.Point, 0, 2*s.probes)
+	dim, rng, points := len(p.X), newRand(), newPoints(2*s.probes, len(p.X))
 	step := make([]float64, dim)
-	for range s.probes {
+	for k := range s.probes {
 		for i, x := range p.X {
 			step[i] = nudge * max(math.Abs(x), s.sizes[i]) * rng.NormFloat64()
 		}
-		points = append(points, &sumnet.Point{X: displaced(p.X, 1, step)}, &sumnet.Point{X: displaced(p.X, -1, step)})
+		floats.AddTo(points[2*k].X, p.X, step)
+		floats.SubTo(points[2*k+1].X, p.X, step)
 	}
 	s.probe.Evaluate(sumnet.Gradient, points...)
-	n := &noise{energy: epsilon * math.Abs(p.Energy)}
+	n := &noise{energy: epsilon * math.Abs(p.Energy), gradients: make([][]float64, 0, len(points))}
 	for _, q := range points {
 		floats.SubTo(step, q.X, p.X)
 		stray := q.Energy - p.Energy
@@ -73,12 +73,11 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 // as of a saturated activity, or of a datum that is added to a large parameter.
 func worstRounding(p *sumnet.Point) float64 { return linear.WorstRounding(p.Energy, p.X, p.Hessian) }
 
-// slope returns a bound on the error of entry i of the reduced gradient.
-func (n *noise) slope(r continuation.Reduced, i int) float64 {
-	largest := 0.0
-	for _, g := range n.gradients {
-		_, reduced := r.Forward(g)
-		largest = max(largest, math.Abs(reduced[i]))
+// newPoints returns points with room for their gradients, all in one block of memory.
+func newPoints(count, dim int) []*sumnet.Point {
+	points, block, room := make([]*sumnet.Point, count), make([]sumnet.Point, count), make([]float64, 2*count*dim)
+	for k := range points {
+		points[k], block[k].X, block[k].Gradient = &block[k], room[2*k*dim:][:dim:dim], room[(2*k+1)*dim:][:dim:dim]
 	}
-	return slopeMargin * largest
+	return points
 }

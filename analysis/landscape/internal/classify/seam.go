@@ -44,8 +44,8 @@ func (s *site) checkSeams() *Verdict {
 	}
 	for k := 0; same && k < bowlDirections; k++ {
 		z := normal(rng, free) // In these coordinates the bowl is ½·zᵀz.
-		floats.Scale(bowlProbe/s.length(s.reduced.Backward(z)), z)
-		same = s.agree(places, displaced(s.X, 1, s.reduced.Backward(z)), sameBowl*floats.Dot(z, z)/2)
+		floats.Scale(bowlProbe/s.length(s.reduced.Backward(nil, z)), z)
+		same = s.agree(places, displaced(s.X, 1, s.reduced.Backward(nil, z)), sameBowl*floats.Dot(z, z)/2)
 	}
 	if same {
 		return nil

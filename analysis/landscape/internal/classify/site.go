@@ -38,9 +38,12 @@ type site struct {
 	null    []int
 	least   []float64 // for each coordinate, the least curvature that counts
 
-	rest     *sumnet.Point // for [Verdict.Rest]
+	// These are kept only for the point that is being classified.
+	nearStationary bool
+	rest           *sumnet.Point // for [Verdict.Rest]
+
 	measured *noise
-	work     []float64 // for length and distance, which are called at every stop of a walk
+	work     []float64 // for results that are used at once
 }
 
 // siteAt splits the coordinates at p into those along which the energy curves up, and the rest.
@@ -88,6 +91,16 @@ func (s *site) firm() (free []int) {
 // pivot returns the curvature along a free coordinate, in its size, when those before it are relaxed.
 func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * s.sizes[i] }
 
+// whitened returns a gradient in the coordinates z = Lᵀ·(x − site) of the bowl, whose Hessian there is the identity.
+// The held entries are 0. It uses dst as [continuation.Reduced.Forward] does.
+func (s *site) whitened(dst, gradient []float64) []float64 {
+	dst = s.reduced.Forward(dst, gradient)
+	for _, i := range s.reduced.Held {
+		dst[i] = 0
+	}
+	return dst
+}
+
 // polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
 //
 // Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
@@ -126,17 +139,17 @@ func (s *site) polished() *site {
 // isNearStationary reports whether Newton's step, in the coordinates that curve up, is within the last digits
 // that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
 func (s *site) isNearStationary() bool {
-	z, _ := s.reduced.Forward(s.Gradient)
+	z := s.whitened(nil, s.Gradient)
 	unseen := math.Sqrt(worstRounding(s.Point))
 	for _, g := range s.noise().gradients { // Along a floor, both the slope and the curvature may be rounding.
-		stray, _ := s.reduced.Forward(g)
+		stray := s.whitened(s.work, g)
 		for i := range z {
 			if math.Abs(z[i]) <= min(slopeMargin*math.Abs(stray[i]), unseen) {
 				z[i] = 0
 			}
 		}
 	}
-	for i, step := range s.reduced.Backward(z) {
+	for i, step := range s.reduced.Backward(z, z) {
 		typed := continuation.TypedDistance * max(1, math.Abs(s.X[i])/100) // A large parameter gets eight digits.
 		if !(math.Abs(step) <= min(typed, continuation.TypedShare*s.sizes[i])) {
 			return false
@@ -148,11 +161,11 @@ func (s *site) isNearStationary() bool {
 // height bounds how far the site is above a stationary point within typing distance. Where the energy is convex,
 // that is at most the gradient times the way there, which in the free coordinates is Newton's step.
 func (s *site) height() float64 {
-	z, slope := s.reduced.Forward(s.Gradient)
+	z, slope := s.whitened(nil, s.Gradient), s.reduced.Forward(nil, s.Gradient)
 	height := floats.Dot(z, z)
-	for i, x := range s.X { // A coordinate that would be typed as 0 may have all the way there to go.
+	for _, i := range s.reduced.Held { // A coordinate that would be typed as 0 may have all the way there to go.
 		const typed = continuation.TypedDistance
-		height += math.Abs(slope[i]) * max(typed*s.sizes[i], min(typed, math.Abs(x)))
+		height += math.Abs(slope[i]) * max(typed*s.sizes[i], min(typed, math.Abs(s.X[i])))
 	}
 	return height
 }
@@ -161,13 +174,14 @@ func (s *site) height() float64 {
 // is within the allowance, the rounding of the reduction, or the gradient's error at the site.
 // A kink's jump is no error.
 func (s *site) isLevelAt(p *sumnet.Point, r continuation.Reduced, allowance float64) bool {
-	_, slope := r.Forward(p.Gradient)
+	slope := r.Forward(nil, p.Gradient)
 	for i, g := range p.Gradient {
 		allowance = max(allowance, slopeMargin*epsilon*math.Abs(g)*s.sizes[i])
 	}
 	for _, i := range s.null {
 		g, size := math.Abs(slope[i]), s.sizes[i]
-		if level := g <= allowance/size || g <= min(s.noise().slope(r, i), kinkJump*s.unit/size); !level {
+		explains := func(stray []float64) bool { return g <= slopeMargin*math.Abs(r.Forward(s.work, stray)[i]) }
+		if !(g <= allowance/size || g <= kinkJump*s.unit/size && slices.ContainsFunc(s.noise().gradients, explains)) {
 			return false
 		}
 	}

@@ -116,7 +116,7 @@ func (s *site) riseOnWalk(p *sumnet.Point) float64 {
 
 // walkAlong walks the given distance, with the held coordinates moving in the direction of the heading.
 func (s *site) walkAlong(heading []float64, distance float64) trail {
-	to := displaced(s.X, distance/s.length(s.reduced.Backward(heading)), heading)
+	to := displaced(s.X, distance/s.length(s.reduced.Backward(nil, heading)), heading)
 	held := s.reduced.Held
 	return s.walk(continuation.Holding(s.X, held), continuation.Holding(to, held), distance, s.firstStride/distance)
 }

@@ -115,13 +115,14 @@ func TestReducedAgreesWithTheInverse(t *testing.T) {
 		if err := inverse.Inverse(h); err != nil {
 			t.Fatal(err)
 		}
-		z, slope := r.Forward(g)
+		z := r.Forward(nil, g)
 		curvature, got := 1/inverse.At(held, held), r.Row(held)[held]
-		z[held] = slope[held] / got
+		z[held] /= got
+		r.Backward(z, z)
 		var want mat.VecDense
 		want.MulVec(&inverse, mat.NewVecDense(n, g))
-		if math.Abs(got-curvature) > 1e-9 || !floats.EqualApprox(r.Backward(z), want.RawVector().Data, 1e-8) {
-			t.Fatalf("got %v and %v, want %v and %v", got, r.Backward(z), curvature, want.RawVector().Data)
+		if math.Abs(got-curvature) > 1e-9 || !floats.EqualApprox(z, want.RawVector().Data, 1e-8) {
+			t.Fatalf("got %v and %v, want %v and %v", got, z, curvature, want.RawVector().Data)
 		}
 	})
 }

@@ -67,27 +67,26 @@ func (r Reduced) Row(i int) []float64 {
 	return r.matrix[i*n:][:n]
 }
 
-// Forward takes a gradient g. With H_ff = L·Lᵀ, it returns L⁻¹·g_f, which is 0 in the held
-// coordinates, and the reduced gradient, which is 0 in the free ones.
-func (r Reduced) Forward(gradient []float64) (z, reduced []float64) {
-	z, reduced = make([]float64, len(gradient)), slices.Clone(gradient)
+// Forward is the first half of a solution by Cholesky's method, with H_ff = L·Lᵀ. It copies a gradient g to dst, and
+// returns that with L⁻¹·g_f in the free coordinates and the reduced gradient in the held ones. If dst is nil it is made.
+func (r Reduced) Forward(dst, gradient []float64) []float64 {
+	dst = append(dst[:0], gradient...)
 	for _, i := range r.Free {
-		row := r.Row(i)
-		z[i] = reduced[i] / math.Sqrt(row[i])
-		floats.AddScaled(reduced, -reduced[i]/row[i], row)
-		reduced[i] = 0
+		row, g := r.Row(i), dst[i]
+		floats.AddScaled(dst, -g/row[i], row)
+		dst[i] = g / math.Sqrt(row[i])
 	}
-	return z, reduced
+	return dst
 }
 
-// Backward is the transpose of Forward. It returns the displacement that moves the held coordinates by their
-// entries of z, and the free ones along the tangent and by L⁻ᵀ·z_f.
-func (r Reduced) Backward(z []float64) []float64 {
-	v := slices.Clone(z)
+// Backward is the transpose of Forward, and uses dst in the same way. It returns the displacement that moves the held
+// coordinates by their entries of z, and the free ones along the tangent and by L⁻ᵀ·z_f.
+func (r Reduced) Backward(dst, z []float64) []float64 {
+	dst = append(dst[:0], z...)
 	for _, i := range slices.Backward(r.Free) {
-		row := r.Row(i)
-		v[i] = 0
-		v[i] = (z[i]*math.Sqrt(row[i]) - floats.Dot(row, v)) / row[i]
+		row, entry := r.Row(i), dst[i]
+		dst[i] = 0
+		dst[i] = (entry*math.Sqrt(row[i]) - floats.Dot(row, dst)) / row[i]
 	}
-	return v
+	return dst
 }
