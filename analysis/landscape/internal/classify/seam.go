@@ -13,10 +13,9 @@ import (
 const (
 	seamPairs = 128 // of opposite places, at which the pieces around a site are sampled
 
-	// Pieces have the same bowl if they differ by less than the share sameBowl of its height, in a few directions.
-	// They are compared at bowlProbe sizes from the site, which is near enough for terms of the third order not to count.
-	sameBowl       = 1e-2
-	bowlProbe      = 1e-4
+	// Pieces have the same bowl if they agree, in a few directions, where the bowl is this many roundings high.
+	// There a difference of the second order shows, and one of the third mostly does not.
+	bowlHeight     = 100
 	bowlDirections = 4
 )
 
@@ -35,7 +34,7 @@ func (s *site) checkSeams() *Verdict {
 		}
 		places = append(places, displaced(s.X, 1, v), displaced(s.X, -1, v))
 	}
-	if s.agree(places, displaced(s.X, evidence, normal(rng, s.sizes)), 0) {
+	if s.agree(places, displaced(s.X, evidence, normal(rng, s.sizes))) {
 		return nil
 	}
 	same, free := len(s.null) == 0, make([]float64, len(s.X))
@@ -44,8 +43,8 @@ func (s *site) checkSeams() *Verdict {
 	}
 	for k := 0; same && k < bowlDirections; k++ {
 		z := normal(rng, free) // In these coordinates the bowl is ½·zᵀz.
-		floats.Scale(bowlProbe/s.length(s.reduced.Backward(nil, z)), z)
-		same = s.agree(places, displaced(s.X, 1, s.reduced.Backward(nil, z)), sameBowl*floats.Dot(z, z)/2)
+		radius := math.Sqrt(2 * bowlHeight * s.lastDigits(s.Energy))
+		same = s.agree(places, displaced(s.X, radius/floats.Norm(z, 2), s.reduced.Backward(nil, z)))
 	}
 	if same {
 		return nil
@@ -53,15 +52,16 @@ func (s *site) checkSeams() *Verdict {
 	return verdict(Undecided, "different pieces of the formula meet here, as at a kink, and one of them may fall")
 }
 
-// agree reports whether the pieces that hold at the places, continued to x, give energies within the allowance.
-// The measured noise would excuse too much, since a jump at the site passes for noise.
-func (s *site) agree(places [][]float64, x []float64, allowance float64) bool {
+// agree reports whether the pieces that hold at the places give the same energy when they are continued to x.
+func (s *site) agree(places [][]float64, x []float64) bool {
 	energies, err := s.pieces(x, places...)
-	if err != nil {
-		return false
-	}
-	low, high := slices.Min(energies), slices.Max(energies)
-	return high-low <= allowance+slopeMargin*epsilon*(math.Abs(low)+s.unit)
+	return err == nil && slices.Max(energies)-slices.Min(energies) <= s.lastDigits(energies[0])
+}
+
+// lastDigits returns the rounding that two spellings of one function may have. The measured noise
+// would excuse too much, since a small jump at the site passes for noise.
+func (s *site) lastDigits(energy float64) float64 {
+	return slopeMargin * epsilon * (math.Abs(energy) + s.unit)
 }
 
 // normal returns a vector of independent normal entries, with the given deviations.
