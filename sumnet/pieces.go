@@ -1,6 +1,7 @@
 package sumnet
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
@@ -8,7 +9,8 @@ import (
 
 // A Continuation returns, for each place, the energy at x by the piece of a formula that holds at that place.
 // For |x| that is x if the place is positive, and −x if it is negative.
-type Continuation func(x []float64, places ...[]float64) ([]float64, error)
+// It also reports whether x is nearer to a seam between pieces than it is to some place.
+type Continuation func(x []float64, places ...[]float64) (energies []float64, nearSeam bool, err error)
 
 // Pieces returns the continuation of a surface whose formula has several pieces, because it uses an operation such as
 // Abs, Max, Floor or Where. Two pieces that give the same energy at a random x are one analytic function, as those of
@@ -27,20 +29,19 @@ func Pieces(s Surface) Continuation {
 func (s *function) formula() *function { return s }
 func (e *Energy) formula() *function   { return &function{names: e.network.params, f: e.total} }
 
-func (s *function) continued(x []float64, places ...[]float64) ([]float64, error) {
-	if err := checkPoint(s.names, x); err != nil {
-		return nil, err
-	}
-	results, energies := make([]autodiff.Result, len(places)), make([]float64, len(places))
+func (s *function) continued(x []float64, places ...[]float64) (energies []float64, nearSeam bool, err error) {
+	results := make([]autodiff.Result, len(places))
 	for i, place := range places {
-		if err := checkPoint(s.names, place); err != nil {
-			return nil, err
+		if err := cmp.Or(checkPoint(s.names, x), checkPoint(s.names, place)); err != nil {
+			return nil, false, err
 		}
 		results[i].X = slices.Concat(place, x)
 	}
-	err := s.f.Evaluate(autodiff.Piece, len(results), func(i int) *autodiff.Result { return &results[i] })
-	for i, r := range results {
-		energies[i] = r.Energy
+	if err := s.f.Evaluate(autodiff.Piece, len(results), func(i int) *autodiff.Result { return &results[i] }); err != nil {
+		return nil, false, err
 	}
-	return energies, err
+	for _, r := range results {
+		energies, nearSeam = append(energies, r.Energy), nearSeam || r.Residuals[0] > 0
+	}
+	return energies, nearSeam, nil
 }

@@ -13,7 +13,7 @@ import (
 func ExamplePieces() {
 	s, _ := sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Abs(p[0]) })
 	fmt.Println(sumnet.Pieces(s)([]float64{3}, []float64{1}, []float64{-1}))
-	// Output: [3 -3] <nil>
+	// Output: [3 -3] true <nil>
 }
 
 func TestAPieceGoesOnPastItsSeam(t *testing.T) {
@@ -42,9 +42,39 @@ func TestAPieceGoesOnPastItsSeam(t *testing.T) {
 		"log-softmax": {logSoftmax, []float64{0, 0}, []float64{0, 1}, 1 - 2*math.Log1p(math.E)},
 	} {
 		s := must(sumnet.NewSurface([]string{"x", "y"}, func(p []node) node { return c.f(p[0], p[1]) }))
-		got := must(sumnet.Pieces(s)(c.x, c.place, c.x))
+		got, _, err := sumnet.Pieces(s)(c.x, c.place, c.x)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if own := must(sumnet.At(s, c.x)).Energy; !(math.Abs(got[0]-c.want)+math.Abs(got[1]-own) < 1e-14) {
 			t.Errorf("%s: the two pieces give %v, want %v and %v", name, got, c.want, own)
+		}
+	}
+}
+
+func TestASeamIsNearIfItIsNearerThanAPlace(t *testing.T) {
+	type node = *graph.Node
+	of := func(f func(a, b node) node, b float64) func(node) node {
+		return func(x node) node { return f(x, graph.Scalar(x.Graph(), x.DType(), b)) }
+	}
+	overRows := func(x node) node {
+		return graph.ReduceAllSum(graph.Abs(graph.Sub(x, graph.Const(x.Graph(), counting(100)))))
+	}
+	for name, c := range map[string]struct {
+		f    func(node) node
+		seam float64
+	}{
+		"magnitude": {graph.Abs, 0}, "sign": {graph.Sign, 0}, "floor": {graph.Floor, -2}, "round": {graph.Round, 2.5},
+		"min": {of(graph.Min, 3), 3}, "max": {of(graph.Max, 3), 3}, "remainder": {of(graph.Mod, 2.5), 5},
+		"angle": {of(graph.Atan2, -1), 0}, "rows": {overRows, 77},
+	} {
+		pieces := sumnet.Pieces(must(sumnet.NewSurface([]string{"x"}, func(p []node) node { return c.f(p[0]) })))
+		for _, offset := range []float64{-0.2, -0.05, 0, 0.05, 0.2} { // The place is 0.1 further from the seam.
+			x := c.seam + offset
+			_, near, err := pieces([]float64{x}, []float64{x + math.Copysign(0.1, offset)})
+			if err != nil || near != (math.Abs(offset) < 0.1) {
+				t.Errorf("%s: at %v a seam is near: %v (%v)", name, x, near, err)
+			}
 		}
 	}
 }
@@ -69,7 +99,7 @@ func TestOnlyWhatDependsOnTheParametersMakesPieces(t *testing.T) {
 	if pieces == nil {
 		t.Fatal("a type that embeds a network with kinks has no pieces")
 	}
-	if _, err := pieces(make([]float64, 9), make([]float64, 2)); err == nil {
+	if _, _, err := pieces(make([]float64, 9), make([]float64, 2)); err == nil {
 		t.Error("a place of the wrong length is accepted")
 	}
 }

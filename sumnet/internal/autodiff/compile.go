@@ -67,7 +67,9 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 		c.addPart(mode, newLowering(&c.Builder, part, isLong))
 	}
 	if mode == Piece {
-		c.value, c.piecewise = c.Continue(c.value, f.dim)
+		value, seams := c.Continue(c.value, f.dim)
+		_, constant := c.Constant(seams)
+		c.value, c.residuals, c.piecewise = value, []machine.Table{{Rows: 1, Values: []tape.Ref{seams}}}, !constant
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.

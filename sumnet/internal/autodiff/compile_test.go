@@ -1,6 +1,7 @@
 package autodiff
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -122,26 +123,28 @@ func TestTheTapeAgreesWithTheBackendOnRandomExpressions(t *testing.T) {
 	for seed := range uint64(30) {
 		length := []int{2, 7, 20, 37, 64}[seed%5] // on both sides of shortAxis
 		f := New(4, randomPart(seed, []int{0, 1, 3}, length), randomPart(seed+999, []int{1, 2}, 40))
-		for mode := range modes {
+		whole, own := Result{X: points[0]}, Result{X: slices.Concat(points[0], points[0])}
+		err := errors.Join(f.Evaluate(Value, 1, func(int) *Result { return &whole }),
+			f.Evaluate(Piece, 1, func(int) *Result { return &own }))
+		if err != nil || !(math.Abs(own.Energy-whole.Energy) <= 1e-12*math.Abs(whole.Energy)) {
+			t.Errorf("seed %d: a point's own piece gives %v, and the value is %v (%v)", seed, own.Energy, whole.Energy, err)
+		}
+		for mode := range Rows + 1 {
 			fast, err := f.compile(mode)
 			if err != nil {
 				t.Fatalf("seed %d, mode %d was not lowered: %v", seed, mode, err)
-			}
-			at := func(x []float64) []float64 { return x }
-			if mode == Piece { // The piece that holds at a point gives the value there.
-				mode, at = Value, func(x []float64) []float64 { return slices.Concat(x, x) }
 			}
 			backend, err := newReference(f, mode)
 			if err != nil {
 				t.Fatal(err)
 			}
-			batch, want := evaluateAt(t, fast, at(points[0]), at(points[1])), evaluateAt(t, backend, points...)
+			batch, want := evaluateAt(t, fast, points...), evaluateAt(t, backend, points...)
 			for i, x := range points {
 				got, want := flatten(&batch[i]), flatten(&want[i])
 				if !floats.EqualApprox(got, want, 1e-12*max(1, floats.Norm(want, math.Inf(1)))) {
 					t.Fatalf("seed %d, mode %d: the tape gives\n%v, and the backend\n%v", seed, mode, got, want)
 				}
-				if alone := evaluateAt(t, fast, at(x)); !slices.Equal(flatten(&alone[0]), got) {
+				if alone := evaluateAt(t, fast, x); !slices.Equal(flatten(&alone[0]), got) {
 					t.Fatalf("seed %d, mode %d: a point differs in a batch", seed, mode)
 				}
 			}

@@ -19,7 +19,7 @@ const (
 	GaussNewton      // the same, with 2JᵀJ in the Hessian's place
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
-	Piece            // the value at the second half of X, by the piece of the formula that holds at the first half
+	Piece            // the two results of [tape.Builder.Continue], as the value and one row; X holds both points
 	modes
 )
 

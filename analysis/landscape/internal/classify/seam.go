@@ -26,11 +26,18 @@ func (s *site) checkSeams() *Verdict {
 	if s.pieces == nil {
 		return nil
 	}
+	typed := make([]float64, len(s.X))
+	for i := range typed {
+		typed[i] = s.typed(i)
+	}
+	if !s.isNearSeam(typed) {
+		return nil
+	}
 	rng, places := newRand(), [][]float64{s.X}
 	for range seamPairs {
-		v := normal(rng, s.sizes)
+		v := normal(rng, typed)
 		for i := range v { // Half the entries are smaller still, to find wedges and cusps along the axes.
-			v[i] *= math.Pow(continuation.TypedDistance, 1+max(0, rng.NormFloat64()))
+			v[i] *= math.Pow(continuation.TypedDistance, max(0, rng.NormFloat64()))
 		}
 		places = append(places, displaced(s.X, 1, v), displaced(s.X, -1, v))
 	}
@@ -52,9 +59,20 @@ func (s *site) checkSeams() *Verdict {
 	return verdict(Undecided, "different pieces of the formula meet here, as at a kink, and one of them may fall")
 }
 
+// isNearSeam reports whether the formula has a seam within typing distance, or not much further. It needs few places,
+// since they do not have to lie beyond the seam. That spares most fits hundreds of passes over their data.
+func (s *site) isNearSeam(typed []float64) bool {
+	rng, places := newRand(), make([][]float64, 4)
+	for k := range places {
+		places[k] = displaced(s.X, 10, normal(rng, typed))
+	}
+	_, near, err := s.pieces(s.X, places...)
+	return near || err != nil
+}
+
 // agree reports whether the pieces that hold at the places give the same energy when they are continued to x.
 func (s *site) agree(places [][]float64, x []float64) bool {
-	energies, err := s.pieces(x, places...)
+	energies, _, err := s.pieces(x, places...)
 	return err == nil && slices.Max(energies)-slices.Min(energies) <= s.lastDigits(energies[0])
 }
 

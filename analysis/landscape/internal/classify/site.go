@@ -150,12 +150,16 @@ func (s *site) isNearStationary() bool {
 		}
 	}
 	for i, step := range s.reduced.Backward(z, z) {
-		typed := continuation.TypedDistance * max(1, math.Abs(s.X[i])/100) // A large parameter gets eight digits.
-		if !(math.Abs(step) <= min(typed, continuation.TypedShare*s.sizes[i])) {
+		if !(math.Abs(step) <= s.typed(i)) {
 			return false
 		}
 	}
 	return true
+}
+
+// typed returns the last digit of coordinate i that a reader would type. A large parameter gets eight digits.
+func (s *site) typed(i int) float64 {
+	return min(continuation.TypedDistance*max(1, math.Abs(s.X[i])/100), continuation.TypedShare*s.sizes[i])
 }
 
 // height bounds how far the site is above a stationary point within typing distance. Where the energy is convex,
