@@ -29,6 +29,8 @@ func (b *bench) kinds() error {
 		{"a fit to 3,000 rows", job{Rows: 3000, Starts: 20}, "none"},
 		{"two classes in 150 rows", job{Rows: 150, Classes: true, Starts: 100}, "none"},
 		{"Figure 1 with softplus units", job{Softplus: true, Starts: 200}, "none"},
+		{"a logistic regression on 3,000 rows", job{Rows: 3000, Intercepts: 1, Starts: 200}, "none"},
+		{"the same with two intercepts, a floor", job{Rows: 3000, Intercepts: 2, Starts: 4}, "none"},
 	} {
 		results, err := inTurns(3, b.each, b.ours("ends", 1, c.job), b.ours("kinds", 1, c.job))
 		if err != nil {
@@ -49,8 +51,10 @@ func (b *bench) kinds() error {
 }
 
 // landscapeOf returns the job's energy.
-func landscapeOf(j job) (*sumnet.Energy, error) {
+func landscapeOf(j job) (sumnet.Surface, error) {
 	switch {
+	case j.Intercepts > 0:
+		return regressionOf(j)
 	case j.Rows > 0:
 		return fitOf(j)
 	case j.Softplus:
@@ -88,6 +92,20 @@ func fitOf(j job) (*sumnet.Energy, error) {
 		return nil, err
 	}
 	return sumnet.NewEnergy(network, data)
+}
+
+// regressionOf returns a logistic regression, written as a formula. A second intercept adds nothing but a floor.
+func regressionOf(j job) (sumnet.Surface, error) {
+	rng, xs, labels := rand.New(rand.NewPCG(1, 1)), make([]float64, j.Rows), make([]float64, j.Rows)
+	for i := range xs {
+		xs[i] = rng.NormFloat64()
+		labels[i] = math.Copysign(1, 2*xs[i]+1+rng.NormFloat64())
+	}
+	return sumnet.NewSurface([]string{"slope", "a", "b"}[:1+j.Intercepts], func(p []*graph.Node) *graph.Node {
+		g := p[0].Graph()
+		score := graph.Add(graph.Mul(p[0], graph.Const(g, xs)), graph.ReduceAllSum(graph.Stack(p[1:], 0)))
+		return graph.ReduceAllSum(graph.Softplus(graph.Neg(graph.Mul(score, graph.Const(g, labels)))))
+	})
 }
 
 // findEnds descends from the starts that a census takes by default.

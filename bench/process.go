@@ -42,6 +42,7 @@ type job struct {
 	Rows         int                 // of data, for a census of a fit
 	Classes      bool                // the rows are of two classes, and not measurements
 	Softplus     bool                // Figure 1 has softplus hidden units
+	Intercepts   int                 // if it is not 0, the rows are fitted by a logistic regression with so many
 }
 
 // times are in seconds.

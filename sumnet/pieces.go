@@ -14,16 +14,18 @@ type Continuation func(x []float64, places ...[]float64) (energies []float64, ne
 
 // Pieces returns the continuation of a surface whose formula has several pieces, because it uses an operation such as
 // Abs, Max, Floor or Where. Two pieces that give the same energy at a random x are one analytic function, as those of
-// |x|² and of softplus are. Pieces returns nil if there is only one, or if the surface is not of this package's making.
-func Pieces(s Surface) Continuation {
-	owner, ok := As[interface {
+// |x|² and of softplus are. The continuation is nil if there is only one piece.
+//
+// The formula is known only for a surface that this package made, and for one that embeds an [Energy].
+func Pieces(s Surface) (c Continuation, known bool) {
+	owner, known := As[interface {
 		Surface
 		formula() *function
 	}](s)
-	if !ok || !owner.formula().f.Piecewise() {
-		return nil
+	if known && owner.formula().f.Piecewise() {
+		c = owner.formula().continued
 	}
-	return owner.formula().continued
+	return c, known
 }
 
 func (s *function) formula() *function { return s }

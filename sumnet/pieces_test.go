@@ -12,7 +12,8 @@ import (
 
 func ExamplePieces() {
 	s, _ := sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Abs(p[0]) })
-	fmt.Println(sumnet.Pieces(s)([]float64{3}, []float64{1}, []float64{-1}))
+	pieces, _ := sumnet.Pieces(s)
+	fmt.Println(pieces([]float64{3}, []float64{1}, []float64{-1}))
 	// Output: [3 -3] true <nil>
 }
 
@@ -42,7 +43,8 @@ func TestAPieceGoesOnPastItsSeam(t *testing.T) {
 		"log-softmax": {logSoftmax, []float64{0, 0}, []float64{0, 1}, 1 - 2*math.Log1p(math.E)},
 	} {
 		s := must(sumnet.NewSurface([]string{"x", "y"}, func(p []node) node { return c.f(p[0], p[1]) }))
-		got, _, err := sumnet.Pieces(s)(c.x, c.place, c.x)
+		pieces, _ := sumnet.Pieces(s)
+		got, _, err := pieces(c.x, c.place, c.x)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +70,7 @@ func TestASeamIsNearIfItIsNearerThanAPlace(t *testing.T) {
 		"min": {of(graph.Min, 3), 3}, "max": {of(graph.Max, 3), 3}, "remainder": {of(graph.Mod, 2.5), 5},
 		"angle": {of(graph.Atan2, -1), 0}, "rows": {overRows, 77},
 	} {
-		pieces := sumnet.Pieces(must(sumnet.NewSurface([]string{"x"}, func(p []node) node { return c.f(p[0]) })))
+		pieces, _ := sumnet.Pieces(must(sumnet.NewSurface([]string{"x"}, func(p []node) node { return c.f(p[0]) })))
 		for _, offset := range []float64{-0.2, -0.05, 0, 0.05, 0.2} { // The place is 0.1 further from the seam.
 			x := c.seam + offset
 			_, near, err := pieces([]float64{x}, []float64{x + math.Copysign(0.1, offset)})
@@ -91,11 +93,16 @@ func TestOnlyWhatDependsOnTheParametersMakesPieces(t *testing.T) {
 	ofData := must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
 		return graph.ReduceAllSum(graph.Mul(graph.Sqrt(p[0]), graph.Abs(graph.Const(p[0].Graph(), counting(100)))))
 	}))
-	if sumnet.Pieces(ofData) != nil || sumnet.Pieces(must(sumnet.NewEnergy(sumnet.Figure1()))) != nil {
-		t.Error("an analytic formula has pieces")
+	for _, s := range []sumnet.Surface{ofData, must(sumnet.NewEnergy(sumnet.Figure1()))} {
+		if pieces, known := sumnet.Pieces(s); pieces != nil || !known {
+			t.Errorf("the analytic formula of a %T has pieces, or is not known", s)
+		}
+	}
+	if _, known := sumnet.Pieces(struct{ sumnet.Surface }{ofData}); known {
+		t.Error("the formula of a type that hides its surface is known")
 	}
 	embedded := struct{ *sumnet.Energy }{must(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(graph.Abs)))}
-	pieces := sumnet.Pieces(embedded)
+	pieces, _ := sumnet.Pieces(embedded)
 	if pieces == nil {
 		t.Fatal("a type that embeds a network with kinks has no pieces")
 	}

@@ -27,7 +27,10 @@ type Classifier struct {
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network), pieces: sumnet.Pieces(s)}
+	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network)}
+	if pieces, known := sumnet.Pieces(s); known {
+		c.pieces, c.probes = pieces, formulaProbes
+	}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {
 		c.tolerance = task.Tolerance()
 	}

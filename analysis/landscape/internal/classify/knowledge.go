@@ -44,6 +44,9 @@ var anySurface = knowledge{
 	mayHaveRunAway: func(int, float64) bool { return true },
 }
 
+// Where the formula is known its kinks are read from it, and samples have only to measure rounding and the bowl.
+const formulaProbes = 8
+
 // networkOf returns what is known of a network whose energies are of the given order. Its weights are of order 1,
 // except for those that may grow along a channel.
 func networkOf(energy float64, n *network) knowledge {
