@@ -74,7 +74,8 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 			if s.Landed = next.Energy; !next.Converged || rejects(next) {
 				return tooLong
 			}
-			share, between := s.sharpest(here, next)
+			// Samples lie as close as they would in a stride that doubles the way so far, however short this one is.
+			share, between := s.sharpest(here, next, int(float64(s.Scale.Samples)*min(1, stride/t)))
 			if between.Converged && rejects(between) {
 				return tooLong
 			}
@@ -143,15 +144,14 @@ func (s *Solver) predict(p Point, box Box) []float64 {
 // sharpest looks for what a stride has stepped over, such as a narrow dam or well. The chord between the stops leaves
 // the floor of a curved valley, but smoothly, so a narrow feature stands out in the fourth differences of the energies
 // along it. sharpest corrects the point where they are largest, and returns it with its share of the stride.
-func (s *Solver) sharpest(from, to Point) (float64, Point) {
-	count := s.Scale.Samples
-	if count == 0 {
+func (s *Solver) sharpest(from, to Point, count int) (float64, Point) {
+	if count < 2 {
 		return 0, Point{}
 	}
 	for len(s.samples) < count+5 {
 		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(to.X))})
 	}
-	samples := s.samples
+	samples := s.samples[:count+5]
 	share := func(k int) float64 { return float64(k-2) / float64(count) }
 	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
 	for k, p := range samples {

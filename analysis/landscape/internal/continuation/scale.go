@@ -35,7 +35,7 @@ type Scale struct {
 	// MaxStep, unless it is 0, is the most that a step of the corrector may change a parameter, in sizes.
 	MaxStep float64
 
-	// Samples is at how many places a stride is searched for features narrower than itself.
+	// Samples is at how many places a long stride is searched for features narrower than itself.
 	Samples int
 }
 
