@@ -68,7 +68,7 @@ func (r Reduced) Row(i int) []float64 {
 }
 
 // Forward is the first half of a solution by Cholesky's method, with H_ff = L·Lᵀ. It copies a gradient g to dst, and
-// returns that with L⁻¹·g_f in the free coordinates and the reduced gradient in the held ones. If dst is nil it is made.
+// returns that with L⁻¹·g_f in the free coordinates and the reduced gradient in the held ones. A nil dst is made.
 func (r Reduced) Forward(dst, gradient []float64) []float64 {
 	dst = append(dst[:0], gradient...)
 	for _, i := range r.Free {
