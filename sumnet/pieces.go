@@ -1,7 +1,6 @@
 package sumnet
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
@@ -32,9 +31,12 @@ func (s *function) formula() *function { return s }
 func (e *Energy) formula() *function   { return &function{names: e.network.params, f: e.total} }
 
 func (s *function) continued(x []float64, places ...[]float64) (energies []float64, nearSeam bool, err error) {
+	if err := checkPoint(s.names, x); err != nil {
+		return nil, false, err
+	}
 	results := make([]autodiff.Result, len(places))
 	for i, place := range places {
-		if err := cmp.Or(checkPoint(s.names, x), checkPoint(s.names, place)); err != nil {
+		if err := checkPoint(s.names, place); err != nil {
 			return nil, false, err
 		}
 		results[i].X = slices.Concat(place, x)

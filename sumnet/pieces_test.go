@@ -21,9 +21,6 @@ func TestAPieceGoesOnPastItsSeam(t *testing.T) {
 	type node = *graph.Node
 	of := func(f func(node) node) func(x, _ node) node { return func(x, _ node) node { return f(x) } }
 	choice := func(x, y node) node { return graph.Where(graph.LessThan(x, y), graph.Square(x), y) }
-	overRows := func(x, _ node) node { // Σ |x − k| over 100 rows, which run as a loop
-		return graph.ReduceAllSum(graph.Abs(graph.Sub(x, graph.Const(x.Graph(), counting(100)))))
-	}
 	logSoftmax := func(x, y node) node { return graph.ReduceAllSum(graph.LogSoftmax(graph.Stack([]node{x, y}, 0))) }
 	for name, c := range map[string]struct {
 		f        func(x, y node) node
@@ -38,7 +35,7 @@ func TestAPieceGoesOnPastItsSeam(t *testing.T) {
 		"remainder":   {graph.Mod, []float64{7, 3}, []float64{1, 4}, 1 - 2*4},
 		"angle":       {graph.Atan2, []float64{1, -1}, []float64{-1, -1}, 1.25 * math.Pi},
 		"choice":      {choice, []float64{0, 1}, []float64{5, 2}, 25},
-		"rows":        {overRows, []float64{0, 0}, []float64{60, 0}, 5050 - 6000},
+		"rows":        {of(overRows), []float64{0, 0}, []float64{60, 0}, 5050 - 6000},
 		"softplus":    {of(graph.Softplus), []float64{-1, 0}, []float64{2, 0}, math.Log1p(math.Exp(2))},
 		"log-softmax": {logSoftmax, []float64{0, 0}, []float64{0, 1}, 1 - 2*math.Log1p(math.E)},
 	} {
@@ -59,9 +56,6 @@ func TestASeamIsNearIfItIsNearerThanAPlace(t *testing.T) {
 	of := func(f func(a, b node) node, b float64) func(node) node {
 		return func(x node) node { return f(x, graph.Scalar(x.Graph(), x.DType(), b)) }
 	}
-	overRows := func(x node) node {
-		return graph.ReduceAllSum(graph.Abs(graph.Sub(x, graph.Const(x.Graph(), counting(100)))))
-	}
 	for name, c := range map[string]struct {
 		f    func(node) node
 		seam float64
@@ -79,6 +73,11 @@ func TestASeamIsNearIfItIsNearerThanAPlace(t *testing.T) {
 			}
 		}
 	}
+}
+
+// overRows is Σ |x − k| over 100 rows, which run as a loop.
+func overRows(x *graph.Node) *graph.Node {
+	return graph.ReduceAllSum(graph.Abs(graph.Sub(x, graph.Const(x.Graph(), counting(100)))))
 }
 
 // counting returns 1, 2, …, n.

@@ -55,7 +55,6 @@ type compiler struct {
 	hessian   []tape.Ref // row-major, of which only the lower triangle is filled
 	residuals []machine.Table
 	jacobian  []machine.Table
-	piecewise bool // known only in the mode Piece
 }
 
 // lower compiles a mode for the machine, with a loop for each axis whose size is long.
@@ -68,8 +67,10 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 	}
 	if mode == Piece {
 		value, seams := c.Continue(c.value, f.dim)
-		_, constant := c.Constant(seams)
-		c.value, c.residuals, c.piecewise = value, []machine.Table{{Rows: 1, Values: []tape.Ref{seams}}}, !constant
+		if _, constant := c.Constant(seams); !constant {
+			c.residuals = []machine.Table{{Rows: 1, Values: []tape.Ref{seams}}}
+		}
+		c.value = value
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.

@@ -19,7 +19,7 @@ const (
 	GaussNewton      // the same, with 2JᵀJ in the Hessian's place
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
-	Piece            // the two results of [tape.Builder.Continue], as the value and one row; X holds both points
+	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
 	modes
 )
 
@@ -74,8 +74,8 @@ func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error 
 
 // Piecewise reports whether the function's formula has more than one piece.
 func (f *Function) Piecewise() bool {
-	e, err := f.evaluators[Piece]()
-	return err == nil && e.piecewise // Whatever keeps this mode from compiling does the same to the value.
+	e, err := f.evaluators[Piece]() // Whatever keeps this mode from compiling does the same to the value.
+	return err == nil && e.lengths[residualsOutput] > 0
 }
 
 // All returns the indices of dim parameters.

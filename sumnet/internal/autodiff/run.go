@@ -19,8 +19,6 @@ const (
 type compiled struct {
 	machine *machine.Machine
 	lengths [outputs]int // 0 for what the mode does not compute
-
-	piecewise bool
 }
 
 func newCompiled(mode Mode, c *compiler) *compiled {
@@ -34,7 +32,7 @@ func newCompiled(mode Mode, c *compiler) *compiled {
 	if mode == Hessian || mode == GaussNewton {
 		tables[hessianOutput] = list(c.hessian...)
 	}
-	e := &compiled{machine: machine.Compile(&c.Builder, tables[:]), piecewise: c.piecewise}
+	e := &compiled{machine: machine.Compile(&c.Builder, tables[:])}
 	for output := range e.lengths {
 		e.lengths[output] = e.machine.Len(output)
 	}

@@ -45,17 +45,18 @@ func (s *site) checkBowl() *Verdict {
 	}
 	dim := len(s.X)
 	rng, points, zs := newRand(), newPoints(2*s.probes+2, dim), make([]float64, (2*s.probes+2)*dim)
-	for k, p := range points { // They come in opposite pairs, of which the first lies along Newton's step.
+	for k := 0; k < len(points); k += 2 { // They come in opposite pairs, of which the first lies along Newton's step.
 		z := zs[k*dim:][:dim]
 		for _, i := range s.reduced.Free {
-			if k%2 == 1 {
-				z[i] = -zs[(k-1)*dim+i]
-			} else if z[i] = slope[i]; k > 0 || z[i] == 0 {
+			if z[i] = slope[i]; k > 0 || z[i] == 0 {
 				z[i] = radius * rng.NormFloat64()
 			}
 		}
 		floats.Scale(radius/floats.Norm(z, 2), z)
-		floats.Add(s.reduced.Backward(p.X, z), s.X)
+		floats.ScaleTo(zs[(k+1)*dim:][:dim], -1, z)
+		step := s.reduced.Backward(s.work, z)
+		floats.AddTo(points[k].X, s.X, step)
+		floats.SubTo(points[k+1].X, s.X, step)
 	}
 	s.probe.Evaluate(sumnet.Gradient, points...)
 	for k, p := range points {

@@ -48,9 +48,9 @@ func (s *site) checkSeams() *Verdict {
 	for _, i := range s.reduced.Free {
 		free[i] = 1
 	}
+	radius := math.Sqrt(2 * bowlHeight * s.lastDigits(s.Energy))
 	for k := 0; same && k < bowlDirections; k++ {
 		z := normal(rng, free) // In these coordinates the bowl is ½·zᵀz.
-		radius := math.Sqrt(2 * bowlHeight * s.lastDigits(s.Energy))
 		same = s.agree(places, displaced(s.X, radius/floats.Norm(z, 2), s.reduced.Backward(nil, z)))
 	}
 	if same {

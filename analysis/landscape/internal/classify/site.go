@@ -165,8 +165,10 @@ func (s *site) typed(i int) float64 {
 // height bounds how far the site is above a stationary point within typing distance. Where the energy is convex,
 // that is at most the gradient times the way there, which in the free coordinates is Newton's step.
 func (s *site) height() float64 {
-	z, slope := s.whitened(nil, s.Gradient), s.reduced.Forward(nil, s.Gradient)
-	height := floats.Dot(z, z)
+	slope, height := s.reduced.Forward(nil, s.Gradient), 0.0
+	for _, i := range s.reduced.Free {
+		height += slope[i] * slope[i]
+	}
 	for _, i := range s.reduced.Held { // A coordinate that would be typed as 0 may have all the way there to go.
 		const typed = continuation.TypedDistance
 		height += math.Abs(slope[i]) * max(typed*s.sizes[i], min(typed, math.Abs(s.X[i])))
