@@ -7,10 +7,11 @@ import "math"
 // So the copy is the analytic continuation of one piece of the function: the first inputs choose the piece, and the
 // second say where it is evaluated.
 //
-// Continue returns the copy's result, and a count of the seams that are nearer to the second point than the first point
-// is. If the function has only one piece, that count is a constant.
-func (t *Builder) Continue(result Ref, shift int) (continued, seams Ref) {
-	t.AssumeFinite, seams = false, t.Const(0)
+// Continue returns the copy's result, and two counts. One is of the seams that are nearer to the second point than the
+// first point is, and is a constant if the function has only one piece. The other is of the operands that differ
+// between the points, leaving out those of sums and products, and numerators.
+func (t *Builder) Continue(result Ref, shift int) (continued, seams, moved Ref) {
+	t.AssumeFinite, seams, moved = false, t.Const(0), t.Const(0)
 	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))
 	for i, needed := range Needed(t.Code, []Ref{result}) {
 		if !needed {
@@ -30,14 +31,17 @@ func (t *Builder) Continue(result Ref, shift int) (continued, seams Ref) {
 			for _, r := range in.Operands() {
 				rows[i] = max(rows[i], rows[r])
 			}
-			near := t.nearSeam(in, a, b)
-			if rows[i] > 0 {
-				near = t.Sum(near, rows[i])
+			count := func(sofar, more Ref) Ref {
+				if rows[i] > 0 {
+					more = t.Sum(more, rows[i])
+				}
+				return t.Apply(Add, sofar, more)
 			}
-			copies[i], seams = t.sameCase(Ref(i), a, b, c), t.Apply(Add, seams, near)
+			copies[i] = t.sameCase(Ref(i), a, b, c)
+			seams, moved = count(seams, t.nearSeam(in, a, b)), count(moved, t.movedOperands(in, a, b))
 		}
 	}
-	return copies[result], seams
+	return copies[result], seams, moved
 }
 
 // sameCase applies the operation of an instruction to other operands, in the case that it takes with its own.
@@ -87,4 +91,29 @@ func (t *Builder) nearSeam(in Instruction, a, b Ref) Ref {
 	}
 	distance := func(to Ref) Ref { return t.Apply(Abs, t.Apply(Sub, other, to)) }
 	return t.Apply(Less, distance(seam), distance(own))
+}
+
+// An operand is unchanged if it moves by less than this share of itself, and of 1. The first is the distance to the
+// singularity of a quotient, root or logarithm, and the second is the width of the features of exp, sin and the like.
+const unchanged = 1e-6
+
+// movedOperands counts the operands of an instruction that differ from a and b, unless it is a polynomial in them.
+func (t *Builder) movedOperands(in Instruction, a, b Ref) Ref {
+	differs := func(own, other Ref) Ref {
+		if own == other {
+			return t.Const(0)
+		}
+		bound := t.Apply(Mul, t.Const(unchanged), t.Apply(Min, t.Apply(Abs, own), t.Const(1)))
+		return t.Apply(Sub, t.Const(1), t.Apply(LessEqual, t.Apply(Abs, t.Apply(Sub, other, own)), bound)) // NaN differs.
+	}
+	switch in.Op {
+	case Neg, Add, Sub, Mul, Select: // The comparison that decides a Select is an instruction of its own.
+		return t.Const(0)
+	case Div:
+		return differs(in.B, b)
+	}
+	if in.Op.Arity() == 1 {
+		return differs(in.A, a)
+	}
+	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 }

@@ -57,6 +57,10 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		return curvesUp && s.distance(next.X, here.X) <= 3*stride*length &&
 			(stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0)
 	}
+	// A polynomial that is level at stop after stop is level between them.
+	pace.Featureless = func(here, next continuation.Point) bool {
+		return s.riseOnWalk(next.Point) == 0 && sumnet.PolynomialBetween(s.surface, here.X, next.X)
+	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
 		if factored != p.Point {
 			factored = p.Point

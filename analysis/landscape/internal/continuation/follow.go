@@ -32,6 +32,9 @@ type Pace struct {
 	// Accept, unless it is nil, may reject a stride whose corrector has converged. It sees every stop of the stride.
 	Accept func(from, to Point, stride float64) bool
 
+	// Featureless, unless it is nil, may vouch that a stride has stepped over nothing, which spares it the samples.
+	Featureless func(from, to Point) bool
+
 	geometric bool // all bounds are multiplied by one factor, as along a valley to infinity
 }
 
@@ -75,7 +78,11 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 				return tooLong
 			}
 			// Samples lie as close as they would in a stride that doubles the way so far, however short this one is.
-			share, between := s.sharpest(here, next, int(float64(s.Scale.Samples)*min(1, stride/t)))
+			samples := int(float64(s.Scale.Samples) * min(1, stride/t))
+			if samples > 0 && pace.Featureless != nil && pace.Featureless(here, next) {
+				samples = 0
+			}
+			share, between := s.sharpest(here, next, samples)
 			if between.Converged && rejects(between) {
 				return tooLong
 			}
