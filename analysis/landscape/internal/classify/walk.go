@@ -49,20 +49,21 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	}
 	var r continuation.Reduced
 	var factored *sumnet.Point // whose Hessian r holds, which is mostly that of the next stop
+	blocked := false           // since the last stop, a stride has met another level and could not explain it
 	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
 		curvesUp := r.Factorize(next.Hessian, len(s.X), s.reduced.Free)
 		factored = next.Point
+		if !curvesUp || !(s.distance(next.X, here.X) <= 3*stride*length) {
+			return false
+		}
 		// A stride to another level may have jumped a rise or a pole, unless it is short and its slopes explain it.
-		return curvesUp && s.distance(next.X, here.X) <= 3*stride*length &&
-			(stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0)
-	}
-	// A polynomial that is level at stop after stop is level between them.
-	pace.Featureless = func(here, next continuation.Point) bool {
-		return s.riseOnWalk(next.Point) == 0 && sumnet.PolynomialBetween(s.surface, here.X, next.X)
+		explained := stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0
+		blocked = blocked || !explained
+		return explained
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		if factored != p.Point {
+		if blocked = false; factored != p.Point {
 			factored = p.Point
 			r.Factorize(p.Hessian, len(s.X), s.reduced.Free)
 		}
@@ -81,6 +82,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 			break
 		}
 	}
+	t.uneven = t.uneven || blocked
 	return t
 }
 

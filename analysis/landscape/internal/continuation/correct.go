@@ -53,7 +53,7 @@ type Solver struct {
 	sizes    []float64 // and the sizes of the coordinates there
 
 	one      [1]*sumnet.Point // the argument of evaluate, which would otherwise be allocated at every step
-	samples  []*sumnet.Point  // and those of sharpest
+	samples  []*sumnet.Point  // and those of outliers
 	trial    *sumnet.Point
 	gradient []float64 // of the free coordinates
 	hessian  []float64

@@ -32,9 +32,6 @@ type Pace struct {
 	// Accept, unless it is nil, may reject a stride whose corrector has converged. It sees every stop of the stride.
 	Accept func(from, to Point, stride float64) bool
 
-	// Featureless, unless it is nil, may vouch that a stride has stepped over nothing, which spares it the samples.
-	Featureless func(from, to Point) bool
-
 	geometric bool // all bounds are multiplied by one factor, as along a valley to infinity
 }
 
@@ -51,14 +48,14 @@ const (
 // allows at the time, until one finishes the walk or would have to be shorter than the least.
 func (pace Pace) stride(longest func() float64, try func(stride float64) outcome) {
 	for stride := pace.First; stride > pace.Least; {
-		if stride = min(stride, longest()); pace.Longest != nil {
+		if pace.Longest != nil {
 			stride = min(stride, pace.Longest())
 		}
-		switch try(stride) {
+		switch tried := min(stride, longest()); try(tried) {
 		case tooLong:
-			stride /= strideFactor
+			stride = tried / strideFactor
 		case taken:
-			stride *= strideFactor
+			stride = max(stride, tried*strideFactor)
 		case finished:
 			return
 		}
@@ -67,31 +64,31 @@ func (pace Pace) stride(longest func() float64, try func(stride float64) outcome
 
 // Follow moves the box of a corrected point in a straight line to another box. It yields the minimum at each stop, with
 // the share of the way that it has come. The last share is 1 unless the valley was lost.
+//
+// No stride passes a stop that was rejected, since a dam or a well that one stride has met could be missed by the next.
 func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point] {
 	return func(yield func(float64, Point) bool) {
-		here, t := from, 0.0
-		pace.stride(func() float64 { return 1 - t }, func(stride float64) outcome {
-			rejects := func(p Point) bool { return pace.Accept != nil && !pace.Accept(here, p, stride) }
-			box := from.Box.towards(to, t+stride)
-			next := s.step(here, box, pace.geometric)
-			if s.Landed = next.Energy; !next.Converged || rejects(next) {
+		here, t, goals := from, 0.0, []float64{1} // The end, and before it the rejected stops, of which the nearest is first.
+		pace.stride(func() float64 { return goals[0] - t }, func(stride float64) outcome {
+			end := t + stride
+			if stride == goals[0]-t {
+				end = goals[0] // and not a rounding error short of it
+			}
+			next := s.step(here, from.Box.towards(to, end), pace.geometric)
+			if s.Landed = next.Energy; !next.Converged {
 				return tooLong
 			}
-			// Samples lie as close as they would in a stride that doubles the way so far, however short this one is.
-			samples := int(float64(s.Scale.Samples) * min(1, stride/t))
-			if samples > 0 && pace.Featureless != nil && pace.Featureless(here, next) {
-				samples = 0
-			}
-			share, between := s.sharpest(here, next, samples)
-			if between.Converged && rejects(between) {
+			stops, ok := s.inspect(here, next, t, end, pace)
+			if !ok {
+				goals = slices.Insert(goals, 0, stops[0].share)
 				return tooLong
 			}
-			if between.Converged && !yield(t+share*stride, between) {
-				return finished
+			for _, stop := range stops {
+				if !yield(stop.share, stop.Point) || stop.share == 1 {
+					return finished
+				}
 			}
-			if here, t = next, min(t+stride, 1); !yield(t, here) || t == 1 {
-				return finished
-			}
+			here, t, goals = next, end, slices.DeleteFunc(goals, func(goal float64) bool { return goal <= end })
 			return taken
 		})
 	}
@@ -146,34 +143,6 @@ func (s *Solver) predict(p Point, box Box) []float64 {
 		x[i] += s.damped.Step[k]
 	}
 	return x
-}
-
-// sharpest looks for what a stride has stepped over, such as a narrow dam or well. The chord between the stops leaves
-// the floor of a curved valley, but smoothly, so a narrow feature stands out in the fourth differences of the energies
-// along it. sharpest corrects the point where they are largest, and returns it with its share of the stride.
-func (s *Solver) sharpest(from, to Point, count int) (float64, Point) {
-	if count < 2 {
-		return 0, Point{}
-	}
-	for len(s.samples) < count+5 {
-		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(to.X))})
-	}
-	samples := s.samples[:count+5]
-	share := func(k int) float64 { return float64(k-2) / float64(count) }
-	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
-	for k, p := range samples {
-		floats.AddScaledTo(p.X, from.X, share(k), chord)
-	}
-	s.evaluate(sumnet.Value, samples...)
-	best, largest := count/2+2, 0.0
-	for k := 3; k < count+2; k++ {
-		e := func(offset int) float64 { return samples[k+offset].Energy }
-		if difference := math.Abs(e(-2) - 4*e(-1) + 6*e(0) - 4*e(1) + e(2)); difference > largest {
-			best, largest = k, difference
-		}
-	}
-	box, x := from.Box.towards(to.Box, share(best)), samples[best].X
-	return share(best), s.Correct(x, Holding(box.clip(x), to.Held()))
 }
 
 // Held returns the coordinates that the box holds at the point, ascending.

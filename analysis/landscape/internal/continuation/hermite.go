@@ -1,0 +1,39 @@
+package continuation
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The ends of a stride must predict the profile between them to this share of its change.
+const interpolationError = 0.02
+
+// interpolates reports whether the energy and slope at the share u of a stride are those of the cubic Hermite
+// interpolant of its ends, and the profile slopes one way at all three. A dam may be far too low to show as a rise from
+// the start of a long stride, but it shows here. A stride on which the held coordinates change is not checked.
+func (s *Solver) interpolates(from, to, at Point, u float64) bool {
+	if len(to.Free) == len(to.X) || !slices.Equal(from.Free, to.Free) {
+		return true
+	}
+	chord, change := floats.SubTo(make([]float64, len(to.X)), to.X, from.X), to.Energy-from.Energy
+	first, middle, last := s.slope(from, chord), s.slope(at, chord), s.slope(to, chord)
+	cubic, square := first+last-2*change, 3*change-2*first-last
+	energy, slope := from.Energy+u*(first+u*(square+u*cubic)), first+u*(2*square+3*u*cubic)
+	miss, noise := math.Abs(at.Energy-energy)+math.Abs(middle-slope)/4, 10*s.Noise+32*epsilon*s.unit
+	turns := min(first, middle, last) < -noise && max(first, middle, last) > noise
+	return !turns && miss <= interpolationError*math.Abs(change)+noise
+}
+
+// slope returns the reduced gradient at p times a displacement. The plain gradient would not do, since it
+// includes what the corrector has left undone, which on a steep wall may be far more than the profile's slope.
+func (s *Solver) slope(p Point, v []float64) float64 {
+	n, slope := len(v), floats.Dot(p.Gradient, v)
+	s.damped.Reset(s.damped.MinDamping)
+	s.solve(p.Hessian, p.Gradient, p.Free)
+	for k, i := range p.Free {
+		slope += s.damped.Step[k] * floats.Dot(p.Hessian[i*n:][:n], v)
+	}
+	return slope
+}

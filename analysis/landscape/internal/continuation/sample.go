@@ -1,0 +1,108 @@
+package continuation
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// The chord of a stride runs into the walls of a curved valley. A polynomial of this degree takes up what they add.
+const trendDegree = 12
+
+// A stop is a corrected point, with the share of the way at which it lies.
+type stop struct {
+	Point
+	share float64
+}
+
+// inspect returns the stops of a stride between two shares of the way, in order, and reports whether the pace accepts
+// them all. Otherwise it returns only one that is rejected.
+func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops []stop, ok bool) {
+	accepts := func(p Point) bool { return p.Converged && (pace.Accept == nil || pace.Accept(from, p, end-start)) }
+	if !accepts(to) {
+		return []stop{{to, end}}, false
+	}
+	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
+	for _, u := range s.outliers(from, chord, s.sampleCount(from, to, (end-start)/start, pace.geometric)) {
+		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
+		at := stop{s.Correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held())), start + u*(end-start)}
+		if !accepts(at.Point) || pace.geometric && !s.interpolates(from, to, at.Point, u) {
+			return []stop{at}, false
+		}
+		stops = append(stops, at)
+	}
+	return append(stops, stop{to, end}), true
+}
+
+// sampleCount returns into how many parts a stride is cut, if it adds the given share to the way so far.
+// The samples lie as close as they would in a stride that doubles the way, however short this one is.
+//
+// A polynomial has no narrow features. If it is level at stop after stop it is level between them,
+// and if it falls then one stop in the middle checks its shape.
+func (s *Solver) sampleCount(from, to Point, growth float64, falls bool) int {
+	count := int(float64(s.Scale.Samples) * min(1, growth))
+	switch {
+	case count == 0 || s.Scale.Polynomial == nil || !s.Scale.Polynomial(from.X, to.X):
+		return count
+	case falls:
+		return 2
+	}
+	return 0
+}
+
+// outliers looks for what a stride has stepped over, such as a dam or a well, and returns the shares of the stride at
+// which to stop. The chord between its ends leaves the floor of a curved valley, but smoothly.
+func (s *Solver) outliers(from Point, chord []float64, count int) []float64 {
+	if count < 2 {
+		return nil
+	}
+	for len(s.samples) <= count {
+		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(chord))})
+	}
+	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
+	for k, p := range samples {
+		floats.AddScaledTo(p.X, from.X, shares[k], chord)
+	}
+	s.evaluate(sumnet.Value, samples...)
+	rises := make([]float64, len(samples))
+	for k, p := range samples {
+		rises[k] = p.Energy - from.Energy
+	}
+	return extremes(rises, shares)
+}
+
+// extremes returns, in order, the shares at which the values are highest and lowest once their trend is removed,
+// and the middle one. A narrow feature is at one of the first two, and one that is as wide as the trend covers the last.
+// If a value is not finite there is no trend, and only its share is returned.
+func extremes(values, shares []float64) []float64 {
+	if k := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); k >= 0 {
+		return shares[k : k+1]
+	}
+	last := len(values) - 1
+	detrend(values, shares, min(trendDegree, last/2))
+	for k, u := range shares { // A fit misses most at its ends, even where there is no feature.
+		values[k] *= math.Sqrt(u * (1 - u))
+	}
+	found := []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])], shares[last/2]}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// detrend subtracts from values the polynomial that fits them best, at shares that are equally spaced from 0 to 1.
+// It projects out orthogonal polynomials, which follow a three-term recurrence (Forsythe, "Generation and use of
+// orthogonal polynomials for data-fitting with a digital computer", 1957).
+func detrend(values, shares []float64, degree int) {
+	before, p, last := make([]float64, len(values)), slices.Repeat([]float64{1}, len(values)), 1.0
+	for range degree + 1 {
+		norm := floats.Dot(p, p)
+		floats.AddScaled(values, -floats.Dot(values, p)/norm, p)
+		beta := norm / last
+		for k, u := range shares {
+			before[k] = (u-0.5)*p[k] - beta*before[k]
+		}
+		before, p, last = p, before, norm
+	}
+}

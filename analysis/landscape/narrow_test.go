@@ -1,0 +1,78 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+)
+
+// bumps are about 1 high around u = 0, and lost in rounding well before |u| = 25. Each has a slope above 0.8 somewhere.
+var bumps = []struct {
+	name string
+	f    func(u node) node
+}{
+	{"Gaussian", func(u node) node { return graph.Exp(graph.Neg(square(u))) }},
+	{"rational", func(u node) node { return graph.Reciprocal(plus(power(u, 16), 1)) }},
+	{"clipped", func(u node) node { return power(relu(graph.OneMinus(square(u))), 3) }},
+	{"box", func(u node) node { return sub(graph.Tanh(plus(u, 1)), graph.Tanh(plus(u, -1))) }},
+}
+
+// eachBump places every bump at random between two powers of 10, with a half-width of 1% to 4% of its distance.
+func eachBump(from, to float64, f func(name string, at, width float64, bump func(x node) node)) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, b := range bumps {
+		for range 12 {
+			at := math.Pow(10, from+(to-from)*rng.Float64())
+			width := at * (0.01 + 0.03*rng.Float64())
+			f(b.name, at, width, func(x node) node { return b.f(times(plus(x, -at), 1/width)) })
+		}
+	}
+}
+
+func TestANarrowWellInAFloorIsFound(t *testing.T) {
+	eachBump(0.7, 3, func(name string, at, _ float64, bump func(node) node) {
+		s := surfaceOf(2, func(p []node) node { return sub(redundantFit(p), bump(p[0])) })
+		if c := kindAt(t, s, []float64{0.25, 0.75}); c.Kind != landscape.Plateau {
+			t.Errorf("with a %s well at %v, got a %s: %s", name, at, c.Kind, c.Reason)
+		}
+	})
+}
+
+func TestAFallBehindANarrowDamIsNoWayDown(t *testing.T) {
+	eachBump(0.7, 3, func(name string, at, _ float64, bump func(node) node) {
+		s := surfaceOf(2, func(p []node) node {
+			return sub(add(redundantFit(p), bump(p[0])), power(relu(plus(times(p[0], 1/at), -2)), 3))
+		})
+		if c := kindAt(t, s, []float64{0.25, 0.75}); c.Kind == landscape.Plateau || c.Kind == landscape.Saddle {
+			t.Errorf("with a %s dam at %v, got a %s: %s", name, at, c.Kind, c.Reason)
+		}
+	})
+}
+
+// The valley falls with the slope 2/y³, and the dam rises over twice as steeply. So a minimum lies in front of it,
+// although its top is lower than the valley was a short way back.
+func TestALowDamEndsAChannel(t *testing.T) {
+	eachBump(2.5, 3.5, func(name string, at, width float64, bump func(node) node) {
+		s := surfaceOf(2, func(p []node) node { return add(runaway(p), times(bump(p[1]), 6*width/(at*at*at))) })
+		if c := kindAt(t, s, onRunaway(100)); c.Kind == landscape.Channel {
+			t.Errorf("with a %s dam at %v, got a channel: %s", name, at, c.Reason)
+		}
+	})
+}
+
+// The fall is 1e8·softplus, spelled so that it begins with steps of rounding, which no slope explains.
+func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
+	for at := 5.0; at < 1000; at *= 1.05 {
+		s := surfaceOf(2, func(p []node) node {
+			fall := graph.Log(plus(graph.Exp(times(plus(p[0], -at), 100/at)), 1))
+			return sub(square(sub(p[1], graph.Sqrt(plus(square(p[0]), 1)))), times(fall, 1e8))
+		})
+		if c := kindAt(t, s, []float64{0.75, 1.25}); c.Kind.IsLocalMinimum() {
+			t.Errorf("with the fall at %v, got a %s: %s", at, c.Kind, c.Reason)
+		}
+	}
+}
