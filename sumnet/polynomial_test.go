@@ -27,7 +27,9 @@ func TestOnlySumsAndProductsMayHaveOtherOperands(t *testing.T) {
 		return func(x, y node) node { return graph.Mul(f(x), y) }
 	}
 	choice := func(x, y node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), y, graph.Square(y)) }
-	rows := func(x node) node { return graph.ReduceAllSum(graph.Sin(graph.Mul(x, graph.Const(x.Graph(), counting(100))))) }
+	rows := func(x node) node {
+		return graph.ReduceAllSum(graph.Sin(graph.Mul(x, graph.Const(x.Graph(), counting(100)))))
+	}
 	cube := func(x, y node) node { return graph.PowScalar(graph.Sub(x, y), 3) }
 	for name, c := range map[string]struct {
 		f        func(x, y node) node
