@@ -56,7 +56,7 @@ func TestAFallBehindANarrowDamIsNoWayDown(t *testing.T) {
 // The valley falls with the slope 2/y³, and the dam rises over twice as steeply. So a minimum lies in front of it,
 // although its top is lower than the valley was a short way back.
 func TestALowDamEndsAChannel(t *testing.T) {
-	eachBump(2.5, 3.5, func(name string, at, width float64, bump func(node) node) {
+	eachBump(2.5, 7.5, func(name string, at, width float64, bump func(node) node) {
 		s := surfaceOf(2, func(p []node) node { return add(runaway(p), times(bump(p[1]), 6*width/(at*at*at))) })
 		if c := kindAt(t, s, onRunaway(100)); c.Kind == landscape.Channel {
 			t.Errorf("with a %s dam at %v, got a channel: %s", name, at, c.Reason)
@@ -73,6 +73,18 @@ func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 		})
 		if c := kindAt(t, s, []float64{0.75, 1.25}); c.Kind.IsLocalMinimum() {
 			t.Errorf("with the fall at %v, got a %s: %s", at, c.Kind, c.Reason)
+		}
+	}
+}
+
+// The valley is a ridge over three tenths of its distance, which mostly lies between two of its sections.
+func TestAStretchOfRidgeEndsAChannel(t *testing.T) {
+	for at := 200.0; at < 800; at *= 1.1 {
+		s := surfaceOf(3, func(p []node) node {
+			return add(runaway(p), mul(square(p[2]), plus(square(plus(times(p[1], 1/at), -1)), -0.15*0.15)))
+		})
+		if c := kindAt(t, s, append(onRunaway(100), 0)); c.Kind == landscape.Channel {
+			t.Errorf("with a ridge around %v, got a channel: %s", at, c.Reason)
 		}
 	}
 }

@@ -41,11 +41,13 @@ func (e examiner) section(rung continuation.Point) *site {
 func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	l, here := ladder{floor}, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
-		last := l.last()
+		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
 		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
 			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
-			return here.rise(to.Point) <= 0 && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
+			follows := !ridge && here.rise(to.Point) <= 0 && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
+			ridge = ridge || follows && s.section(to).isRidge(last.Energy-to.Energy)
+			return follows
 		})
 		there := s.section(next)
 		drop := last.Energy - next.Energy
@@ -54,6 +56,8 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		// really comes to rest slows down first, and then has no power law.
 		unseen := len(next.Free) == len(s.X) && len(l) > 1 && drop > max(noise, fall/20)
 		switch {
+		case ridge:
+			return nil, false
 		case !arrived || unseen:
 			return l, true
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
@@ -61,7 +65,7 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		case drop <= noise || len(next.Free) == len(s.X):
 			s.rest = next.Point
 			return nil, false
-		case len(l) > s.unsteady && drop > fall+noise || there.isRidge(drop):
+		case len(l) > s.unsteady && drop > fall+noise:
 			return nil, false
 		}
 		l, here, fall = append(l, next), there, drop

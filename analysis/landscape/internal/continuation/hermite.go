@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // The ends of a stride must predict the profile between them to this share of its change.
@@ -21,7 +23,8 @@ func (s *Solver) interpolates(from, to, at Point, u float64) bool {
 	first, middle, last := s.slope(from, chord), s.slope(at, chord), s.slope(to, chord)
 	cubic, square := first+last-2*change, 3*change-2*first-last
 	energy, slope := from.Energy+u*(first+u*(square+u*cubic)), first+u*(2*square+3*u*cubic)
-	miss, noise := math.Abs(at.Energy-energy)+math.Abs(middle-slope)/4, 10*s.Noise+32*epsilon*s.unit
+	miss := math.Abs(at.Energy-energy) + math.Abs(middle-slope)/4 // A change of slope over a quarter of the stride.
+	noise := 10 * max(s.Noise, linear.WorstRounding(to.Energy, to.X, to.Hessian))
 	turns := min(first, middle, last) < -noise && max(first, middle, last) > noise
 	return !turns && miss <= interpolationError*math.Abs(change)+noise
 }

@@ -75,7 +75,7 @@ func (s *Solver) outliers(from Point, chord []float64, count int) []float64 {
 }
 
 // extremes returns, in order, the shares at which the values are highest and lowest once their trend is removed,
-// and the middle one. A narrow feature is at one of the first two, and one that is as wide as the trend covers the last.
+// and the middle one. A narrow feature is at one of the first two. One that passes for trend covers the middle.
 // If a value is not finite there is no trend, and only its share is returned.
 func extremes(values, shares []float64) []float64 {
 	if k := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); k >= 0 {
