@@ -71,8 +71,8 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 		here, t, goals := from, 0.0, []float64{1} // The end, and before it the rejected stops, of which the nearest is first.
 		pace.stride(func() float64 { return goals[0] - t }, func(stride float64) outcome {
 			end := t + stride
-			if stride == goals[0]-t {
-				end = goals[0] // and not a rounding error short of it
+			if goals[0]-end < 1e-9*stride {
+				end = goals[0] // A remainder that is only a rounding error would be too short to follow.
 			}
 			next := s.step(here, from.Box.towards(to, end), pace.geometric)
 			if s.Landed = next.Energy; !next.Converged {
