@@ -88,3 +88,17 @@ func TestAStretchOfRidgeEndsAChannel(t *testing.T) {
 		}
 	}
 }
+
+// Far along y the sum is rounded more coarsely. That is no fall, although no derivative warns of it.
+func TestTheRoundingOfAParameterThatCancelsIsNoWayDown(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 100 {
+		shift, y := rng.NormFloat64(), 10*rng.NormFloat64()
+		s := surfaceOf(2, func(p []node) node {
+			return add(square(p[0]), graph.Exp(sub(plus(p[1], shift), p[1])))
+		})
+		if c := kindAt(t, s, []float64{0, y}); c.WayDown != nil {
+			t.Errorf("with the shift %v, at %v, got a %s: %s", shift, y, c.Kind, c.Reason)
+		}
+	}
+}

@@ -212,9 +212,14 @@ func (s *site) rise(p *sumnet.Point) float64 {
 // isOneValley reports whether the slopes at the ends of a stride explain its change of energy, to a factor of 2.
 // By the mean value theorem they do for a short stride along one valley, but not if the corrector jumps to another.
 func (s *site) isOneValley(from, to continuation.Point) bool {
+	return unexplained(from.Point, to.Point) <= visibleFall*s.level()
+}
+
+// unexplained returns by how much the change of energy between two points exceeds twice what either one's slope gives.
+func unexplained(from, to *sumnet.Point) float64 {
 	chord := displaced(to.X, -1, from.X)
 	tangent := max(math.Abs(floats.Dot(from.Gradient, chord)), math.Abs(floats.Dot(to.Gradient, chord)))
-	return math.Abs(to.Energy-from.Energy) <= 2*tangent+visibleFall*s.level()
+	return math.Abs(to.Energy-from.Energy) - 2*tangent
 }
 
 // fallsTo returns a verdict with a way down.

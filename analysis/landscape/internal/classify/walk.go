@@ -58,7 +58,9 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 			return false
 		}
 		// A stride to another level may have jumped a rise or a pole, unless it is short and its slopes explain it.
-		explained := stride <= max(walked/8, first/20) && s.isOneValley(here, next) || s.riseOnWalk(next.Point) == 0
+		// They must also explain the whole way there, or it may be rounding that no derivative shows, as in (a + b) − a.
+		explained := stride <= max(walked/8, first/20) && s.isOneValley(here, next) &&
+			unexplained(s.Point, next.Point) <= 0 || s.riseOnWalk(next.Point) == 0
 		blocked = blocked || !explained
 		return explained
 	}
