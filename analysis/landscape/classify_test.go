@@ -297,13 +297,13 @@ func TestAFloorThatSlopesFromFarAwayIsNoMinimum(t *testing.T) {
 // counted is a wrapper as a reader would write one.
 type counted struct {
 	sumnet.Surface
-	calls *atomic.Int64
+	points *atomic.Int64
 }
 
 func (c counted) Unwrap() sumnet.Surface { return c.Surface }
 
 func (c counted) Evaluate(points []*sumnet.Point, order sumnet.Order) error {
-	c.calls.Add(1)
+	c.points.Add(int64(len(points)))
 	return c.Surface.Evaluate(points, order)
 }
 
@@ -311,8 +311,9 @@ func TestAWrapperChangesNothing(t *testing.T) {
 	e, starts := figure1[sumnet.Patterns], descent.Starts{N: 60}
 	inner := counted{e, new(atomic.Int64)}
 	got := ok(landscape.TakeCensus(t.Context(), counted{inner, new(atomic.Int64)}, starts))
-	if want := ok(landscape.TakeCensus(t.Context(), e, starts)); !reflect.DeepEqual(got, want) || inner.calls.Load() == 0 {
-		t.Errorf("after %d calls, got %+v, want %+v", inner.calls.Load(), got.Groups, want.Groups)
+	want := ok(landscape.TakeCensus(t.Context(), e, starts))
+	if !reflect.DeepEqual(got, want) || inner.points.Load() == 0 {
+		t.Errorf("after %d points, got %+v, want %+v", inner.points.Load(), got.Groups, want.Groups)
 	}
 }
 

@@ -7,11 +7,10 @@ import "math"
 // So the copy is the analytic continuation of one piece of the function: the first inputs choose the piece, and the
 // second say where it is evaluated.
 //
-// Continue returns the copy's result, and two counts. One is of the seams that are nearer to the second point than the
-// first point is, and is a constant if the function has only one piece. The other is of the operands that differ
-// between the points, leaving out those of sums and products, and numerators.
-func (t *Builder) Continue(result Ref, shift int) (continued, seams, moved Ref) {
-	t.AssumeFinite, seams, moved = false, t.Const(0), t.Const(0)
+// Continue returns the copy's result, and the sum of what count gives for each instruction and its copied operands,
+// over all rows. The count is [Builder.NearSeam] or [Builder.MovedOperands].
+func (t *Builder) Continue(result Ref, shift int, count func(in Instruction, a, b Ref) Ref) (continued, total Ref) {
+	t.AssumeFinite, total = false, t.Const(0)
 	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))
 	for i, needed := range Needed(t.Code, []Ref{result}) {
 		if !needed {
@@ -31,17 +30,14 @@ func (t *Builder) Continue(result Ref, shift int) (continued, seams, moved Ref) 
 			for _, r := range in.Operands() {
 				rows[i] = max(rows[i], rows[r])
 			}
-			count := func(sofar, more Ref) Ref {
-				if rows[i] > 0 {
-					more = t.Sum(more, rows[i])
-				}
-				return t.Apply(Add, sofar, more)
+			more := count(in, a, b)
+			if rows[i] > 0 {
+				more = t.Sum(more, rows[i])
 			}
-			copies[i] = t.sameCase(Ref(i), a, b, c)
-			seams, moved = count(seams, t.nearSeam(in, a, b)), count(moved, t.movedOperands(in, a, b))
+			copies[i], total = t.sameCase(Ref(i), a, b, c), t.Apply(Add, total, more)
 		}
 	}
-	return copies[result], seams, moved
+	return copies[result], total
 }
 
 // sameCase applies the operation of an instruction to other operands, in the case that it takes with its own.
@@ -70,8 +66,9 @@ func (t *Builder) sameCase(original, a, b, c Ref) Ref {
 	return t.Apply(in.Op, []Ref{a, b, c}[:in.Op.Arity()]...)
 }
 
-// nearSeam returns whether other operands are nearer to a seam of an instruction than to its own operands.
-func (t *Builder) nearSeam(in Instruction, a, b Ref) Ref {
+// NearSeam returns whether other operands are nearer to a seam of an instruction than to its own operands.
+// It is a constant if the instruction has only one piece.
+func (t *Builder) NearSeam(in Instruction, a, b Ref) Ref {
 	var own, other, seam Ref // the quantity that decides the case, for both, and the value at which the case changes
 	switch in.Op {
 	case Abs, Sign, Atan2:
@@ -97,8 +94,8 @@ func (t *Builder) nearSeam(in Instruction, a, b Ref) Ref {
 // singularity of a quotient, root or logarithm, and the second is the width of the features of exp, sin and the like.
 const unchanged = 1e-6
 
-// movedOperands counts the operands of an instruction that differ from a and b, unless it is a polynomial in them.
-func (t *Builder) movedOperands(in Instruction, a, b Ref) Ref {
+// MovedOperands counts the operands of an instruction that differ from a and b, unless it is a polynomial in them.
+func (t *Builder) MovedOperands(in Instruction, a, b Ref) Ref {
 	differs := func(own, other Ref) Ref {
 		if own == other {
 			return t.Const(0)

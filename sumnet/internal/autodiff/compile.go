@@ -66,14 +66,14 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 		c.addPart(mode, newLowering(&c.Builder, part, isLong))
 	}
 	if mode == Piece {
-		value, seams, _ := c.Continue(c.value, f.dim)
+		value, seams := c.Continue(c.value, f.dim, c.NearSeam)
 		if _, constant := c.Constant(seams); !constant {
 			c.residuals = []machine.Table{{Rows: 1, Values: []tape.Ref{seams}}}
 		}
 		c.value = value
 	}
 	if mode == Moved {
-		_, _, c.value = c.Continue(c.value, f.dim)
+		_, c.value = c.Continue(c.value, f.dim, c.MovedOperands)
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.

@@ -20,7 +20,7 @@ const (
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
 	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
-	Moved            // in the value's place, the count of moved operands from the same
+	Moved            // in the value's place, how many operands differ between those points
 	modes
 )
 

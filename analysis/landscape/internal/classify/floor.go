@@ -58,8 +58,7 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 // and reports whether it stays level. Far out, a channel or an exponential tail passes every local test of a floor,
 // but its slope grows inwards.
 func (s *site) isLevelInwards() bool {
-	defer func(samples int) { s.solver.Scale.Samples = samples }(s.solver.Scale.Samples)
-	s.solver.Scale.Samples = 0 // Such a slope is no narrow feature.
+	defer s.solver.SuspendSampling()() // Such a slope is no narrow feature.
 	here := s
 	for range mostLegs + math.Ilogb(max(1, linear.Largest(s.X))) {
 		inwards, heading := make([]float64, len(s.X)), make([]float64, len(s.X))

@@ -65,7 +65,8 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		return explained
 	}
 	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
-		if blocked = false; factored != p.Point {
+		blocked = false
+		if factored != p.Point {
 			factored = p.Point
 			r.Factorize(p.Hessian, len(s.X), s.reduced.Free)
 		}

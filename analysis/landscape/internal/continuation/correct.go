@@ -199,20 +199,14 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 
 // release lets go of the coordinates that do not press against their bounds, and reports whether the reduced gradient
 // pulls one of them inwards. Of those it lets go only the first. s.damped must hold the Newton step at p.
-//
-// The reduced gradient needs the whole of that step. With a shortened one it may have the wrong sign, and then
-// the next step puts the coordinate straight back on its bound, for ever.
 func (s *Solver) release(p *Point, rounding float64) (pulled bool) {
-	n, free := len(p.X), p.Free
+	free := p.Free
 	for i, x := range p.X {
 		if p.Box.Lower[i] == p.Box.Upper[i] || slices.Contains(p.Free, i) {
 			continue
 		}
-		pull := p.Gradient[i]
-		for k, j := range p.Free {
-			pull += p.Hessian[i*n+j] * s.damped.Step[k] / s.damped.Kept
-		}
-		if pull *= s.sizes[i]; x == p.Box.Lower[i] {
+		pull := s.reducedGradient(*p, i) * s.sizes[i]
+		if x == p.Box.Lower[i] {
 			pull = -pull
 		}
 		if pulled = pull > rounding; pulled {
@@ -226,4 +220,16 @@ func (s *Solver) release(p *Point, rounding float64) (pulled bool) {
 	p.Free = free
 	slices.Sort(p.Free)
 	return pulled
+}
+
+// reducedGradient returns entry i of the gradient after the Newton step at p, which s.damped must hold.
+//
+// It needs the whole of that step. With a shortened one it may have the wrong sign, and then a coordinate
+// that is let go is put straight back on its bound, for ever.
+func (s *Solver) reducedGradient(p Point, i int) float64 {
+	g := p.Gradient[i]
+	for k, j := range p.Free {
+		g += p.Hessian[i*len(p.X)+j] * s.damped.Step[k] / s.damped.Kept
+	}
+	return g
 }

@@ -31,12 +31,11 @@ func (s *Solver) interpolates(from, to, at Point, u float64) bool {
 
 // slope returns the reduced gradient at p times a displacement. The plain gradient would not do, since it
 // includes what the corrector has left undone, which on a steep wall may be far more than the profile's slope.
-func (s *Solver) slope(p Point, v []float64) float64 {
-	n, slope := len(v), floats.Dot(p.Gradient, v)
+func (s *Solver) slope(p Point, v []float64) (slope float64) {
 	s.damped.Reset(s.damped.MinDamping)
 	s.solve(p.Hessian, p.Gradient, p.Free)
-	for k, i := range p.Free {
-		slope += s.damped.Step[k] * floats.Dot(p.Hessian[i*n:][:n], v)
+	for i, step := range v {
+		slope += s.reducedGradient(p, i) * step
 	}
 	return slope
 }

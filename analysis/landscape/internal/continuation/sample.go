@@ -37,6 +37,13 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 	return append(stops, stop{to, end}), true
 }
 
+// SuspendSampling stops the search of strides for narrow features, until the function that it returns is called.
+func (s *Solver) SuspendSampling() (resume func()) {
+	samples := s.Scale.Samples
+	s.Scale.Samples = 0
+	return func() { s.Scale.Samples = samples }
+}
+
 // sampleCount returns into how many parts a stride is cut, if it adds the given share to the way so far.
 // The samples lie as close as they would in a stride that doubles the way, however short this one is.
 //

@@ -67,10 +67,10 @@ func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool)
 	}
 	from.Box = Within(bounds)
 	floats.Scale(factor, bounds)
-	if last = from; factor < 1 { // A dam that lies behind does not matter.
-		defer func(samples int) { s.Scale.Samples = samples }(s.Scale.Samples)
-		s.Scale.Samples = 0
+	if factor < 1 { // A dam that lies behind does not matter.
+		defer s.SuspendSampling()()
 	}
+	last = from
 	pace := Pace{First: 0.3, Least: 0.01, geometric: true}
 	pace.Accept = func(a, b Point, _ float64) bool { return accept(a, b) }
 	for share, p := range s.Follow(from, Within(bounds), pace) {
