@@ -77,14 +77,40 @@ func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 	}
 }
 
-// The valley is a ridge over three tenths of its distance, which mostly lies between two of its sections.
-func TestAStretchOfRidgeEndsAChannel(t *testing.T) {
-	for at := 200.0; at < 800; at *= 1.1 {
-		s := surfaceOf(3, func(p []node) node {
-			return add(runaway(p), mul(square(p[2]), plus(square(plus(times(p[1], 1/at), -1)), -0.15*0.15)))
-		})
-		if c := kindAt(t, s, append(onRunaway(100), 0)); c.Kind == landscape.Channel {
-			t.Errorf("with a ridge around %v, got a channel: %s", at, c.Reason)
+// kindBetweenWalls returns the kind of a point in the runaway valley, to which two directions are added, both at a slant
+// to the axes. Along one of them the curvature is the given function of y.
+func kindBetweenWalls(t *testing.T, curvature func(y node) node) landscape.Kind {
+	t.Helper()
+	s := surfaceOf(4, func(p []node) node {
+		return total(runaway(p), square(add(p[2], p[3])), mul(square(sub(p[2], times(p[3], 2))), curvature(p[1])))
+	})
+	return kindAt(t, s, append(onRunaway(100), 0, 0)).Kind
+}
+
+// The floor of the valley is the same whether its walls only sink or turn into a ridge.
+func TestANarrowRidgeEndsAChannelAndADipInItsWallsDoesNot(t *testing.T) {
+	eachBump(2.5, 3.5, func(name string, at, _ float64, bump func(node) node) {
+		for depth, isChannel := range map[float64]bool{0.5: true, 3: false} {
+			kind := kindBetweenWalls(t, func(y node) node { return graph.OneMinus(times(bump(y), depth)) })
+			if (kind == landscape.Channel) != isChannel {
+				t.Errorf("with a %s dip of depth %v at %v, got a %s", name, depth, at, kind)
+			}
+		}
+	})
+}
+
+// The curvature is a parabola, so no sample stands out. It is negative over 4% to 30% of its distance, or nowhere.
+func TestASmoothStretchOfRidgeEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for at := 200.0; at < 2000; at *= 1.05 {
+		halfWidth, strength := 0.02*math.Pow(7.5, rng.Float64()), math.Pow(1e-3, rng.Float64())
+		for least, isChannel := range map[float64]bool{halfWidth * halfWidth: true, -halfWidth * halfWidth: false} {
+			kind := kindBetweenWalls(t, func(y node) node {
+				return times(plus(square(plus(times(y, 1/at), -1)), least), strength)
+			})
+			if (kind == landscape.Channel) != isChannel {
+				t.Errorf("with the least curvature %v·%v at %v, got a %s", strength, least, at, kind)
+			}
 		}
 	}
 }

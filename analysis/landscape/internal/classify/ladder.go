@@ -44,9 +44,10 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
 		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
+			rises := to.Energy > last.Energy && here.rise(to.Point) > 0 // Only a rise needs its rounding measured.
 			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
-			follows := !ridge && here.rise(to.Point) <= 0 && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
-			ridge = ridge || follows && s.section(to).isRidge(last.Energy-to.Energy)
+			follows := !ridge && !rises && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
+			ridge = ridge || follows && s.section(to).curvesDown() != nil
 			return follows
 		})
 		there := s.section(next)
@@ -74,12 +75,6 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 		}
 	}
 	return l, false
-}
-
-// isRidge reports whether a section curves down by more than its valley falls.
-func (s *site) isRidge(fall float64) bool {
-	curvature, _ := s.lowestCurvature()
-	return curvature < -fall && s.curvesDown() != nil
 }
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.

@@ -12,9 +12,6 @@ import (
 )
 
 const (
-	// A pivot below this share of its diagonal entry is rounding, about 500 times the spacing of floats.
-	singular = 1e-13
-
 	// A point with the slope g is about that far off its floor, which may bend. So its curvatures
 	// differ from the floor's by about g, and one counts only if it is this many times larger.
 	offFloor = 30
@@ -62,7 +59,7 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 func (s *site) split(slight float64) bool {
 	s.blur = max(slight, slopeMargin*epsilon*s.unit)
 	for i, size := range s.sizes { // Over a tenth of a size, a weaker curvature would build up only a slight slope.
-		s.least[i] = singular*s.curvature(i) + 10*s.blur/(size*size)
+		s.least[i] = continuation.Singular*s.curvature(i) + 10*s.blur/(size*size)
 	}
 	for _, i := range s.fixed {
 		s.least[i] = math.Inf(1)

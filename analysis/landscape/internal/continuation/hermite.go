@@ -4,29 +4,29 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 )
 
 // The ends of a stride must predict the profile between them to this share of its change.
 const interpolationError = 0.02
 
-// interpolates reports whether the energy and slope at the share u of a stride are those of the cubic Hermite
-// interpolant of its ends, and the profile slopes one way at all three. A dam may be far too low to show as a rise from
-// the start of a long stride, but it shows here. A stride on which the held coordinates change is not checked.
-func (s *Solver) interpolates(from, to, at Point, u float64) bool {
+// interpolant returns a test of the stop at the share u of a stride: its energy and slope must be those of the cubic
+// Hermite interpolant of the ends, and the profile must slope one way at all three. A dam may be far too low to show as
+// a rise from the start of a long stride, but it shows here. A stride on which the held coordinates change passes.
+func (s *Solver) interpolant(from, to Point, chord []float64) func(at Point, u float64) bool {
 	if len(to.Free) == len(to.X) || !slices.Equal(from.Free, to.Free) {
-		return true
+		return func(Point, float64) bool { return true }
 	}
-	chord, change := floats.SubTo(make([]float64, len(to.X)), to.X, from.X), to.Energy-from.Energy
-	first, middle, last := s.slope(from, chord), s.slope(at, chord), s.slope(to, chord)
+	first, last, change := s.slope(from, chord), s.slope(to, chord), to.Energy-from.Energy
 	cubic, square := first+last-2*change, 3*change-2*first-last
-	energy, slope := from.Energy+u*(first+u*(square+u*cubic)), first+u*(2*square+3*u*cubic)
-	miss := math.Abs(at.Energy-energy) + math.Abs(middle-slope)/4 // A change of slope over a quarter of the stride.
 	noise := 10 * max(s.Noise, linear.WorstRounding(to.Energy, to.X, to.Hessian))
-	turns := min(first, middle, last) < -noise && max(first, middle, last) > noise
-	return !turns && miss <= interpolationError*math.Abs(change)+noise
+	return func(at Point, u float64) bool {
+		energy, slope := from.Energy+u*(first+u*(square+u*cubic)), first+u*(2*square+3*u*cubic)
+		middle := s.slope(at, chord)
+		miss := math.Abs(at.Energy-energy) + math.Abs(middle-slope)/4 // A change of slope over a quarter of the stride.
+		turns := min(first, middle, last) < -noise && max(first, middle, last) > noise
+		return !turns && miss <= interpolationError*math.Abs(change)+noise
+	}
 }
 
 // slope returns the reduced gradient at p times a displacement. The plain gradient would not do, since it

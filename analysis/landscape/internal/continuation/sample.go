@@ -26,10 +26,18 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		return []stop{{to, end}}, false
 	}
 	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
-	for _, u := range s.outliers(from, chord, s.sampleCount(from, to, (end-start)/start, pace.geometric)) {
+	shares := s.innerShares(from, to, chord, (end-start)/start, pace.geometric)
+	expected := func(Point, float64) bool { return true }
+	if pace.geometric && len(shares) > 0 {
+		profile, walls := s.interpolant(from, to, chord), s.steadyWalls(from, to)
+		// Walls that merely change fast are no reason to lose a valley, so the shortest stride passes whatever they do.
+		shortest := (end-start)/strideFactor <= pace.Least
+		expected = func(p Point, u float64) bool { return profile(p, u) && (shortest || walls(p, u)) }
+	}
+	for _, u := range shares {
 		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
 		at := stop{s.Correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held())), start + u*(end-start)}
-		if !accepts(at.Point) || pace.geometric && !s.interpolates(from, to, at.Point, u) {
+		if !accepts(at.Point) || !expected(at.Point, u) {
 			return []stop{at}, false
 		}
 		stops = append(stops, at)
@@ -44,44 +52,49 @@ func (s *Solver) SuspendSampling() (resume func()) {
 	return func() { s.Scale.Samples = samples }
 }
 
-// sampleCount returns into how many parts a stride is cut, if it adds the given share to the way so far.
+// innerShares returns, in order, where to stop within a stride that adds the given share to the way so far.
 // The samples lie as close as they would in a stride that doubles the way, however short this one is.
 //
-// A polynomial has no narrow features. If it is level at stop after stop it is level between them,
-// and if it falls then one stop in the middle checks its shape.
-func (s *Solver) sampleCount(from, to Point, growth float64, falls bool) int {
+// A polynomial has no narrow features. If it is level at stop after stop it is level between them, and if it falls
+// then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
+func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, falls bool) []float64 {
 	count := int(float64(s.Scale.Samples) * min(1, growth))
-	switch {
-	case count == 0 || s.Scale.Polynomial == nil || !s.Scale.Polynomial(from.X, to.X):
-		return count
-	case falls:
-		return 2
+	if count < 2 {
+		return nil
 	}
-	return 0
+	if s.Scale.Polynomial != nil && s.Scale.Polynomial(from.X, to.X) {
+		if falls {
+			return []float64{1.0 / 3, 2.0 / 3}
+		}
+		return nil
+	}
+	shares := s.outliers(from.X, chord, count)
+	if falls {
+		shares = append(shares, s.outliers(s.onWall(from), chord, count)...)
+	}
+	slices.Sort(shares)
+	return slices.Compact(shares)
 }
 
 // outliers looks for what a stride has stepped over, such as a dam or a well, and returns the shares of the stride at
 // which to stop. The chord between its ends leaves the floor of a curved valley, but smoothly.
-func (s *Solver) outliers(from Point, chord []float64, count int) []float64 {
-	if count < 2 {
-		return nil
-	}
+func (s *Solver) outliers(from, chord []float64, count int) []float64 {
 	for len(s.samples) <= count {
 		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(chord))})
 	}
 	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
 	for k, p := range samples {
-		floats.AddScaledTo(p.X, from.X, shares[k], chord)
+		floats.AddScaledTo(p.X, from, shares[k], chord)
 	}
 	s.evaluate(sumnet.Value, samples...)
 	rises := make([]float64, len(samples))
 	for k, p := range samples {
-		rises[k] = p.Energy - from.Energy
+		rises[k] = p.Energy - samples[0].Energy
 	}
 	return extremes(rises, shares)
 }
 
-// extremes returns, in order, the shares at which the values are highest and lowest once their trend is removed,
+// extremes returns the shares at which the values are highest and lowest once their trend is removed,
 // and the middle one. A narrow feature is at one of the first two. One that passes for trend covers the middle.
 // If a value is not finite there is no trend, and only its share is returned.
 func extremes(values, shares []float64) []float64 {
@@ -93,9 +106,7 @@ func extremes(values, shares []float64) []float64 {
 	for k, u := range shares { // A fit misses most at its ends, even where there is no feature.
 		values[k] *= math.Sqrt(u * (1 - u))
 	}
-	found := []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])], shares[last/2]}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])], shares[last/2]}
 }
 
 // detrend subtracts from values the polynomial that fits them best, at shares that are equally spaced from 0 to 1.
