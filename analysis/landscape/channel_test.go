@@ -318,3 +318,30 @@ func TestAChannelInTinyUnits(t *testing.T) {
 		}
 	}
 }
+
+// From each point the energy falls like a power along the corner of a growing box, to the given limit.
+// But a descent turns away from that corner, and ends lower.
+func TestAHillsideThatDrainsElsewhereIsNoChannel(t *testing.T) {
+	for _, c := range []struct {
+		x     []float64
+		limit float64
+		f     expression
+	}{
+		{[]float64{-1, 0}, 4, func(p []node) node {
+			y := plus(p[1], 0.5)
+			return add(square(plus(graph.Div(y, p[0]), -2)), graph.Exp(times(square(mul(p[0], y)), -2)))
+		}},
+		{[]float64{0, -1}, 0.009, func(p []node) node {
+			product := mul(plus(p[0], -1), plus(p[1], -1))
+			return add(square(plus(product, -3.5)), square(plus(graph.Tanh(mul(p[0], plus(p[0], 0.5))), -1)))
+		}},
+	} {
+		s := surfaceOf(len(c.x), c.f)
+		if end := ok(descent.Descend(t.Context(), s, c.x))[0]; end.Energy > c.limit/2 {
+			t.Errorf("from %v, a descent ends at %v, which is not well below %v", c.x, end.Energy, c.limit)
+		}
+		if got := kindAt(t, s, c.x); got.Kind != landscape.NotStationary {
+			t.Errorf("at %v, got a %s: %s", c.x, got.Kind, got.Reason)
+		}
+	}
+}

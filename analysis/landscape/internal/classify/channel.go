@@ -45,6 +45,9 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, (floor.Energy-ahead.last().Energy)/2+s.level()) {
 		return nil, 0
 	}
+	if !s.drainsInto(ahead) {
+		return nil, 0
+	}
 	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.
 	landed := s.solver.Landed
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
@@ -73,6 +76,17 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 		v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
 	}
 	return v, law.limit
+}
+
+// drainsInto reports whether a descent from the site arrives in the valley of a ladder. On an open hillside the
+// first boxes hold nearly everything, and the ladder follows their corner to a valley that descent may never see.
+// The walls of a gentle valley leave descent no choice, and would only make it crawl.
+func (s *site) drainsInto(l ladder) bool {
+	if l[0].Energy-l.second().Energy <= s.gentleFall*s.unit {
+		return true
+	}
+	k := min(len(l), leastRungs) - 1
+	return math.Abs(s.creep(l[k].Box, math.Inf(-1)).Energy-l[k].Energy) < l[k-1].Energy-l[k].Energy
 }
 
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the

@@ -122,12 +122,18 @@ func (s *site) examine() *Verdict {
 	return verdict(NotStationary, "the gradient has an entry of size %.2g", slope)
 }
 
-// limit decides a site with a slight slope, by where that leads in steps too short to jump a rim.
-func (s *site) limit() *Verdict {
+// creep descends from the site within a box, until it converges or is below the target. Its steps are too short to jump
+// a rim: a quarter of a size is well below the width of a sigmoid.
+func (s *site) creep(box continuation.Box, target float64) continuation.Point {
 	slow := continuation.NewSolver(s.dim, s.solver.Scale, s.probe.Evaluate)
-	slow.Scale.MaxStep, slow.Steps, slow.Target = s.approachStep, s.budget, s.Energy-s.approachFall
-	end := slow.Correct(s.X, continuation.Holding(s.X, nil))
-	fell := end.Energy < slow.Target
+	slow.Scale.MaxStep, slow.Steps, slow.Target = 0.25, s.budget, target
+	return slow.Correct(s.X, box)
+}
+
+// limit decides a site with a slight slope, by where that leads.
+func (s *site) limit() *Verdict {
+	end := s.creep(continuation.Holding(s.X, nil), s.Energy-s.approachFall)
+	fell := end.Energy < s.Energy-s.approachFall
 	if !fell && s.Solves(end.Energy) {
 		return verdict(Solution, "the weights stand for a limit that is a solution").withLimit(end.Energy)
 	}

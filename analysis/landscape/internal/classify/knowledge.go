@@ -16,7 +16,6 @@ type knowledge struct {
 	stationary   float64 // a point with less slope is taken for stationary
 	approaching  float64 // with less than this, it may stand for a limit at infinity
 	approachFall float64 // provided that the limit is no further below it than this
-	approachStep float64 // the longest step on the way there
 	nearSaddle   float64 // within this distance of a saddle, a point is taken for the saddle
 	slight       float64 // a profile with less slope is level
 
@@ -27,6 +26,7 @@ type knowledge struct {
 	mayHaveRunAway func(i int, x float64) bool // whether parameter i may be so large at x that rounding hides a slope
 
 	valleyHeight float64 // how far above the floor of a channel a point may be, and still be in it
+	gentleFall   float64 // a valley that falls by less than this share of the energy's scale as it doubles is no hillside
 	rungs        int     // how many sections of a channel are enough, if rounding would allow more
 	unsteady     int     // from how many sections on each fall must be less than the last
 
@@ -40,7 +40,7 @@ type knowledge struct {
 var anySurface = knowledge{
 	Scale:      continuation.Scale{Large: 0.1, Samples: 256},
 	nearSaddle: 1e-5, probes: 24, lines: 4, firstStride: 1e-4, reach: 1e4,
-	rungs: mostRungs, unsteady: 3, budget: 20_000,
+	gentleFall: 1e-4, rungs: mostRungs, unsteady: 3, budget: 20_000,
 	mayHaveRunAway: func(int, float64) bool { return true },
 }
 
@@ -61,9 +61,6 @@ func networkOf(energy float64, n *network) knowledge {
 	// A descent stops at a slope of 1e-8, and nobody types weights that have quite arrived at a limit.
 	k.stationary, k.approaching, k.approachFall, k.nearSaddle = 1e-5*energy, 1e-2*energy, 1e-4*energy, 1e-2
 
-	// This is well below the width of a sigmoid, and so of the rim around a minimum at infinity.
-	k.approachStep = 0.25
-
 	// Where all weights are small, curvatures of 1e-9 are common. They are too weak to follow in floating point.
 	k.slight = 1e-10 * energy
 	if decay := n.surface.Decay(); decay > 0 { // But a decay is all that shapes saturated ground, so it must count.
@@ -72,6 +69,9 @@ func networkOf(energy float64, n *network) knowledge {
 
 	// A descent that creeps along a channel leaves the other weights unsettled.
 	k.valleyHeight = 0.1 * energy
+
+	// The first section of a valley is found by a descent out to large weights, which leaves any hillside behind.
+	k.gentleFall = math.Inf(1)
 
 	// An analytic function that is level along a random line is level everywhere, and a network is analytic between the
 	// kinks of its activation. It has no bump narrower than a weight of order 1, and a walk of 0.2 shows terms up to the
