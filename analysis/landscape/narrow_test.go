@@ -77,7 +77,7 @@ func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 	}
 }
 
-// kindBetweenWalls returns the kind of a point in the runaway valley, to which two directions are added, both at a slant
+// kindBetweenWalls returns the kind of a point in the runaway valley, with two more directions, both at a slant
 // to the axes. Along one of them the curvature is the given function of y.
 func kindBetweenWalls(t *testing.T, curvature func(y node) node) landscape.Kind {
 	t.Helper()
