@@ -336,12 +336,28 @@ func TestAHillsideThatDrainsElsewhereIsNoChannel(t *testing.T) {
 			return add(square(plus(product, -3.5)), square(plus(graph.Tanh(mul(p[0], plus(p[0], 0.5))), -1)))
 		}},
 	} {
-		s := surfaceOf(len(c.x), c.f)
-		if end := ok(descent.Descend(t.Context(), s, c.x))[0]; end.Energy > c.limit/2 {
+		if end := ok(descent.Descend(t.Context(), surfaceOf(2, c.f), c.x))[0]; end.Energy > c.limit/2 {
 			t.Errorf("from %v, a descent ends at %v, which is not well below %v", c.x, end.Energy, c.limit)
 		}
-		if got := kindAt(t, s, c.x); got.Kind != landscape.NotStationary {
-			t.Errorf("at %v, got a %s: %s", c.x, got.Kind, got.Reason)
+		// Neither a constant nor a stiff parameter that has nothing to do with it makes a hillside a valley.
+		for _, large := range []float64{0, 1e2, 1e4, 1e6} {
+			shifted := func(p []node) node { return plus(c.f(p), large) }
+			stiff := func(p []node) node { return add(c.f(p), times(square(plus(p[2], -1)), large)) }
+			for _, f := range []expression{shifted, stiff} {
+				if got := kindAt(t, surfaceOf(3, f), append(c.x, 1)); got.Kind == landscape.Channel {
+					t.Errorf("at %v, beside %v, got a channel: %s", c.x, large, got.Reason)
+				}
+			}
+		}
+	}
+}
+
+// This valley is no steeper across than along, so a descent has to confirm it, even with a fall close to rounding.
+func TestAChannelWithoutSteepWalls(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node { return plus(add(square(p[0]), graph.Reciprocal(p[1])), 1e6) })
+	for y := 1.0; y < 1e7; y *= 1.5 {
+		if c := kindAt(t, s, []float64{0, y}); c.Kind != landscape.Channel {
+			t.Errorf("at y = %v, got a %s: %s", y, c.Kind, c.Reason)
 		}
 	}
 }

@@ -80,13 +80,18 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 
 // drainsInto reports whether a descent from the site arrives in the valley of a ladder. On an open hillside the
 // first boxes hold nearly everything, and the ladder follows their corner to a valley that descent may never see.
-// The walls of a gentle valley leave descent no choice, and would only make it crawl.
+// Steep walls leave descent no choice, and would only make it crawl.
 func (s *site) drainsInto(l ladder) bool {
-	if l[0].Energy-l.second().Energy <= s.gentleFall*s.unit {
+	wall := 0.0 // how far the energy would rise if a runaway doubled and nothing else moved
+	for _, i := range l[0].Held() {
+		wall = max(wall, l[0].Hessian[i*s.dim+i]*l[0].X[i]*l[0].X[i]/2)
+	}
+	if fall := l[0].Energy - l.second().Energy; fall == 0 || wall/fall >= s.steepWalls {
 		return true
 	}
 	k := min(len(l), leastRungs) - 1
-	return math.Abs(s.creep(l[k].Box, math.Inf(-1)).Energy-l[k].Energy) < l[k-1].Energy-l[k].Energy
+	// The gain of one short step is lost in rounding long before that of a doubling, which takes over a hundred.
+	return math.Abs(s.creep(l[k].Box, math.Inf(-1)).Energy-l[k].Energy) < l[k-1].Energy-l[k].Energy+100*s.level()
 }
 
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the

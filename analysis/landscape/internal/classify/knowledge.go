@@ -26,7 +26,7 @@ type knowledge struct {
 	mayHaveRunAway func(i int, x float64) bool // whether parameter i may be so large at x that rounding hides a slope
 
 	valleyHeight float64 // how far above the floor of a channel a point may be, and still be in it
-	gentleFall   float64 // a valley that falls by less than this share of the energy's scale as it doubles is no hillside
+	steepWalls   float64 // a valley whose walls rise this many times faster than it falls is no hillside
 	rungs        int     // how many sections of a channel are enough, if rounding would allow more
 	unsteady     int     // from how many sections on each fall must be less than the last
 
@@ -40,7 +40,7 @@ type knowledge struct {
 var anySurface = knowledge{
 	Scale:      continuation.Scale{Large: 0.1, Samples: 256},
 	nearSaddle: 1e-5, probes: 24, lines: 4, firstStride: 1e-4, reach: 1e4,
-	gentleFall: 1e-4, rungs: mostRungs, unsteady: 3, budget: 20_000,
+	steepWalls: 1e4, rungs: mostRungs, unsteady: 3, budget: 20_000,
 	mayHaveRunAway: func(int, float64) bool { return true },
 }
 
@@ -71,7 +71,7 @@ func networkOf(energy float64, n *network) knowledge {
 	k.valleyHeight = 0.1 * energy
 
 	// The first section of a valley is found by a descent out to large weights, which leaves any hillside behind.
-	k.gentleFall = math.Inf(1)
+	k.steepWalls = 0
 
 	// An analytic function that is level along a random line is level everywhere, and a network is analytic between the
 	// kinks of its activation. It has no bump narrower than a weight of order 1, and a walk of 0.2 shows terms up to the
