@@ -344,8 +344,8 @@ func TestAHillsideThatDrainsElsewhereIsNoChannel(t *testing.T) {
 			shifted := func(p []node) node { return plus(c.f(p), large) }
 			stiff := func(p []node) node { return add(c.f(p), times(square(plus(p[2], -1)), large)) }
 			for _, f := range []expression{shifted, stiff} {
-				if got := kindAt(t, surfaceOf(3, f), append(c.x, 1)); got.Kind == landscape.Channel {
-					t.Errorf("at %v, beside %v, got a channel: %s", c.x, large, got.Reason)
+				if got := kindAt(t, surfaceOf(3, f), append(c.x, 1)); got.Kind != landscape.NotStationary {
+					t.Errorf("at %v, beside %v, got a %s: %s", c.x, large, got.Kind, got.Reason)
 				}
 			}
 		}

@@ -86,7 +86,7 @@ func (s *site) drainsInto(l ladder) bool {
 	for _, i := range l[0].Held() {
 		wall = max(wall, l[0].Hessian[i*s.dim+i]*l[0].X[i]*l[0].X[i]/2)
 	}
-	if fall := l[0].Energy - l.second().Energy; fall == 0 || wall/fall >= s.steepWalls {
+	if len(l) == 1 || wall/(l[0].Energy-l[1].Energy) >= s.steepWalls {
 		return true
 	}
 	k := min(len(l), leastRungs) - 1
