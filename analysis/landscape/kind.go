@@ -57,8 +57,9 @@ type Classification struct {
 	// WayDown is given for a saddle or a plateau.
 	WayDown *WayDown `json:"way_down,omitempty"`
 
-	// Diverging names the parameters that run to infinity along a channel. The energy exceeds
-	// its limit by a constant times the power −Rate of the one that grows fastest.
+	// Diverging names the parameters that a channel carries to infinity, like a power or a logarithm. A unit that would
+	// saturate without the channel is in Saturated alone. The energy exceeds its limit by a constant times
+	// the power −Rate of the parameter that grows fastest for its size, where the channel was followed.
 	Diverging []string `json:"diverging,omitempty"`
 	Rate      float64  `json:"rate,omitempty"`
 }

@@ -73,7 +73,7 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 	default:
 		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
 			"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
-		v.Diverging, v.Rate, v.Resolution = l.diverging(law.rung), law.rate, within
+		v.Diverging, v.Rate, v.Resolution = s.diverging(l, law.rung), law.rate, within
 	}
 	return v, law.limit
 }

@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"math"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
@@ -16,10 +15,6 @@ const (
 
 	// A fall must be this many times the noise for the ratio of two falls to be good to a few parts in a hundred.
 	visibleFall = 10
-
-	// A parameter diverges if it gains at least leastGrowth with each doubling, and nearly as much as it did before.
-	leastGrowth  = 0.01
-	steadyGrowth = 0.9
 )
 
 // A ladder is a series of sections of a valley. Each is the lowest point in a box twice as large as the last.
@@ -91,17 +86,4 @@ func (s *site) extendInwards(l ladder) ladder {
 		l = append(ladder{inner}, l...)
 	}
 	return l
-}
-
-// diverging lists the parameters that still grow at the given rung. One that converges has shrinking increments.
-func (l ladder) diverging(rung int) []int {
-	var params []int
-	a, b, c := l[rung-2].X, l[rung-1].X, l[rung].X
-	for i := range c {
-		before, after := math.Abs(b[i])-math.Abs(a[i]), math.Abs(c[i])-math.Abs(b[i])
-		if before > 0 && after > steadyGrowth*before && after > leastGrowth*min(1, math.Abs(c[i])) {
-			params = append(params, i)
-		}
-	}
-	return params
 }

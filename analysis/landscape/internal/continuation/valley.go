@@ -79,6 +79,14 @@ func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool)
 	return last, arrived
 }
 
+// Tangent returns the derivative of each coordinate of a section by the logarithm of the runaway ones.
+// Where the section has a floor, it is the least change that stays in the valley.
+func (s *Solver) Tangent(section Point) []float64 {
+	doubled := Within(floats.ScaleTo(make([]float64, len(section.X)), 2, section.Box.Upper))
+	x := s.predict(section, doubled)
+	return floats.SubTo(x, x, section.X)
+}
+
 // raiseToPowers turns x, a prediction along the tangent, into one along the tangent in logarithmic coordinates.
 // Far along a valley each coordinate is a power of the runaway ones, and then that is exact. The straight tangent
 // spoils a product that must stay finite, such as that of a growing weight and a vanishing one.
