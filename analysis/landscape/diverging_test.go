@@ -59,6 +59,23 @@ func TestDivergingParametersOfGeneratedChannels(t *testing.T) {
 	}
 }
 
+// A parameter may be tied to a channel by a curvature that is slight beside the others, and fades along the valley.
+func TestAWeaklyHeldParameterDiverges(t *testing.T) {
+	const y = 1e6
+	for name, c := range map[string]struct {
+		tie expression
+		at  float64
+	}{
+		"a logarithm": {func(p []node) node { return sub(graph.Exp(p[2]), p[0]) }, -math.Log(y)},
+		"a root":      {func(p []node) node { return times(plus(graph.Div(square(p[2]), p[1]), -1), 1e-6) }, math.Sqrt(y)},
+	} {
+		s := surfaceOf(3, func(p []node) node { return add(runaway(p), square(c.tie(p))) })
+		if got := kindAt(t, s, append(onRunaway(y), c.at)); !slices.Equal(got.Diverging, []string{"x1", "x2"}) {
+			t.Errorf("with %s, got %+v", name, got)
+		}
+	}
+}
+
 // In the two lowest channels of the adder H0 tends to a straight line, and S0 magnifies what is left of its bend.
 // S0 does not read H1, so how deeply that unit happens to be saturated is nothing to the channel.
 func TestASaturatingUnitIsNoPartOfAChannel(t *testing.T) {
@@ -68,8 +85,9 @@ func TestASaturatingUnitIsNoPartOfAChannel(t *testing.T) {
 		if g := census.Groups[end.Group]; g.Kind != landscape.Channel || g.Energy > 0.07 {
 			continue
 		}
-		got := kindAt(t, e, end.X).Diverging
-		if seen++; !slices.Equal(slices.DeleteFunc(got, func(p string) bool { return p == "S0.h" }), []string{"S0.s0", "S0.H0"}) {
+		// S0's threshold stays finite if H0 is off for the input 0.
+		got := slices.DeleteFunc(kindAt(t, e, end.X).Diverging, func(p string) bool { return p == "S0.h" })
+		if seen++; !slices.Equal(got, []string{"S0.s0", "S0.H0"}) {
 			t.Errorf("from %v, got %v", end.X, got)
 		}
 	}

@@ -2,23 +2,24 @@ package classify
 
 import "math"
 
-// steadyGrowth is the least ratio of two increments that count as about equal.
-const steadyGrowth = 0.9
+const (
+	steadyGrowth = 0.9 // the least ratio of two increments that count as about equal
+
+	// The tangent of a logarithm is 1/ln 2 increments, and that of the power p is p/(1 − 2⁻ᵖ) of them.
+	// No parameter grows much faster than the runaways, so a longer tangent is made of rounding errors.
+	leastTangent, mostTangent = steadyGrowth / math.Ln2, 4
+)
 
 // diverging lists the parameters that a valley carries to infinity, as far as the rungs up to the given one show.
-//
-// The corrector also moves parameters that the valley leaves alone: along a floor, or deeper into saturation. So the
-// tangent must account for the last increment. That of a logarithm is ln 2 times the tangent, and that of a power less.
+// The corrector also moves parameters that the valley leaves alone, along a floor or deeper into saturation.
+// So the valley's tangent must account for the last increment.
 func (s *site) diverging(l ladder, rung int) (params []int) {
-	at := l[rung]
-	rounding := worstRounding(at.Point)
-	for i, tangent := range s.solver.Tangent(at) {
+	for i, tangent := range s.solver.Tangent(l[rung]) {
 		var increments [3]float64
 		for k := range increments {
 			increments[k] = l[rung-2+k].X[i] - l[rung-3+k].X[i]
 		}
-		matters := math.Abs(at.Hessian[i*s.dim+i])*tangent*tangent > rounding // Rounding errors can grow steadily too.
-		if matters && persists(increments) && math.Ln2*tangent/increments[2] > steadyGrowth {
+		if length := tangent / increments[2]; persists(increments) && leastTangent < length && length < mostTangent {
 			params = append(params, i)
 		}
 	}

@@ -96,7 +96,8 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 
 // step predicts and corrects the minimum in a nearby box.
 func (s *Solver) step(from Point, box Box, geometric bool) Point {
-	tangent, length := s.predict(from, box), 0.0
+	s.rescale(from.Point)
+	tangent, length := s.predict(from, box, tangentDamping*s.unit), 0.0
 	if geometric {
 		raiseToPowers(from, tangent)
 	}
@@ -124,7 +125,8 @@ func (s *Solver) step(from Point, box Box, geometric bool) Point {
 }
 
 // predict moves the held coordinates of p with their bounds, and the free ones along the tangent.
-func (s *Solver) predict(p Point, box Box) []float64 {
+// It ignores a curvature that is weaker than the damping. The solver must have been rescaled at p.
+func (s *Solver) predict(p Point, box Box, damping float64) []float64 {
 	n, x, pull := len(p.X), slices.Clone(p.X), make([]float64, len(p.X))
 	for i := range x {
 		if slices.Contains(p.Free, i) {
@@ -135,9 +137,8 @@ func (s *Solver) predict(p Point, box Box) []float64 {
 		}
 		floats.AddScaled(pull, x[i]-p.X[i], p.Hessian[i*n:][:n])
 	}
-	s.rescale(p.Point)
 	s.damped.MaxStep = 0
-	s.damped.Reset(tangentDamping * s.unit)
+	s.damped.Reset(damping)
 	s.solve(p.Hessian, pull, p.Free)
 	for k, i := range p.Free {
 		x[i] += s.damped.Step[k]

@@ -83,7 +83,9 @@ func (s *Solver) Along(from Point, factor float64, accept func(a, b Point) bool)
 // Where the section has a floor, it is the least change that stays in the valley.
 func (s *Solver) Tangent(section Point) []float64 {
 	doubled := Within(floats.ScaleTo(make([]float64, len(section.X)), 2, section.Box.Upper))
-	x := s.predict(section, doubled)
+	s.rescale(section.Point)
+	// The predictor's own damping would hide a parameter that the valley holds only weakly.
+	x := s.predict(section, doubled, max(10*s.Scale.Resolution, s.damped.MinDamping))
 	return floats.SubTo(x, x, section.X)
 }
 
