@@ -58,7 +58,7 @@ type Classification struct {
 	WayDown *WayDown `json:"way_down,omitempty"`
 
 	// Diverging names the parameters that a channel carries to infinity, like a power or a logarithm. A unit that would
-	// saturate without the channel is in Saturated alone. The energy exceeds its limit by a constant times
+	// saturate without the channel is left out. The energy exceeds its limit by a constant times
 	// the power −Rate of the parameter that grows fastest for its size, where the channel was followed.
 	Diverging []string `json:"diverging,omitempty"`
 	Rate      float64  `json:"rate,omitempty"`
