@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	flowSteps = 2000
-	// flowTolerance bounds the error of a step, relative to its length.
-	flowTolerance = 1e-2
+	flowSteps     = 10_000 // a network that saturates takes some thousands
+	flowTolerance = 3e-3   // bounds the error of a step before it is corrected, relative to its length
+	flowSpacing   = 1e-2   // about how far apart the slope is sampled, relative to the length of the path so far
 )
 
 // A Flow is a steepest-descent path and its end.
@@ -23,11 +23,12 @@ type Flow struct {
 	End Stop
 }
 
-// SteepestDescent follows dx/dt = −∇E from each start. Unlike an optimiser, it never
-// jumps a ridge, so its end says which basin the start lies in.
+// SteepestDescent follows dx/dt = −∇E from each start, so its end says which basin the start lies in.
+// An optimiser may jump any ridge. The flow can miss only a ridge or a well that is under about 1% as wide as the path
+// to it is long, and a start very near the edge of its basin may be given to the next.
 //
-// Each step solves the flow exactly on the local quadratic model (Page and McIver,
-// 1988), and is shortened until the model's error moves it by under 1% of its length.
+// Each step solves the flow exactly on the local quadratic model (Page and McIver, 1988), and is then corrected for
+// the model's error. That is an exponential Rosenbrock method (Hochbruck, Ostermann and Schweitzer, 2009).
 func SteepestDescent(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]Flow, error) {
 	if err := checkPlaces(s, starts...); err != nil {
 		return nil, err
@@ -45,13 +46,13 @@ func SteepestDescent(ctx context.Context, s sumnet.Surface, starts ...[]float64)
 
 // flow follows the steepest slope from x. Its time step dt adapts to the error of the last step.
 func flow(p *descent.Probe, x []float64) (f Flow) {
-	here, next, m := &sumnet.Point{X: slices.Clone(x)}, &sumnet.Point{}, newModes(len(x))
+	here, m := &sumnet.Point{X: slices.Clone(x)}, newModes(len(x))
 	end := func(status descent.Status) Flow {
 		f.End.X, f.End.Energy, f.End.Status = here.X, here.Energy, status
 		return f
 	}
 	p.Evaluate(sumnet.Hessian, here)
-	dt, moved := 0.0, true
+	dt, walked, moved := 0.0, 0.0, true
 	for range flowSteps {
 		if moved {
 			f.Points, f.Energies = append(f.Points, here.X), append(f.Energies, here.Energy)
@@ -69,26 +70,53 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 		if m.values[0] < 0 {
 			dt = min(dt, -1/m.values[0])
 		}
-		meanSlope := m.filter(here.Gradient, func(k int, c float64) float64 { return c * relaxed(dt*m.values[k]) })
-		next.X = displaced(here.X, -dt, meanSlope)
-		p.Evaluate(sumnet.Hessian, next)
-
-		// The model's error in the gradient grows like t² during the step. Along each eigenvector, its effect
-		// on the position decays at a rate equal to the eigenvalue.
-		drift := m.filter(gradientError(here, next), func(k int, c float64) float64 {
-			return c * dt / (3 + max(dt*m.values[k], -1))
-		})
-		allowed := flowTolerance*floats.Distance(here.X, next.X, 2) + 1e-9*(ruler(here)+floats.Norm(here.X, 2))
-		excess := floats.Norm(drift, 2) / allowed
-		if !next.Finite() || math.IsNaN(excess) || next.Energy > here.Energy+1e-12*max(1, math.Abs(here.Energy)) {
-			excess = 25
-		}
+		next, excess := flowStep(p, here, m, dt, walked)
 		dt *= max(0.2, min(0.85/math.Sqrt(excess), 3))
 		if moved = excess <= 1; moved {
-			here, next = next, here
+			here, walked = next, walked+floats.Distance(here.X, next.X, 2)
 		}
 	}
 	return end(descent.OutOfBudget)
+}
+
+// flowStep follows the flow for the time dt, from the end of a path of the length walked, where the modes are m.
+// It returns the ratio of the step's error to what is allowed and, unless that is above 1, the place reached.
+func flowStep(p *descent.Probe, from *sumnet.Point, m *modes, dt, walked float64) (to *sumnet.Point, excess float64) {
+	predict := func(t float64) []float64 {
+		meanSlope := m.filter(from.Gradient, func(k int, c float64) float64 { return c * relaxed(t*m.values[k]) })
+		return displaced(from.X, -t, meanSlope)
+	}
+	// Beyond a ridge or a well the model may fit as well as ever, so it must also fit along the way.
+	count, length := 1, floats.Distance(from.X, predict(dt), 2)
+	if share := length / (walked + length); share > 0 {
+		count += int(share / flowSpacing)
+	}
+	samples, interval := make([]*sumnet.Point, count), dt/float64(count)
+	for k := range samples {
+		samples[k] = &sumnet.Point{X: predict(float64(k+1) * interval)}
+	}
+	p.Evaluate(sumnet.Gradient, samples...)
+
+	var drift []float64
+	rounding := 1e-9 * (walked + floats.Norm(from.X, 2))
+	for k, q := range samples {
+		// The model's error in the gradient grows like t² during the step. Along each eigenvector, its effect
+		// on the position decays at a rate equal to the eigenvalue.
+		t := float64(k+1) * interval
+		drift = m.filter(gradientError(from, q), func(mode int, c float64) float64 {
+			return c * t / (3 + max(t*m.values[mode], -1))
+		})
+		excess = max(excess, floats.Norm(drift, 2)/(flowTolerance*floats.Distance(from.X, q.X, 2)+rounding))
+	}
+	if excess > 1 {
+		return nil, excess
+	}
+	to = &sumnet.Point{X: displaced(samples[count-1].X, -1, drift)}
+	p.Evaluate(sumnet.Hessian, to)
+	if math.IsNaN(excess) || !to.Finite() || to.Energy > from.Energy+energyNoise(from, m.stiffest()) {
+		return nil, math.Inf(1)
+	}
+	return to, excess
 }
 
 // relaxed returns (1 − e^−z)/z, which is the mean of a slope that decays from 1 to e^−z during a step.

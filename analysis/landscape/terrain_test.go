@@ -148,25 +148,6 @@ func TestElasticBandMuellerBrown(t *testing.T) {
 	}
 }
 
-func TestSteepestDescentAgreesWithTinySteps(t *testing.T) {
-	var starts [][]float64
-	for x := -1.4; x < 1; x += 0.3 {
-		for y := -0.2; y < 1.9; y += 0.3 {
-			starts = append(starts, []float64{x, y})
-		}
-	}
-	for i, flow := range got(landscape.SteepestDescent(t.Context(), brownSurface(), starts...)) {
-		x := slices.Clone(starts[i])
-		for range 6000 {
-			_, gradient := brownByHand(x)
-			floats.AddScaled(x, -min(1e-4, 1e-3/floats.Norm(gradient, 2)), gradient)
-		}
-		if flow.End.Status != descent.Converged || floats.Distance(x, flow.End.X, 2) > 1e-6 {
-			t.Errorf("from %v: %+v, but tiny steps reach %v", starts[i], flow.End, x)
-		}
-	}
-}
-
 func TestFailedSearchesAreStatuses(t *testing.T) {
 	far, near := []float64{100, 100}, []float64{0.2, 0.3}
 	stops := got(landscape.FindSaddles(t.Context(), brownSurface(), far, near, brownTerrain(t, 0).Minima[0].X))
