@@ -1,13 +1,17 @@
 package landscape_test
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"testing"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // GoMLX is meant to be read without its prefix
+	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -45,6 +49,53 @@ func TestABandLeavesAHilltop(t *testing.T) {
 				t.Errorf("%s, %d images: %s after %d steps, at %+v", name, images, band.Status, band.Steps, band.Top)
 			}
 		}
+	}
+}
+
+func TestABandLeavesAHilltopInAnyUnitsOfLength(t *testing.T) {
+	for _, unit := range []float64{1e6, 1e-7, 1e-15} {
+		s := surfaceOf(2, func(p []node) node { return hat(times(p[0], 1/unit), square(times(p[1], 1/unit))) })
+		band := ok(landscape.ElasticBand(t.Context(), s, []float64{-unit, 0}, []float64{unit, 0}, landscape.BandSettings{}))
+		if band.Status != descent.Converged || math.Abs(band.Top.Energy-0.19) > 1e-9 {
+			t.Errorf("in units of %g: %s, at %+v", unit, band.Status, band.Top)
+		}
+	}
+}
+
+// A ridge stands across the valley of a double well, above its pass. The energy is a parabola in y,
+// so the floor of the valley is known at every x. A tilt moves the ridge's saddle away from the band.
+func TestABandFindsARidgeBetweenItsImages(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		const height = 2
+		place, width := rapid.Float64Range(-0.8, 0.8).Draw(t, "place"), rapid.Float64Range(0.004, 0.02).Draw(t, "width")
+		tilt := rapid.SampledFrom([]float64{0, 1}).Draw(t, "tilt")
+		s := surfaceOf(2, func(p []node) node {
+			ridge := mul(Exp(times(square(plus(p[0], -place)), -0.5/width/width)), plus(times(p[1], tilt), height))
+			return add(add(square(plus(square(p[0]), -1)), square(p[1])), ridge)
+		})
+		pass := 0.0
+		for z := -1.0; z < 1; z += 1e-3 {
+			x, g := place+z*width, math.Exp(-z*z/2)
+			pass = max(pass, (x*x-1)*(x*x-1)+height*g-g*g*tilt*tilt/4)
+		}
+		settings := landscape.BandSettings{Images: 15, Steps: 50}
+		top := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{1, 0}, settings)).Top
+		if found := top.Status == descent.Converged; found && math.Abs(top.Energy-pass) > 1e-5 || !found && tilt == 0 {
+			t.Fatalf("the top is %+v, and the pass is at %g", top, pass)
+		}
+	})
+}
+
+// The valley bends to y = 0.7 over its pass. Beyond it, the end lies where a wall is 1e8 high.
+func TestABandRelaxesBesideASteepWall(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node {
+		across := square(sub(p[1], times(Cos(times(p[0], math.Pi/2)), 0.7)))
+		return add(add(square(plus(square(p[0]), -1)), times(across, 5)), Exp(times(plus(p[0], -2), 10)))
+	})
+	band := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{4, 0}, landscape.BandSettings{}))
+	pass := slices.MinFunc(band.Images.Points, func(a, b []float64) int { return cmp.Compare(a[0]*a[0], b[0]*b[0]) })
+	if band.Status != descent.Converged || math.Abs(pass[1]-0.7) > 0.02 {
+		t.Errorf("%s after %d steps, through %v", band.Status, band.Steps, pass)
 	}
 }
 

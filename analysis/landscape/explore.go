@@ -205,7 +205,7 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 					"shift or rescale the parameters so that the surface's features are of order 1", samePlaceWithin(e.lowest.X))
 			}
 			bottom, m := modesAt(p, e.lowest.X)
-			rules := catalogue{same: same, noise: energyNoise(bottom, m.stiffest())}
+			rules := catalogue{same: same, noise: energyNoise(bottom, m.stiffest(), 1)}
 			if same == nil {
 				rules.invariant = invariantOf(p, e.surface, e.lowest)
 			}

@@ -59,7 +59,7 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 			if !here.Finite() || !m.decompose(here.Hessian) {
 				return end(descent.Diverged)
 			}
-			if atRest(here, m) {
+			if atRest(here, m, 1) {
 				f.End.Index, f.End.Flat = m.index()
 				return end(descent.Converged)
 			}
@@ -113,7 +113,7 @@ func flowStep(p *descent.Probe, from *sumnet.Point, m *modes, dt, walked float64
 	}
 	to = &sumnet.Point{X: displaced(samples[count-1].X, -1, drift)}
 	p.Evaluate(sumnet.Hessian, to)
-	if math.IsNaN(excess) || !to.Finite() || to.Energy > from.Energy+energyNoise(from, m.stiffest()) {
+	if math.IsNaN(excess) || !to.Finite() || to.Energy > from.Energy+energyNoise(from, m.stiffest(), 1) {
 		return nil, math.Inf(1)
 	}
 	return to, excess

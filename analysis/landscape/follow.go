@@ -84,7 +84,7 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 		if !here.Finite() || !m.decompose(here.Hessian) {
 			return stop(descent.Diverged)
 		}
-		if atRest(here, m) {
+		if atRest(here, m, 1) {
 			end := stop(descent.Converged)
 			if end.Index, end.Flat = m.index(); end.Index != want.index {
 				end.Status = descent.Stalled

@@ -55,6 +55,17 @@ func (p Path) Distances() []float64 {
 // Peak returns the highest energy on the path: NaN if any is, and −Inf for no points.
 func (p Path) Peak() float64 { return slices.Max(append([]float64{math.Inf(-1)}, p.Energies...)) }
 
+// peaks returns the indices of the inner points that are above their neighbours, the highest first.
+func (p Path) peaks() (peaks []int) {
+	for i := 1; i < len(p.Energies)-1; i++ {
+		if p.Energies[i] > p.Energies[i-1] && p.Energies[i] >= p.Energies[i+1] {
+			peaks = append(peaks, i)
+		}
+	}
+	slices.SortStableFunc(peaks, func(i, j int) int { return cmp.Compare(p.Energies[j], p.Energies[i]) })
+	return peaks
+}
+
 // A Profile is the energy along a line or a curve, whose parameter is T.
 type Profile struct {
 	Path
@@ -133,13 +144,8 @@ func brokenLine(ctx context.Context, s sumnet.Surface, corners [][]float64) (Pro
 // peaks. A barrier is read off them, and samples alone would put it too low.
 func (p *Profile) sharpenPeaks(ctx context.Context, s sumnet.Surface) error {
 	const extra = 7
-	var peaks, gaps []int // gap i lies before sample i
-	for i := 1; i < len(p.T)-1; i++ {
-		if p.Energies[i] > p.Energies[i-1] && p.Energies[i] >= p.Energies[i+1] {
-			peaks = append(peaks, i)
-		}
-	}
-	slices.SortStableFunc(peaks, func(i, j int) int { return cmp.Compare(p.Energies[j], p.Energies[i]) })
+	var gaps []int // gap i lies before sample i
+	peaks := p.peaks()
 	for _, i := range peaks[:min(len(peaks), 3)] {
 		gaps = append(gaps, i, i+1)
 	}

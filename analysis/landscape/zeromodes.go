@@ -44,7 +44,7 @@ func valleyAt(surface continuation.Family, x []float64, most int) levelValley {
 func longestStep(x []float64) float64 { return (1 + floats.Norm(x, 2)) / 4 }
 
 func (v levelValley) isLevel(s continuation.Station) bool {
-	return math.Abs(s.Energy-v.start.Energy) <= energyNoise(s.Point, s.Stiffest) && hasNoSlope(s.Point)
+	return math.Abs(s.Energy-v.start.Energy) <= energyNoise(s.Point, s.Stiffest, 1) && hasNoSlope(s.Point)
 }
 
 // approach slides as near to the target as the valley leads, and returns the distance that is left. It reports whether
