@@ -67,7 +67,8 @@ const (
 // If that point has index 0, [Classify] must confirm that it is a minimum.
 //
 // Each event is located to about 10⁻⁵ of the setting's range. A stride covers at most a twentieth of that range, and
-// two events within one stride may cancel unseen. At a [Split] the other branch is not followed.
+// is shorter where an eigenvalue heads for 0. So two events cancel unseen only if they come of a bump that is narrower
+// than a stride. At a [Split] the other branch is not followed.
 func FollowBranch(ctx context.Context, family Family, x []float64, from, to float64) (Branch, error) {
 	switch length := math.Abs(to - from); {
 	case family.At == nil:

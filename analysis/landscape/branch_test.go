@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -126,6 +128,52 @@ func TestABranchDoesNotJumpOverItsFolds(t *testing.T) {
 			t.Errorf("%+v: the branch has %s with %d events, want 2 folds", c, b.Status, len(b.Events))
 		}
 	}
+}
+
+// Next to a cusp, x⁴/4 − εx²/2 − ax has folds at x = ±√(ε/3). And the origin of x⁴/4 + (a² − ε)·x²/2 splits at a = ±√ε.
+// For a small ε, either pair lies well within one stride.
+func TestABranchFindsTwoEventsThatAreCloseTogether(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		epsilon := math.Pow(10, rapid.Float64Range(-6, -2).Draw(t, "exponent"))
+		start := rapid.Float64Range(-1.2, -0.5).Draw(t, "start")
+		for kind, c := range map[landscape.Bifurcation]struct {
+			x, from, first float64
+			terms          func(a float64) (square, linear float64)
+		}{
+			landscape.Fold: {start, start * (start*start - epsilon), 2 * math.Pow(epsilon/3, 1.5),
+				func(a float64) (float64, float64) { return -epsilon, -a }},
+			landscape.Split: {0, start, -math.Sqrt(epsilon), func(a float64) (float64, float64) { return a*a - epsilon, 0 }},
+		} {
+			family := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
+				var q quartic
+				q.square, q.linear = c.terms(a)
+				return q, nil
+			}}
+			b := ok(landscape.FollowBranch(t.Context(), family, []float64{c.x}, c.from, 1))
+			if len(b.Events) != 2 || b.Status != descent.Converged {
+				t.Fatalf("the branch has %s with the events %+v, want two of the kind %s", b.Status, b.Events, kind)
+			}
+			for k, want := range []float64{c.first, -c.first} {
+				if e := b.Events[k]; e.Kind != kind || math.Abs(e.Value-want) > 1e-4 {
+					t.Fatalf("got %+v, want a %s at %g", e, kind, want)
+				}
+			}
+		}
+	})
+}
+
+// A quartic is x⁴/4 + square·x²/2 + linear·x. It is written by hand, since a branch needs a hundred of them.
+type quartic struct{ square, linear float64 }
+
+func (quartic) Params() []string { return []string{"x"} }
+
+func (q quartic) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
+	for _, p := range points {
+		x := p.X[0]
+		p.Energy = x * (x*x*x/4 + q.square*x/2 + q.linear)
+		p.Gradient, p.Hessian = []float64{x*x*x + q.square*x + q.linear}, []float64{3*x*x + q.square}
+	}
+	return nil
 }
 
 // At the origin a ReLU network's Hessian is the decay's alone, but under a weak decay waking a unit lowers the energy.

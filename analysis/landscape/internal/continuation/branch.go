@@ -22,12 +22,13 @@ const (
 // of (x, t) moves fastest, and solves for the others. This is Rheinboldt's local parametrisation.
 func (f Family) Trace(from Station) iter.Seq[Station] {
 	return func(yield func(Station) bool) {
-		here, pace := from, Pace{First: longestStride / 10, Least: eventStride / 100}
-		pace.stride(func() float64 { return longestStride }, func(stride float64) outcome {
+		here, room, pace := from, longestStride, Pace{First: longestStride / 10, Least: eventStride / 100}
+		pace.stride(func() float64 { return room }, func(stride float64) outcome {
 			next, ok := f.advance(here, stride)
 			if !ok || stride > eventStride && (next.Index != here.Index || next.Turned(here)) {
 				return tooLong
 			}
+			room = min(longestStride, max(eventStride, stride*next.stridesToZero(here)))
 			if here = next; !yield(here) || here.T == 0 || here.T == 1 {
 				return finished
 			}
@@ -39,6 +40,19 @@ func (f Family) Trace(from Station) iter.Seq[Station] {
 // Turned reports whether t moves in the opposite sense to that at an earlier station.
 func (s Station) Turned(earlier Station) bool {
 	return s.Tangent[len(s.X)]*earlier.Tangent[len(s.X)] < 0
+}
+
+// stridesToZero returns after how many strides, like that from an earlier station, an eigenvalue would reach 0 if it
+// went on changing as it did. No stride may go further: an eigenvalue that dips below 0 and comes back, as it does
+// between the two folds next to a cusp, would leave no sign at the ends.
+func (s Station) stridesToZero(earlier Station) float64 {
+	strides := math.Inf(1)
+	for k, value := range s.values {
+		if left := value / (earlier.values[k] - value); left > 0 {
+			strides = min(strides, left)
+		}
+	}
+	return strides
 }
 
 // size returns the unit in which coordinate i of (x, t) is measured.

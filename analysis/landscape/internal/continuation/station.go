@@ -38,6 +38,7 @@ type Station struct {
 
 	symmetries int // how many zero modes the surface has; a point that a symmetry leaves in place has fewer
 	drift      []float64
+	values     []float64 // the eigenvalues, ascending, with 0 for the zero modes and for what is only rounding
 }
 
 // Settle returns the station at t to which Newton's method leads from x, and reports whether there is one.
@@ -129,7 +130,7 @@ func (s Station) solve(change []float64, held int, damping float64) []float64 {
 func (s *Station) decompose() {
 	values, vectors, _ := spectral.Decompose(s.Hessian, len(s.X)) // The Hessian is finite.
 	order := make([]int, len(values))
-	s.Stiffest = spectral.Radius(values)
+	s.values, s.Stiffest = values, spectral.Radius(values)
 	for k := range order {
 		order[k] = k
 	}
@@ -137,9 +138,12 @@ func (s *Station) decompose() {
 	// Where a ring shrinks to a point every curvature vanishes, and only the drift still shows the surface's scale.
 	zero := spectral.Zero * (s.Stiffest + linear.Largest(s.drift)/s.size(0))
 	for rank, k := range order {
-		if rank < s.symmetries && math.Abs(values[k]) <= zero {
-			s.ZeroModes = append(s.ZeroModes, vectors[k])
-		} else if values[k] < -1e-13*s.Stiffest {
+		switch {
+		case rank < s.symmetries && math.Abs(values[k]) <= zero:
+			s.ZeroModes, values[k] = append(s.ZeroModes, vectors[k]), 0
+		case math.Abs(values[k]) <= Singular*s.Stiffest:
+			values[k] = 0
+		case values[k] < 0:
 			s.Index++
 		}
 	}
