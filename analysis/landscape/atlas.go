@@ -36,10 +36,27 @@ type atlas struct {
 
 // A hollow is a minimum under the final decay. Without the decay it may be none: the origin is a hollow, and a saddle.
 type hollow struct {
-	x       []float64
-	onward  trail            // from x to where descent ends without the decay
-	verdict classify.Verdict // on that end
-	level   float64          // the energy there, or its limit
+	x      []float64
+	onward trail // from x to where descent ends without the decay
+	end    limit // what that end stands for
+}
+
+// A limit is what a point stands for without the decay. Its Energy may be one that growing weights only approach.
+type limit struct {
+	Stop
+	resolution float64       // how closely that energy is known
+	excess     float64       // how far above it the point still is
+	lower      *sumnet.Point // the way down, if there is one
+}
+
+func (a *atlas) limitAt(h hiker, x []float64) limit {
+	v := a.classifier.Classify(h.Probe, x)
+	l := limit{resolution: v.Resolution, lower: v.Lower}
+	l.Stop = Stop{X: x, Energy: h.energy(x, 0), Status: descent.Converged, Kind: Kind(v.Kind)}
+	if v.Limit != nil {
+		l.Energy, l.excess = *v.Limit, max(0, l.Energy-*v.Limit)
+	}
+	return l
 }
 
 // A link is a trail from one hollow to another.
@@ -126,7 +143,7 @@ func (a *atlas) hollowAt(x []float64) int {
 func (a *atlas) examine(ctx context.Context) error {
 	const rounds = 10 // A way out may lead to a new hollow, but three rounds usually find no more.
 	for range rounds {
-		fresh := slices.DeleteFunc(slices.Clone(a.hollows), func(w *hollow) bool { return w.verdict.Kind != "" })
+		fresh := slices.DeleteFunc(slices.Clone(a.hollows), func(w *hollow) bool { return w.end.Kind != "" })
 		exits := make([]link, 2*len(fresh))
 		err := a.each(progress.With(ctx, nil), len(fresh), func(i int, h hiker) {
 			exits[2*i] = a.classifyHollow(fresh[i], h)
@@ -149,17 +166,11 @@ func (a *atlas) examine(ctx context.Context) error {
 func (a *atlas) classifyHollow(w *hollow, h hiker) link {
 	const steps = 150 // Saturating units come to rest in fewer, and a channel never does.
 	w.onward = h.down(trail{w.x}, 0, a.tolerance/10, steps)
-	end := w.onward.end()
-	w.verdict, w.level = a.classifier.Classify(h.Probe, end), h.energy(end, 0)
-	if w.verdict.Limit != nil {
-		w.level = *w.verdict.Limit
-	}
-	if w.verdict.Lower == nil {
+	if w.end = a.limitAt(h, w.onward.end()); w.end.lower == nil {
 		return link{}
 	}
-	top := Stop{X: end, Energy: w.level, Status: descent.Converged, Kind: Kind(w.verdict.Kind)}
 	ceiling := h.energy(w.x, finalDecay*a.unit) + h.slack()
-	return link{Pass{Stop: top}, h.keptBelow(h.toHollow(append(slices.Clip(w.onward), w.verdict.Lower.X)), ceiling)}
+	return link{Pass{Stop: w.end.Stop}, h.keptBelow(h.toHollow(append(slices.Clip(w.onward), w.end.lower.X)), ceiling)}
 }
 
 // addEnds descends from each point to a hollow, and returns the trails.

@@ -130,7 +130,7 @@ func (c Census) Commonest(kinds ...Kind) []Group {
 func (c Census) Discovery() (starts, found []float64) {
 	seen := map[int]bool{}
 	for i, end := range c.Ends {
-		fresh := end.Group >= 0 && !seen[end.Group] && c.Groups[end.Group].endsDescent()
+		fresh := end.Group >= 0 && !seen[end.Group] && c.Groups[end.Group].Kind.endsDescent()
 		if fresh {
 			seen[end.Group] = true
 		}
@@ -150,16 +150,11 @@ func (c Census) Unseen() stats.Estimate {
 		switch {
 		case g.Kind == NotStationary || g.Kind == Undecided:
 			unknown += g.Count
-		case g.Count == 1 && g.endsDescent():
+		case g.Count == 1 && g.Kind.endsDescent():
 			singles++
 		}
 	}
 	unseen := stats.Wilson(singles+unknown, c.Settings.Starts.N)
 	unseen.Low = stats.Wilson(singles, c.Settings.Starts.N).Low
 	return unseen
-}
-
-// endsDescent reports whether the group is a destination of descent: a solution, a minimum or a channel.
-func (g Group) endsDescent() bool {
-	return g.Kind == Solution || g.Kind == Channel || g.Kind.IsLocalMinimum()
 }

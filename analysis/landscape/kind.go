@@ -88,3 +88,6 @@ func (s Saturation) String() string {
 	}
 	return fmt.Sprint(s.Unit, " ", strings.Join(parts, ", "))
 }
+
+// endsDescent reports whether the kind is a destination of descent: a solution, a minimum or a channel.
+func (k Kind) endsDescent() bool { return k == Solution || k == Channel || k.IsLocalMinimum() }

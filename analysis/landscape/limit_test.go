@@ -78,6 +78,30 @@ func TestExploreFigure1WithoutDecay(t *testing.T) {
 	}
 }
 
+// In the channel at 1.6143 several slow powers mix, so each of its points gives a slightly different limit.
+// On this network two channels with one energy differ in the classes that they get wrong.
+func TestExploreMapsEachChannelOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short skips the long search")
+	}
+	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	counts := map[string]int{}
+	for _, m := range got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Searches: 60})).Minima {
+		key := fmt.Sprintf("%s at %.3f", m.Kind, m.Energy)
+		for k, e := range got(energy.PerExample(m.X)) {
+			if e > 0.5 {
+				key += " " + energy.Terms()[k].Name
+			}
+		}
+		if counts[key]++; m.Kind == landscape.Channel && counts[key] > 1 {
+			t.Errorf("the %s is mapped again, with the limit %.7f", key, m.Energy)
+		}
+	}
+	if counts["channel at 1.614 12"] != 1 {
+		t.Errorf("the minima are %v", counts)
+	}
+}
+
 func TestExploreWithoutDecayIgnoresTheNumberOfCores(t *testing.T) {
 	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 20}, Minima: 4, Searches: 10}

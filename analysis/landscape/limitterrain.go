@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -23,10 +22,17 @@ func exploreLimit(ctx context.Context, s sumnet.Surface, census Census, settings
 	c := &limitCatalogue{answers: answersOf(network), same: settings.Same, unit: a.unit}
 	t, ends := Terrain{Params: s.Params(), FailedStarts: settings.Starts.N}, [][]float64{}
 	for _, g := range census.Commonest() {
-		if g.endsDescent() {
+		if g.Kind.endsDescent() {
 			t.FailedStarts, ends = t.FailedStarts-g.Count, append(ends, g.X)
-			c.add(Stop{X: g.X, Energy: g.Energy, Kind: g.Kind})
 		}
+	}
+	limits := make([]limit, len(ends))
+	err = a.each(progress.With(ctx, nil), len(ends), func(i int, h hiker) { limits[i] = a.limitAt(h, ends[i]) })
+	if err != nil {
+		return Terrain{}, err
+	}
+	for _, l := range limits {
+		c.add(l)
 	}
 	ends = ends[:min(len(ends), cmp.Or(settings.Minima, defaultMinima))]
 	if _, err := a.addEnds(ctx, ends...); err != nil {
@@ -51,23 +57,27 @@ func (t *Terrain) fill(a *atlas, minima *limitCatalogue) {
 	minimumOf := make([]int, len(a.hollows))
 	for i, w := range a.hollows {
 		minimumOf[i] = leftOut
-		if kind := Kind(w.verdict.Kind); (Group{Classification: Classification{Kind: kind}}).endsDescent() {
-			minimumOf[i] = minima.add(Stop{X: w.onward.end(), Energy: w.level, Kind: kind})
+		if w.end.Kind.endsDescent() {
+			minimumOf[i] = minima.add(w.end)
 		}
 	}
 	// The decay draws a flat minimum along its level floor, often to a place that has a way down. That hollow
 	// stands for the minimum, and any other with a way down for the minimum to which the way leads.
 	for _, l := range slices.Backward(a.links) {
 		if l.Index == 0 {
-			if minimumOf[l.From] = minima.find(l.Stop); minimumOf[l.From] == leftOut {
+			if minimumOf[l.From] = minima.find(limit{Stop: l.Stop}); minimumOf[l.From] == leftOut {
 				minimumOf[l.From] = minimumOf[l.To]
 			}
 		}
 	}
-	t.Minima = minima.stops
+	for _, m := range minima.limits {
+		t.Minima = append(t.Minima, m.Stop)
+	}
 	for _, l := range a.links {
 		from, to := min(minimumOf[l.From], minimumOf[l.To]), max(minimumOf[l.From], minimumOf[l.To])
-		known := func(p Pass) bool { return p.From == from && p.To == to && minima.oneLimit(p.Stop, l.Stop) }
+		known := func(p Pass) bool {
+			return p.From == from && p.To == to && minima.oneLimit(limit{Stop: p.Stop}, limit{Stop: l.Stop})
+		}
 		switch {
 		case from == leftOut:
 			t.Unjoined++
@@ -85,33 +95,34 @@ type limitCatalogue struct {
 	answers invariant
 	same    func(a, b []float64) bool // the caller's rule, or nil
 	unit    float64
-	stops   []Stop
+	limits  []limit
 	err     error // the first that answers gave
 }
 
 // add returns the index of the minimum, or of its copy.
-func (c *limitCatalogue) add(m Stop) int {
-	if m.Status = descent.Converged; m.Kind == Solution {
+func (c *limitCatalogue) add(m limit) int {
+	if m.Kind == Solution {
 		m.Energy = 0
 	}
 	if i := c.find(m); i != leftOut {
 		return i
 	}
-	c.stops = append(c.stops, m)
-	return len(c.stops) - 1
+	c.limits = append(c.limits, m)
+	return len(c.limits) - 1
 }
 
-func (c *limitCatalogue) find(m Stop) int {
-	return slices.IndexFunc(c.stops, func(old Stop) bool { return c.oneLimit(old, m) })
+func (c *limitCatalogue) find(m limit) int {
+	return slices.IndexFunc(c.limits, func(old limit) bool { return c.oneLimit(old, m) })
 }
 
-// oneLimit reports whether two points stand for one limit, or for copies of it.
-func (c *limitCatalogue) oneLimit(a, b Stop) bool {
-	tolerance := 0.01
-	if a.Kind == Channel && b.Kind == Channel { // Their outputs approach the limit slowly, and may still be far from it.
-		tolerance = 0.1
+// oneLimit reports whether two points stand for one limit, or for copies of it. In a channel the outputs approach
+// theirs slowly. The energy is a sum of squares, so an output may still be off by about the root of its excess.
+func (c *limitCatalogue) oneLimit(a, b limit) bool {
+	energies, outputs := 1e-6*c.unit, 0.01
+	if a.Kind == Channel && b.Kind == Channel {
+		energies, outputs = max(a.resolution, b.resolution), outputs+math.Sqrt(a.excess)+math.Sqrt(b.excess)
 	}
-	return math.Abs(a.Energy-b.Energy) <= 1e-6*c.unit && c.copies(a.X, b.X, tolerance)
+	return math.Abs(a.Energy-b.Energy) <= energies && c.copies(a.X, b.X, outputs)
 }
 
 // copies reports whether two points of one energy are copies. By default their outputs must agree to a tolerance.

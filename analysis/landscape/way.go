@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/progress"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -133,7 +132,7 @@ func (a *atlas) lowestRoute() (route []link, height float64) {
 	goal := len(a.hollows)
 	t, links := Terrain{Minima: make([]Stop, goal+1)}, slices.Clone(a.links)
 	for i, w := range a.hollows {
-		if w.verdict.Kind == classify.Solution {
+		if w.end.Kind == Solution {
 			links = append(links, link{Pass{From: i, To: goal}, w.onward})
 		}
 	}
