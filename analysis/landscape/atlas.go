@@ -63,6 +63,8 @@ func (a *atlas) limitAt(h hiker, x []float64) limit {
 type link struct {
 	Pass  // its highest point, with the indices of the hollows at its start and end, in that order
 	trail trail
+
+	resolution float64 // how closely the energy of that point is known, if it is extrapolated
 }
 
 func newAtlas(s sumnet.Surface) (*atlas, error) {
@@ -170,7 +172,8 @@ func (a *atlas) classifyHollow(w *hollow, h hiker) link {
 		return link{}
 	}
 	ceiling := h.energy(w.x, finalDecay*a.unit) + h.slack()
-	return link{Pass{Stop: w.end.Stop}, h.keptBelow(h.toHollow(append(slices.Clip(w.onward), w.end.lower.X)), ceiling)}
+	down := h.toHollow(append(slices.Clip(w.onward), w.end.lower.X))
+	return link{Pass: Pass{Stop: w.end.Stop}, trail: h.keptBelow(down, ceiling)}
 }
 
 // addEnds descends from each point to a hollow, and returns the trails.

@@ -84,7 +84,7 @@ type Pass struct {
 // at the end, since what a pass joins may have changed on the way. The terrain holds the limiting energies.
 //
 // Two limits count as one if their energies agree to 10⁻⁶ and their outputs to 0.01, so all solutions are one minimum.
-// For two channels, both need agree only as closely as they are known.
+// Limits that are approached slowly, as in a channel, need agree only as closely as they are known.
 // A pass of index 0 is the place where the level floor of a flat minimum has a way down.
 // On any other surface minima at infinity are left out, and it is an error if no minimum is left.
 func Explore(ctx context.Context, s sumnet.Surface, settings ExploreSettings) (Terrain, error) {

@@ -37,7 +37,9 @@ func (h hiker) linkAlong(x []float64, from, to float64) link {
 	if arrived := top.T == 0 && from == finalDecay || top.T == 1 && to == finalDecay; !arrived || top.Index != 1 {
 		return link{}
 	}
-	return link{Pass{Stop: limitOf(top, finalDecay*h.unit, logRange)}, h.across(top)}
+	// The power that the limit rests on is only local, so a tenth of the extrapolated fall is taken to be in doubt.
+	pass := limitOf(top, finalDecay*h.unit, logRange)
+	return link{Pass: Pass{Stop: pass}, trail: h.across(top), resolution: (h.energy(top.X, 0) - pass.Energy) / 10}
 }
 
 // limitOf returns the pass that a station under the decay λ stands for. The derivative of ln λ by t is logRange.

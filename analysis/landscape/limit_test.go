@@ -80,13 +80,14 @@ func TestExploreFigure1WithoutDecay(t *testing.T) {
 
 // In the channel at 1.6143 several slow powers mix, so each of its points gives a slightly different limit.
 // On this network two channels with one energy differ in the classes that they get wrong.
-func TestExploreMapsEachChannelOnce(t *testing.T) {
+func TestExploreMapsEachLimitOnce(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the long search")
 	}
 	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Searches: 60}))
 	counts := map[string]int{}
-	for _, m := range got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Searches: 60})).Minima {
+	for _, m := range terrain.Minima {
 		key := fmt.Sprintf("%s at %.3f", m.Kind, m.Energy)
 		for k, e := range got(energy.PerExample(m.X)) {
 			if e > 0.5 {
@@ -99,6 +100,14 @@ func TestExploreMapsEachChannelOnce(t *testing.T) {
 	}
 	if counts["channel at 1.614 12"] != 1 {
 		t.Errorf("the minima are %v", counts)
+	}
+	for i, p := range terrain.Passes {
+		for _, q := range terrain.Passes[:i] {
+			ours, theirs := got(energy.PerExample(p.X)), got(energy.PerExample(q.X))
+			if p.From == q.From && p.To == q.To && floats.EqualApprox(ours, theirs, 1e-3) {
+				t.Errorf("one pass is mapped at %.7f and at %.7f", q.Energy, p.Energy)
+			}
+		}
 	}
 }
 

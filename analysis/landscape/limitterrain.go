@@ -76,7 +76,8 @@ func (t *Terrain) fill(a *atlas, minima *limitCatalogue) {
 	for _, l := range a.links {
 		from, to := min(minimumOf[l.From], minimumOf[l.To]), max(minimumOf[l.From], minimumOf[l.To])
 		known := func(p Pass) bool {
-			return p.From == from && p.To == to && minima.oneLimit(limit{Stop: p.Stop}, limit{Stop: l.Stop})
+			return p.From == from && p.To == to &&
+				minima.oneLimit(limit{Stop: p.Stop}, limit{Stop: l.Stop, resolution: l.resolution})
 		}
 		switch {
 		case from == leftOut:
@@ -119,8 +120,8 @@ func (c *limitCatalogue) find(m limit) int {
 // theirs slowly. The energy is a sum of squares, so an output may still be off by about the root of its excess.
 func (c *limitCatalogue) oneLimit(a, b limit) bool {
 	energies, outputs := 1e-6*c.unit, 0.01
-	if a.Kind == Channel && b.Kind == Channel {
-		energies, outputs = max(a.resolution, b.resolution), outputs+math.Sqrt(a.excess)+math.Sqrt(b.excess)
+	if a.Kind == b.Kind {
+		energies, outputs = max(energies, a.resolution, b.resolution), outputs+math.Sqrt(a.excess)+math.Sqrt(b.excess)
 	}
 	return math.Abs(a.Energy-b.Energy) <= energies && c.copies(a.X, b.X, outputs)
 }

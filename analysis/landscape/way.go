@@ -133,7 +133,7 @@ func (a *atlas) lowestRoute() (route []link, height float64) {
 	t, links := Terrain{Minima: make([]Stop, goal+1)}, slices.Clone(a.links)
 	for i, w := range a.hollows {
 		if w.end.Kind == Solution {
-			links = append(links, link{Pass{From: i, To: goal}, w.onward})
+			links = append(links, link{Pass: Pass{From: i, To: goal}, trail: w.onward})
 		}
 	}
 	slices.SortStableFunc(links, func(k, l link) int { return cmp.Compare(k.Energy, l.Energy) })
