@@ -32,6 +32,7 @@ type Band struct {
 
 	// Top is the saddle at the highest image, or on a higher ridge between two images, polished by eigenvector
 	// following. If the saddle is not within two images' spacing, Top is that place on the band, and has stalled.
+	// A ridge between images on which no saddle is found at all, such as a kink, shows only in Relaxed.
 	Top Stop
 
 	// Status is Converged if no force across the band is left on any image, and none is on a hilltop. Otherwise

@@ -24,7 +24,7 @@ type Flow struct {
 }
 
 // SteepestDescent follows dx/dt = −∇E from each start, so its end says which basin the start lies in.
-// An optimiser may jump any ridge. The flow can miss only a ridge or a well that is under about 1% as wide as the path
+// An optimiser may jump any ridge. These steps can miss a ridge or a well that is under about 1% as wide as the path
 // to it is long, and a start very near the edge of its basin may be given to the next.
 //
 // Each step solves the flow exactly on the local quadratic model (Page and McIver, 1988), and is then corrected for
