@@ -36,32 +36,23 @@ type chain struct {
 	last      [][]float64 // each image's last step
 }
 
-// highest returns the index of the highest image.
-func (c *chain) highest() (top int) {
-	for i, p := range c.images {
-		if p.Energy > c.images[top].Energy {
-			top = i
-		}
+// path returns the places and energies of the images.
+func (c *chain) path() (path Path) {
+	for _, p := range c.images {
+		path.Points, path.Energies = append(path.Points, p.X), append(path.Energies, p.Energy)
 	}
-	return top
+	return path
 }
 
-// isPeak reports whether an inner image is above its neighbours.
-func (c *chain) isPeak(i int) bool {
-	return c.images[i].Energy > c.images[i-1].Energy && c.images[i].Energy >= c.images[i+1].Energy
-}
-
-// barrierSlope returns the steepest slope among the images that are no higher than some peak.
-// An end may lie far up a wall, and beside the slope there every force on the barrier would seem to be 0.
-func (c *chain) barrierSlope() float64 {
-	crest, steepest := math.Inf(-1), math.SmallestNonzeroFloat64
-	for i := 1; i < len(c.images)-1; i++ {
-		if c.isPeak(i) {
-			crest = max(crest, c.images[i].Energy)
-		}
+// barrierSlope returns the steepest slope among the images that are no higher than the path's highest peak, or among
+// all if it has none. An end may lie far up a wall, and beside the slope there every force on a barrier would seem 0.
+func (c *chain) barrierSlope(path Path) float64 {
+	crest, steepest := math.Inf(1), math.SmallestNonzeroFloat64
+	if peaks := path.peaks(); len(peaks) > 0 {
+		crest = path.Energies[peaks[0]]
 	}
 	for _, p := range c.images {
-		if p.Energy <= crest || math.IsInf(crest, -1) {
+		if p.Energy <= crest {
 			steepest = max(steepest, floats.Norm(p.Gradient, 2))
 		}
 	}
@@ -70,17 +61,15 @@ func (c *chain) barrierSlope() float64 {
 
 // relax returns the images' next places, and the largest force on them relative to the slopes.
 func (c *chain) relax() (places [][]float64, residual float64) {
-	n, top, steepest := len(c.images), c.highest(), c.barrierSlope()
-	for _, p := range c.images {
-		places = append(places, p.X)
-	}
+	path := c.path()
+	places, along := path.Points, path.Distances()
+	n, top, steepest := len(places), floats.MaxIdx(path.Energies), c.barrierSlope(path)
 	// The highest image climbs along the band. At a sharp corner, that direction may point up the wall of
 	// the valley, from which it would never come back. So no image climbs there, which top = 0 stands for.
 	if !c.climbing || top == 0 || top == n-1 ||
 		floats.Dot(heading(places[top-1], places[top]), heading(places[top], places[top+1])) < 0.3 {
 		top = 0
 	}
-	along := Path{Points: places}.Distances()
 	for i := 1; i < n-1; i++ {
 		p, tangent := c.images[i], c.tangent(i)
 		first, last := top, n-1
@@ -122,10 +111,7 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 // leaveHilltops moves each peak of the band that can go down sideways, and reports whether there was one.
 // A band that starts on a line of symmetry feels no force across it, even where that line runs over a hilltop.
 func (c *chain) leaveHilltops(s sumnet.Surface, places [][]float64) (moved bool, err error) {
-	for i := 1; i < len(c.images)-1; i++ {
-		if !c.isPeak(i) {
-			continue
-		}
+	for _, i := range c.path().peaks() {
 		p, tangent, spacing := c.images[i], c.tangent(i), floats.Distance(places[i-1], places[i+1], 2)/2
 		across, _ := acrossTangent(p.Hessian, tangent)
 		c.modes.decompose(across)

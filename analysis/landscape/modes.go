@@ -107,9 +107,9 @@ func harmonicRange(p *descent.Probe, from *sumnet.Point, way []float64, length f
 }
 
 // atRest says whether the gradient is so small that the stiffest mode would move the point by rounding alone.
-// That measures all parameters with one ruler, so no slope may be left when each is measured in its own size either.
-func atRest(p *sumnet.Point, m *modes, ruler float64) bool {
-	return floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(ruler+floats.Norm(p.X, 2)) && hasNoSlope(p)
+// That measures all parameters in one unit, so no slope may be left when each is measured in its own size either.
+func atRest(p *sumnet.Point, m *modes, unit float64) bool {
+	return floats.Norm(p.Gradient, 2) <= 1e-13*m.stiffest()*(unit+floats.Norm(p.X, 2)) && hasNoSlope(p)
 }
 
 // hasNoSlope says whether the gradient is negligible when each parameter is measured in its own size.
@@ -120,7 +120,7 @@ func hasNoSlope(p *sumnet.Point) bool {
 
 // energyNoise returns the difference of energies that rounding may cause near a stationary point. An energy
 // of 0 may be the sum of large terms that cancel, and the stiffest curvature shows how large those are,
-// over the length of the ruler.
-func energyNoise(p *sumnet.Point, stiffest, ruler float64) float64 {
-	return 1e-12*math.Abs(p.Energy) + 1e-14*stiffest*(ruler*ruler+floats.Dot(p.X, p.X))
+// over one unit of the parameters.
+func energyNoise(p *sumnet.Point, stiffest, unit float64) float64 {
+	return 1e-12*math.Abs(p.Energy) + 1e-14*stiffest*(unit*unit+floats.Dot(p.X, p.X))
 }
