@@ -155,7 +155,7 @@ func (b *Band) settle(ctx context.Context, s sumnet.Surface, places [][]float64,
 			if err != nil {
 				return nil, err
 			}
-			if line.Peak() < lowest {
+			if line.Peak() <= lowest { // If the peak is an end, all tie, and the latest is the most relaxed.
 				best, lowest = places, line.Peak()
 			}
 		}

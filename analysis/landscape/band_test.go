@@ -86,16 +86,40 @@ func TestABandFindsARidgeBetweenItsImages(t *testing.T) {
 	})
 }
 
-// The valley bends to y = 0.7 over its pass. Beyond it, the end lies where a wall is 1e8 high.
-func TestABandRelaxesBesideASteepWall(t *testing.T) {
-	s := surfaceOf(2, func(p []node) node {
-		across := square(sub(p[1], times(Cos(times(p[0], math.Pi/2)), 0.7)))
-		return add(add(square(plus(square(p[0]), -1)), times(across, 5)), Exp(times(plus(p[0], -2), 10)))
+// A gentle valley bends aside at x = 0, with or without a pass there. Further on stands something up to 1e10 tall.
+func TestABandRelaxesBesideFarSteeperGround(t *testing.T) {
+	floors := []func(x node) node{
+		func(x node) node { return square(plus(x, 1)) },
+		func(x node) node { return square(Cos(times(x, math.Pi/2))) },
+	}
+	obstacles := []func(x node) node{
+		func(x node) node { return Exp(times(plus(x, -4), 10)) },          // a wall
+		func(x node) node { return Exp(times(square(plus(x, -3)), -8)) },  // a ridge
+		func(x node) node { return Neg(Sigmoid(times(plus(x, -3), 12))) }, // a cliff
+	}
+	property.Check(t, func(t *rapid.T) {
+		floor, obstacle := rapid.SampledFrom(floors).Draw(t, "floor"), rapid.SampledFrom(obstacles).Draw(t, "obstacle")
+		height := math.Pow(10, rapid.Float64Range(0, 10).Draw(t, "digits"))
+		bend := rapid.Float64Range(0.05, 0.3).Draw(t, "bend")
+		s := surfaceOf(2, func(p []node) node {
+			across := square(sub(p[1], times(Exp(times(square(p[0]), -8)), bend)))
+			return add(add(floor(p[0]), times(across, 100)), times(obstacle(p[0]), height))
+		})
+		band := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{4, 0}, landscape.BandSettings{}))
+		at := slices.MinFunc(band.Images.Points, func(a, b []float64) int { return cmp.Compare(a[0]*a[0], b[0]*b[0]) })
+		if band.Status != descent.Converged || math.Abs(at[1]/bend-1) > 0.2 {
+			t.Fatalf("%s after %d steps, through %v", band.Status, band.Steps, at)
+		}
 	})
-	band := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{4, 0}, landscape.BandSettings{}))
-	pass := slices.MinFunc(band.Images.Points, func(a, b []float64) int { return cmp.Compare(a[0]*a[0], b[0]*b[0]) })
-	if band.Status != descent.Converged || math.Abs(pass[1]-0.7) > 0.02 {
-		t.Errorf("%s after %d steps, through %v", band.Status, band.Steps, pass)
+}
+
+// The band runs down a valley that bends to y = 0.7, so its peak is always its first end.
+func TestAnUnfinishedBandKeepsItsProgress(t *testing.T) {
+	band := bandOn(t, func(x, y, _ *Node) *Node {
+		return Add(MulScalar(x, -100), MulScalar(Square(Sub(y, MulScalar(Cos(MulScalar(x, math.Pi/2)), 0.7))), 50))
+	}, landscape.BandSettings{Images: 21, Steps: 20})
+	if middle := band.Images.Points[10]; band.Status != descent.OutOfBudget || middle[1] < 0.1 {
+		t.Errorf("%s, through %v", band.Status, middle)
 	}
 }
 

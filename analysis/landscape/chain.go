@@ -8,7 +8,7 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// bandTolerance is the force at which a band is at rest, relative to the steepest slope on its barrier.
+// bandTolerance is the force at which an image is at rest, relative to the slope around it.
 const bandTolerance = 1e-4
 
 // evenlySpaced returns n points at equal distances along a broken line.
@@ -44,17 +44,12 @@ func (c *chain) path() (path Path) {
 	return path
 }
 
-// barrierSlope returns the steepest slope among the images that are no higher than the path's highest peak, or among
-// all if it has none. An end may lie far up a wall, and beside the slope there every force on a barrier would seem 0.
-func (c *chain) barrierSlope(path Path) float64 {
-	crest, steepest := math.Inf(1), math.SmallestNonzeroFloat64
-	if peaks := path.peaks(); len(peaks) > 0 {
-		crest = path.Energies[peaks[0]]
-	}
-	for _, p := range c.images {
-		if p.Energy <= crest {
-			steepest = max(steepest, floats.Norm(p.Gradient, 2))
-		}
+// slopeAround returns the steepest slope at image i and its two neighbours, which is not zero even on a saddle.
+// One slope cannot serve the whole band: beside a tall wall or ridge, every force in a gentle valley would seem 0.
+func (c *chain) slopeAround(i int) float64 {
+	steepest := math.SmallestNonzeroFloat64
+	for _, p := range c.images[i-1 : i+2] {
+		steepest = max(steepest, floats.Norm(p.Gradient, 2))
 	}
 	return steepest
 }
@@ -63,7 +58,7 @@ func (c *chain) barrierSlope(path Path) float64 {
 func (c *chain) relax() (places [][]float64, residual float64) {
 	path := c.path()
 	places, along := path.Points, path.Distances()
-	n, top, steepest := len(places), floats.MaxIdx(path.Energies), c.barrierSlope(path)
+	n, top := len(places), floats.MaxIdx(path.Energies)
 	// The highest image climbs along the band. At a sharp corner, that direction may point up the wall of
 	// the valley, from which it would never come back. So no image climbs there, which top = 0 stands for.
 	if !c.climbing || top == 0 || top == n-1 ||
@@ -71,7 +66,7 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 		top = 0
 	}
 	for i := 1; i < n-1; i++ {
-		p, tangent := c.images[i], c.tangent(i)
+		p, tangent, steepest := c.images[i], c.tangent(i), c.slopeAround(i)
 		first, last := top, n-1
 		if i < top {
 			first, last = 0, top
@@ -93,7 +88,7 @@ func (c *chain) relax() (places [][]float64, residual float64) {
 			force = p.Gradient
 		}
 		if !atRest(p, c.modes, c.ruler) { // Along a level valley even the steepest slope is rounding error.
-			residual = max(residual, floats.Norm(force, 2)/max(steepest, floats.Norm(p.Gradient, 2)))
+			residual = max(residual, floats.Norm(force, 2)/steepest)
 		}
 		if c.last[i] != nil && floats.Dot(step, c.last[i]) < 0 {
 			c.stepShare[i] = max(c.stepShare[i]/2, 0.02)
