@@ -24,7 +24,7 @@ const (
 
 // An End is the outcome of a search from one start.
 type End struct {
-	X      []float64 // the lowest place that the search reached
+	X      []float64 // where the search converged, or else the lowest place that it reached, to rounding
 	Energy float64   // the energy there
 	Status Status
 

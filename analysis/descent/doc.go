@@ -8,7 +8,7 @@
 //   - Which optimiser is best? [Race] compares them on the same [Starts] with the same budget.
 //   - May I have a network that works? [Solve] restarts until it has one.
 //
-// Every search gives an [End], which is the lowest place that it reached and the reason that it stopped. A [History]
+// Every search gives an [End], which is the place that it reached and the reason that it stopped. A [History]
 // and a race's [Trial] add some of the places passed, each an [Iterate].
 //
 // [Optimisers] lists ten standard methods, from gradient descent to basin hopping. [GradientFlow] and

@@ -23,8 +23,8 @@ type GradientFlow struct {
 	// Until is the time at which the run ends, as Stopped. If it is 0, the flow goes on until it is at rest.
 	Until float64
 
-	// Tolerance is the error allowed in one step, relative to each parameter's size. It is 1e-6 by default.
-	// The weights of a network share one size, which is that of the largest.
+	// Tolerance is the error allowed in one step, relative to each parameter's size or to how far it has moved,
+	// whichever is less. It is 1e-6 by default. For the weights of a network it is relative to the largest.
 	Tolerance float64
 }
 
@@ -33,10 +33,6 @@ const (
 	// error estimate would not notice while the offset is below the tolerance. The flow would then stay on the
 	// saddle. So a step must be short enough that no offset grows by more than this share during it.
 	maxGrowth = 0.2
-
-	// A parameter may move only by the rounding errors of the others, which no step could follow to
-	// the tolerance. So its size is taken to be at least this share of the largest parameter's.
-	leastSize = 1e-9
 
 	// A flow with no end in time is given up here, well before anything overflows.
 	maxTime = 1e100
@@ -58,7 +54,7 @@ func (o GradientFlow) Minimise(r *Run) error {
 	// The first step is short beside the fastest relaxation, and beside the time taken to move by 1.
 	h := min(until, 0.01/max(linear.Largest(f.here.Hessian), linear.Largest(f.here.Gradient)))
 	for r.time < until {
-		if o.Until == 0 && gradientIsRounding(f.here) {
+		if o.Until == 0 && f.atRest(tolerance) {
 			if f.curvesDown(linear.Largest(f.here.Hessian)) {
 				return nil
 			}
@@ -71,7 +67,7 @@ func (o GradientFlow) Minimise(r *Run) error {
 		excess := f.try(h, tolerance)
 		if excess <= 1 {
 			if r.Evaluate(sumnet.Hessian, f.trial); f.trial.Finite() {
-				r.time = end
+				r.time, f.lastSlope = end, linear.Largest(f.here.Gradient)
 				f.accept()
 			} else {
 				excess = math.Inf(1)
@@ -95,21 +91,33 @@ func (o GradientFlow) Minimise(r *Run) error {
 type flow struct {
 	*damped
 	stages [4][]float64
-	extent []float64     // the largest magnitude that each parameter has had
+	start  []float64
+	travel []float64     // the furthest that each parameter has been from the start
 	factor []float64     // the work space of [linear.SolveShifted]
 	inner  *sumnet.Point // where a stage takes the gradient
+
+	lastSlope float64 // the largest entry of the gradient one step ago
 }
 
 func newFlow(r *Run) *flow {
 	dim := len(r.Start)
 	f := &flow{
 		damped: r.damped(r.Start), inner: &sumnet.Point{X: make([]float64, dim)},
-		extent: make([]float64, dim), factor: make([]float64, dim*dim+dim),
+		start: r.Start, travel: make([]float64, dim), factor: make([]float64, dim*dim+dim), lastSlope: math.Inf(1),
 	}
 	for i := range f.stages {
 		f.stages[i] = make([]float64, dim)
 	}
 	return f
+}
+
+// atRest reports whether all that is left of the gradient is rounding error. That may come from the parameters, or from
+// terms that cancel, whose size is not known. It shows as a gradient that has stopped shrinking, although Newton's step
+// puts a minimum within the tolerance.
+func (f *flow) atRest(tolerance float64) bool {
+	here, step := f.here, f.newton.Step
+	return gradientIsRounding(here) || linear.Largest(here.Gradient) >= f.lastSlope &&
+		linear.SolveShifted(step, here.Hessian, here.Gradient, f.factor, 0) && f.excess(step, tolerance) <= 1
 }
 
 // Stage i of Rodas3 is k[i] = (H + 2/h)⁻¹·(−∇E(x + Σ offsets[i][j]·k[j]) + Σ couplings[i][j]·k[j]/h).
@@ -148,18 +156,21 @@ func (f *flow) try(h, tolerance float64) float64 {
 
 // excess returns the largest ratio of a parameter's error to the share of its size that the tolerance allows.
 func (f *flow) excess(errs []float64, tolerance float64) (worst float64) {
-	// A parameter that tends to zero has no size of its own, and keeps a share of what it once had.
-	size := func(i int) float64 { return max(math.Abs(f.here.X[i]), math.Abs(f.trial.X[i]), 1e-3*f.extent[i]) }
+	// A parameter that tends to zero has no size of its own, and keeps a share of the way that it has come.
+	size := func(i int) float64 { return max(math.Abs(f.here.X[i]), math.Abs(f.trial.X[i]), 1e-3*f.travel[i]) }
 	largest := 1e-300
 	for i, x := range f.here.X {
-		f.extent[i] = max(f.extent[i], math.Abs(x))
+		f.travel[i] = max(f.travel[i], math.Abs(x-f.start[i]))
 		largest = max(largest, size(i))
 	}
 	if f.maxStep > 0 {
 		return linear.Largest(errs) / (tolerance * largest)
 	}
 	for i, e := range errs {
-		worst = max(worst, math.Abs(e)/max(size(i), leastSize*largest))
+		// The size of a date says where its zero lies, and nothing about the features of the surface.
+		// A parameter may also move only by the rounding errors of the others, which no step could follow.
+		moved := max(f.travel[i], math.Abs(f.trial.X[i]-f.start[i]))
+		worst = max(worst, math.Abs(e)/(tolerance*min(size(i), moved)+rounding(largest)))
 	}
-	return worst / tolerance
+	return worst
 }

@@ -5,8 +5,10 @@ import (
 	"testing"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph" //nolint:staticcheck // The energies should read like their formulas.
+	"pgregory.net/rapid"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/internal/property"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -113,5 +115,38 @@ func TestTheFlowFollowsASmallParameterBesideALargeOne(t *testing.T) {
 	h := train(t, s, descent.Training{Optimiser: descent.GradientFlow{Until: 2}}, 1e6, 1e-3)
 	if want := 1e-3 * math.Exp(-4); math.Abs(h.Final.X[1]/want-1) > 1e-3 {
 		t.Errorf("y is %v at the time %v, want %v", h.Final.X[1], h.Final.Time, want)
+	}
+}
+
+// A parameter such as a date may lie very far from its zero.
+func TestTheFlowDoesNotDependOnTheOrigin(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		origin := math.Pow(10, rapid.Float64Range(0, 9).Draw(t, "digits"))
+		x := rapid.Float64Range(0.1, 3).Draw(t, "x")
+		s := plane(func(x, y *Node) *Node { return Add(well(AddScalar(x, -origin)), Square(y)) })
+		training := descent.Training{Optimiser: descent.GradientFlow{Until: 1}}
+		h := must(descent.Train(t.Context(), s, training, []float64{origin + x, 0}))[0]
+		if got, want := h.Final.X[0]-origin, wellFlow(x, 1); h.Status != descent.Stopped || math.Abs(got-want) > 1e-4 {
+			t.Fatalf("it is %s at %v, want %v", h.Status, got, want)
+		}
+	})
+}
+
+// The best fit has an intercept of 0, at which the residuals cancel only to rounding.
+func TestTheFlowComesToRestWhereTermsCancel(t *testing.T) {
+	fit := plane(func(a, b *Node) *Node {
+		sum := ZerosLike(a)
+		for i, x := range []float64{1, -1, 0.5, 0.7, -1.2} {
+			y := []float64{0.3, -1.1, 0.9, 2.2, -2.3}[i]
+			sum = Add(sum, Square(AddScalar(Add(a, MulScalar(b, x)), -y)))
+		}
+		return sum
+	})
+	const slope = (0.3 + 1.1 + 0.45 + 1.54 + 2.76) / (1 + 1 + 0.25 + 0.49 + 1.44)
+	for _, start := range must(descent.Starts{N: 10}.All(2)) {
+		h := train(t, fit, descent.Training{Optimiser: descent.GradientFlow{}}, start...)
+		if h.Status != descent.Converged || math.Hypot(h.X[0], h.X[1]-slope) > 1e-12 {
+			t.Errorf("from %v it is %s at %v", start, h.Status, h.X)
+		}
 	}
 }

@@ -29,10 +29,11 @@ type Run struct {
 	budget, target float64
 	batches        *minibatches // nil without minibatches
 
-	end   End     // the outcome so far
-	last  Iterate // the last place moved to; its X is nil before the first
-	time  float64 // see [Iterate.Time]
-	moves int
+	end    End     // the outcome so far
+	last   Iterate // the last place moved to; its X is nil before the first
+	time   float64 // see [Iterate.Time]
+	moves  int
+	lowest float64 // the lowest energy moved to
 
 	// watch, unless it is nil, is told of each new iterate, whose X it must not keep. It may ask the run to stop.
 	watch func(Iterate) (stop bool, err error)
@@ -87,7 +88,8 @@ func (r *Run) Move(p *sumnet.Point) {
 	if r.moves++; float64(r.moves) > 1000*r.budget {
 		panic(finished{Stalled}) // The optimiser is looping without evaluating anything.
 	}
-	if p.Energy < r.end.Energy {
+	// Close to a minimum the energies tie, to rounding, long before a method has arrived. So the later place wins a tie.
+	if r.lowest = min(r.lowest, p.Energy); p.Energy <= r.lowest+rounding(r.lowest) {
 		r.end.X, r.end.Energy = append(r.end.X[:0], p.X...), p.Energy
 	}
 	stop := r.iterate(p)
@@ -127,7 +129,10 @@ func (r *Run) minimise(o Optimiser) (end End, err error) {
 		case nil:
 			r.end.Status = Stalled
 		case finished:
-			r.end.Status = cause.Status
+			// The verdict is about where the method stands, and projection may have jumped there from lower ground.
+			if r.end.Status = cause.Status; cause.Status == Converged {
+				r.end.X, r.end.Energy = slices.Clone(r.last.X), r.last.Energy
+			}
 		case failed:
 			err = cause.error
 		default:
@@ -137,7 +142,7 @@ func (r *Run) minimise(o Optimiser) (end End, err error) {
 			err = fmt.Errorf("%s: %w", o.Name(), err)
 		}
 	}()
-	r.end.X, r.end.Energy = slices.Clone(r.Start), math.Inf(1)
+	r.end.X, r.end.Energy, r.lowest = slices.Clone(r.Start), math.Inf(1), math.Inf(1)
 	start := &sumnet.Point{X: r.Start}
 	r.probe.Evaluate(sumnet.Value, start)
 	r.Move(start)

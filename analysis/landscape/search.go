@@ -14,7 +14,7 @@ import (
 // A Search says how a census gets from a start to an end, and which ends are solutions.
 // The zero value is what [TakeCensus] does.
 type Search struct {
-	// Optimiser takes the place of [descent.Descend]. A start's end is the lowest place that it reached.
+	// Optimiser takes the place of [descent.Descend]. A start's end is that of its run; see [descent.End].
 	Optimiser descent.Optimiser `json:"-"`
 
 	// Budget and Batch are the optimiser's, as in [descent.Training].
