@@ -228,6 +228,9 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 
 // isResolved reports whether a minimum is a parabola, along its stiffest mode, over more than counts as one place.
 func isResolved(p *descent.Probe, minimum Stop) bool {
+	if minimum.Flat == len(minimum.X) {
+		return true // The bottom of x⁴ is a parabola in no units, so the units are not at fault.
+	}
 	here, m := modesAt(p, minimum.X)
 	way, near := m.vector(len(minimum.X)-1), samePlaceWithin(minimum.X)
 	fits := func(length float64) bool { return harmonicRange(p, here, way, length) == length }

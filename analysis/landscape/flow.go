@@ -60,7 +60,7 @@ func flow(p *descent.Probe, x []float64) (f Flow) {
 				return end(descent.Diverged)
 			}
 			if atRest(here, m, 1) {
-				f.End.Index, f.End.Flat = m.index()
+				f.End.Index, f.End.Flat = m.indexAtRest(p, here)
 				return end(descent.Converged)
 			}
 		}

@@ -21,7 +21,8 @@ type Stop struct {
 	Status descent.Status
 
 	// Index counts the Hessian's negative eigenvalues and Flat those within 10⁻⁸ of
-	// zero, relative to the largest. They are set if the search converged.
+	// zero, relative to the largest, or that vanish at the exact point, as at an inflection.
+	// They are set if the search came to rest.
 	Index, Flat int
 
 	// Kind is set for the minima and passes of a [Terrain]. If it lies at infinity, then Energy is
@@ -86,7 +87,7 @@ func follow(p *descent.Probe, x []float64, want goal, radius float64) Stop {
 		}
 		if atRest(here, m, 1) {
 			end := stop(descent.Converged)
-			if end.Index, end.Flat = m.index(); end.Index != want.index {
+			if end.Index, end.Flat = m.indexAtRest(p, here); end.Index != want.index {
 				end.Status = descent.Stalled
 			}
 			return end

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
@@ -79,6 +80,28 @@ func (m *modes) stiffest() float64 { return max(-m.values[0], m.values[len(m.val
 // index counts the eigenvalues that are negative, and those too small to have a sign.
 func (m *modes) index() (negative, flat int) {
 	negative, flat, _ = spectral.Inertia(m.values)
+	return negative, flat
+}
+
+// indexAtRest is [modes.index] for the stationary point at which a search has come to rest. A search stops short of an
+// inflection such as that of x³, where the curvature still has a sign. But Newton's step would then take away half of
+// that curvature or more, and it hardly changes a true one. That is the idea of Kantorovich's theorem.
+func (m *modes) indexAtRest(p *descent.Probe, here *sumnet.Point) (negative, flat int) {
+	step := m.filter(here.Gradient, func(k int, slope float64) float64 {
+		if math.Abs(m.values[k]) <= spectral.Zero*m.stiffest() {
+			return 0
+		}
+		return slope / m.values[k]
+	})
+	n, there, values := len(step), &sumnet.Point{X: displaced(here.X, -1, step)}, slices.Clone(m.values)
+	p.Evaluate(sumnet.Hessian, there)
+	for k, value := range values {
+		v := mat.NewVecDense(n, m.vector(k))
+		if math.Abs(mat.Inner(v, mat.NewDense(n, n, there.Hessian), v)-value) > math.Abs(value)/4 {
+			values[k] = 0
+		}
+	}
+	negative, flat, _ = spectral.Inertia(values)
 	return negative, flat
 }
 
