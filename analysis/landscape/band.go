@@ -31,12 +31,12 @@ type Band struct {
 	Straight Profile
 
 	// Top is the saddle at the highest image, or on a higher ridge between two images, polished by eigenvector
-	// following. If the saddle is not within two images' spacing, Top is that place on the band, and has stalled.
-	// A ridge between images on which no saddle is found at all, such as a kink, shows only in Relaxed.
+	// following. If none is found within two images' spacing, Top is that place on the band, and has stalled.
 	Top Stop
 
-	// Status is Converged if no force across the band is left on any image, and none is on a hilltop. Otherwise
-	// the band is the lowest seen on the way: still a real path, so the peak of Relaxed bounds the pass from above.
+	// Status is Converged if no image is on a hilltop, and the force across the band on each is below 10⁻⁴ of the
+	// slope around it. Otherwise the band is the lowest seen on the way: still a real path, so the peak of Relaxed
+	// bounds the pass from above.
 	Status descent.Status
 	Steps  int
 }
@@ -108,7 +108,9 @@ func (b *Band) top(p *descent.Probe) Stop {
 			break
 		}
 		switch saddle := follow(p, peak.X, want, reach/10); {
-		case !saddle.hasIndex(1) || saddle.Energy <= top.Energy:
+		case !saddle.hasIndex(1): // Nothing explains the peak. It may be a ridge with a kink for its crest.
+			top = peak
+		case saddle.Energy <= top.Energy:
 		case isNear(saddle, peak.X):
 			top = saddle
 		case saddle.Energy < peak.Energy && !isNear(saddle, top.X): // The line crosses a ridge far from its pass.

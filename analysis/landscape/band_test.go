@@ -86,6 +86,21 @@ func TestABandFindsARidgeBetweenItsImages(t *testing.T) {
 	})
 }
 
+// The ridge has a kink for its crest, so it has no saddle, and it is higher than the double well's pass.
+func TestABandDoesNotOverlookARidgeWithAKink(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		place := rapid.Float64Range(-0.8, 0.8).Draw(t, "place")
+		s := surfaceOf(2, func(p []node) node {
+			ridge := Exp(times(Abs(plus(p[0], -place)), -100))
+			return add(add(square(plus(square(p[0]), -1)), square(p[1])), times(ridge, 2))
+		})
+		settings := landscape.BandSettings{Images: 15, Steps: 50}
+		if top := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{1, 0}, settings)).Top; top.Energy < 2 {
+			t.Fatalf("the top is %+v", top)
+		}
+	})
+}
+
 // A gentle valley bends aside at x = 0, with or without a pass there. Further on stands something up to 1e10 tall.
 func TestABandRelaxesBesideFarSteeperGround(t *testing.T) {
 	floors := []func(x node) node{

@@ -29,6 +29,7 @@ type Flow struct {
 //
 // Each step solves the flow exactly on the local quadratic model (Page and McIver, 1988), and is then corrected for
 // the model's error. That is an exponential Rosenbrock method (Hochbruck, Ostermann and Schweitzer, 2009).
+// Unlike [descent.GradientFlow] it keeps no true time, and so can come to rest where a network saturates.
 func SteepestDescent(ctx context.Context, s sumnet.Surface, starts ...[]float64) ([]Flow, error) {
 	if err := checkPlaces(s, starts...); err != nil {
 		return nil, err
