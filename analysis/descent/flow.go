@@ -117,7 +117,7 @@ func newFlow(r *Run) *flow {
 func (f *flow) atRest(tolerance float64) bool {
 	here, step := f.here, f.newton.Step
 	return gradientIsRounding(here) || linear.Largest(here.Gradient) >= f.lastSlope &&
-		linear.SolveShifted(step, here.Hessian, here.Gradient, f.factor, 0) && f.excess(step, tolerance) <= 1
+		linear.SolveShifted(step, here.Hessian, here.Gradient, f.factor, 0) && f.excess(here.X, step, tolerance, 0) <= 1
 }
 
 // Stage i of Rodas3 is k[i] = (H + 2/h)⁻¹·(−∇E(x + Σ offsets[i][j]·k[j]) + Σ couplings[i][j]·k[j]/h).
@@ -151,13 +151,15 @@ func (f *flow) try(h, tolerance float64) float64 {
 		linear.SolveShifted(stage, here.Hessian, right, f.factor, 2/h) // It succeeded above, with a smaller shift.
 	}
 	floats.AddTo(f.trial.X, f.inner.X, f.stages[3])
-	return f.excess(f.stages[3], tolerance)
+	// A parameter may move only by the rounding errors of the others, which no step could follow.
+	return f.excess(f.trial.X, f.stages[3], tolerance, rounding(linear.Largest(here.X)))
 }
 
-// excess returns the largest ratio of a parameter's error to the share of its size that the tolerance allows.
-func (f *flow) excess(errs []float64, tolerance float64) (worst float64) {
+// excess returns the largest ratio of a parameter's error to what the tolerance allows, on a step to the given place.
+// Errors below the noise are always allowed.
+func (f *flow) excess(to, errs []float64, tolerance, noise float64) (worst float64) {
 	// A parameter that tends to zero has no size of its own, and keeps a share of the way that it has come.
-	size := func(i int) float64 { return max(math.Abs(f.here.X[i]), math.Abs(f.trial.X[i]), 1e-3*f.travel[i]) }
+	size := func(i int) float64 { return max(math.Abs(f.here.X[i]), math.Abs(to[i]), 1e-3*f.travel[i]) }
 	largest := 1e-300
 	for i, x := range f.here.X {
 		f.travel[i] = max(f.travel[i], math.Abs(x-f.start[i]))
@@ -168,9 +170,8 @@ func (f *flow) excess(errs []float64, tolerance float64) (worst float64) {
 	}
 	for i, e := range errs {
 		// The size of a date says where its zero lies, and nothing about the features of the surface.
-		// A parameter may also move only by the rounding errors of the others, which no step could follow.
-		moved := max(f.travel[i], math.Abs(f.trial.X[i]-f.start[i]))
-		worst = max(worst, math.Abs(e)/(tolerance*min(size(i), moved)+rounding(largest)))
+		moved := max(f.travel[i], math.Abs(to[i]-f.start[i]))
+		worst = max(worst, math.Abs(e)/(tolerance*min(size(i), moved)+max(noise, rounding(size(i)), 1e-300)))
 	}
 	return worst
 }

@@ -150,3 +150,15 @@ func TestTheFlowComesToRestWhereTermsCancel(t *testing.T) {
 		}
 	}
 }
+
+// Here x is at rest at once, as nearly as rounding lets it be, while y is tiny and takes ages.
+func TestTheFlowWaitsForASmallParameterBesideALargeOne(t *testing.T) {
+	s := plane(func(x, y *Node) *Node {
+		x = AddScalar(x, -1e9)
+		return Add(Square(AddScalar(x, -0.3)), MulScalar(Square(AddScalar(y, -2e-6)), 1e-9))
+	})
+	h := train(t, s, descent.Training{Optimiser: descent.GradientFlow{}}, 1e9, 1e-6)
+	if h.Status != descent.Converged || math.Abs(h.X[1]/2e-6-1) > 1e-6 {
+		t.Errorf("it is %s at %v", h.Status, h.X)
+	}
+}
