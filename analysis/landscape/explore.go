@@ -200,8 +200,10 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 	e.FailedStarts = e.starts.N
 	if minima := slices.DeleteFunc(slices.Clone(ends), func(end Stop) bool { return !end.hasIndex(0) }); len(minima) > 0 {
 		e.lowest = slices.MinFunc(minima, func(a, b Stop) int { return cmp.Compare(a.Energy, b.Energy) })
+		// A plain, or the bottom of x⁴, is a parabola in no units, so it says nothing for or against these.
+		curved := slices.DeleteFunc(minima, func(m Stop) bool { return m.Flat == len(m.X) })
 		err = e.inOrder(ctx, func(p *descent.Probe) error {
-			if !slices.ContainsFunc(minima, func(m Stop) bool { return isResolved(p, m) }) {
+			if len(curved) > 0 && !slices.ContainsFunc(curved, func(m Stop) bool { return isResolved(p, m) }) {
 				return fmt.Errorf("no minimum is a parabola even within %.0e, which is as closely as places are told apart; "+
 					"shift or rescale the parameters so that the surface's features are of order 1", samePlaceWithin(e.lowest.X))
 			}
@@ -228,9 +230,6 @@ func (e *explorer) firstMinima(ctx context.Context, same func(a, b []float64) bo
 
 // isResolved reports whether a minimum is a parabola, along its stiffest mode, over more than counts as one place.
 func isResolved(p *descent.Probe, minimum Stop) bool {
-	if minimum.Flat == len(minimum.X) {
-		return true // The bottom of x⁴ is a parabola in no units, so the units are not at fault.
-	}
 	here, m := modesAt(p, minimum.X)
 	way, near := m.vector(len(minimum.X)-1), samePlaceWithin(minimum.X)
 	fits := func(length float64) bool { return harmonicRange(p, here, way, length) == length }

@@ -115,3 +115,17 @@ func TestABranchMayBeginNextToZero(t *testing.T) {
 		t.Errorf("the branch has %s, with %d events", b.Status, len(b.Events))
 	}
 }
+
+// Two wells 2e-8 apart lie in a plain, on which the far starts stay. Such ends must not vouch for the units.
+func TestFineWellsInAPlainAreRefused(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node {
+		x, y := times(p[0], 1e8), times(p[1], 1e8)
+		well := func(at float64) node { return graph.Exp(times(add(square(plus(x, -at)), square(y)), -4)) }
+		return graph.Neg(add(well(-1), well(1)))
+	})
+	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 40, Scales: []float64{2e-8, 1e-4}}}
+	terrain, err := landscape.Explore(t.Context(), s, settings)
+	if err == nil || !strings.Contains(err.Error(), "rescale") {
+		t.Errorf("%d minima, and the error %v", len(terrain.Minima), err)
+	}
+}
