@@ -41,7 +41,7 @@ func wantEvent(t *testing.T, b landscape.Branch, kind landscape.Bifurcation, end
 
 // The stationary points of x³/3 − a·x are x = ±√a: a minimum and a saddle, which merge at a = 0.
 func TestBranchGoesRoundAFold(t *testing.T) {
-	b := got(landscape.FollowBranch(t.Context(), normalForm(3, 1), []float64{2.1, 4}, 4, -1))
+	b := ok(landscape.FollowBranch(t.Context(), normalForm(3, 1), []float64{2.1, 4}, 4, -1))
 	wantEvent(t, b, landscape.Fold, landscape.BranchPoint{Value: 4, X: []float64{-2}, Index: 1})
 	for _, p := range b.Points {
 		wantClose(t, "x²", p.X[0]*p.X[0], p.Value, 1e-9)
@@ -53,16 +53,16 @@ func TestBranchGoesRoundAFold(t *testing.T) {
 
 // The stationary points of x⁴/4 − a·x²/2 are x = 0, and x = ±√a once a is positive.
 func TestBranchCrossesAPitchfork(t *testing.T) {
-	stem := got(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{0, 0}, -1, 2))
+	stem := ok(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{0, 0}, -1, 2))
 	wantEvent(t, stem, landscape.Split, landscape.BranchPoint{Value: 2, X: []float64{0}, Index: 1})
-	prong := got(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{1, 1}, 1, -2))
+	prong := ok(landscape.FollowBranch(t.Context(), normalForm(4, 2), []float64{1, 1}, 1, -2))
 	wantEvent(t, prong, landscape.Split, landscape.BranchPoint{Value: 1, X: []float64{-1}})
 }
 
 // The minimum of exp(−x) + λ·x² has x + ln(2x) = ln(1/λ).
 func TestBranchGrowsLikeALogarithm(t *testing.T) {
-	tail := got(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Exp(graph.Neg(p[0])) }))
-	b := got(landscape.FollowBranch(t.Context(), landscape.Decays(tail), []float64{3}, 1e-2, 1e-30))
+	tail := ok(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node { return graph.Exp(graph.Neg(p[0])) }))
+	b := ok(landscape.FollowBranch(t.Context(), landscape.Decays(tail), []float64{3}, 1e-2, 1e-30))
 	if last := b.Points[len(b.Points)-1]; b.Status != descent.Converged || last.Value != 1e-30 || b.Events != nil {
 		t.Fatalf("the branch is %s at %+v, after %v", b.Status, last, b.Events)
 	}
@@ -76,9 +76,9 @@ func TestBranchInDeltaArrivesWhereDescentDoes(t *testing.T) {
 		return sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3), sumnet.Delta(delta))
 	}}
 	designed := []float64{4.4, -8.8, 8, 4, 4.4, 4, 2.2, 14, 6}
-	start := got(descent.Descend(t.Context(), got(family.At(0.1)), designed))[0]
-	b := got(landscape.FollowBranch(t.Context(), family, start.X, 0.1, 0.2))
-	want := got(descent.Descend(t.Context(), got(family.At(0.2)), designed))[0]
+	start := ok(descent.Descend(t.Context(), ok(family.At(0.1)), designed))[0]
+	b := ok(landscape.FollowBranch(t.Context(), family, start.X, 0.1, 0.2))
+	want := ok(descent.Descend(t.Context(), ok(family.At(0.2)), designed))[0]
 	wantClose(t, "the last energy", b.Points[len(b.Points)-1].Energy, want.Energy, 1e-10)
 }
 
@@ -100,7 +100,7 @@ func TestFollowBranchRefuses(t *testing.T) {
 		"no function":         follow(t.Context(), landscape.Family{}, x, 1, 2),
 		"no surface":          follow(t.Context(), landscape.Decays(nil), x, 1, 2),
 		"different finite":    follow(t.Context(), fold, x, 1, math.NaN()),
-		"above 0":             follow(t.Context(), landscape.Decays(got(fold.At(1))), x, 1, 0),
+		"above 0":             follow(t.Context(), landscape.Decays(ok(fold.At(1))), x, 1, 0),
 		"2 parameters":        follow(t.Context(), fold, x[:1], 1, 2),
 		"no stationary point": follow(t.Context(), fold, x, -1, 2),
 		"too small":           follow(t.Context(), failing, x, 1, 0),

@@ -17,16 +17,16 @@ func curveFit(hidden int, options ...sumnet.Option) *sumnet.Energy {
 		y := math.Tanh(2*x+2) + 0.6*math.Tanh(3*x-3) + 0.3*math.Tanh(2*x)
 		data.Inputs, data.Targets = append(data.Inputs, []float64{x}), append(data.Targets, []float64{y})
 	}
-	net := got(sumnet.Dense([]string{"x"},
+	net := ok(sumnet.Dense([]string{"x"},
 		sumnet.Layer{Units: hidden, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
-	return got(sumnet.NewEnergy(net, append(options, data)...))
+	return ok(sumnet.NewEnergy(net, append(options, data)...))
 }
 
 func TestExploreKeepsOneCopyOfPermutedAndNegatedUnits(t *testing.T) {
 	energy := curveFit(2, sumnet.Decay(1e-3))
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 200}, Searches: 4}
 	lowestCopies := func() (copies int) {
-		minima := got(landscape.Explore(t.Context(), energy, settings)).Minima
+		minima := ok(landscape.Explore(t.Context(), energy, settings)).Minima
 		for _, m := range minima {
 			if m.Energy < minima[0].Energy+1e-9 {
 				copies++
@@ -46,13 +46,13 @@ func TestExploreKeepsOneCopyOfPermutedAndNegatedUnits(t *testing.T) {
 // A linear network with one hidden unit learns the strongest direction of its targets, and the second strongest
 // is a saddle (Baldi and Hornik, 1989). Scaling the unit, or shifting its threshold, is a continuous symmetry.
 func TestExploreALinearNetwork(t *testing.T) {
-	net := got(sumnet.Dense([]string{"a", "b"},
+	net := ok(sumnet.Dense([]string{"a", "b"},
 		sumnet.Layer{Units: 1, Transfer: sumnet.Linear}, sumnet.Layer{Units: 2, Transfer: sumnet.Linear}))
-	energy := got(sumnet.NewEnergy(net, sumnet.Dataset{
+	energy := ok(sumnet.NewEnergy(net, sumnet.Dataset{
 		Inputs:  [][]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}},
 		Targets: [][]float64{{2, 0}, {-2, 0}, {0, 1}, {0, -1}},
 	}))
-	terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Starts: descent.Starts{N: 20}}))
+	terrain := ok(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Starts: descent.Starts{N: 20}}))
 	wantTerrain(t, terrain, []float64{2}, []float64{8}, 1e-9)
 }
 
@@ -60,8 +60,8 @@ func TestExploreALinearNetwork(t *testing.T) {
 // So if a split is no saddle for shares between 0 and 1, it is one for shares outside.
 func TestSplittingAUnitTurnsAMinimumIntoASaddle(t *testing.T) {
 	narrow := curveFit(1)
-	minimum := got(descent.Descend(t.Context(), narrow, []float64{0.5, 1, 0, 0}))[0]
-	if c := got(landscape.Classify(t.Context(), narrow, minimum.X)); c.Kind != landscape.StrictMinimum {
+	minimum := ok(descent.Descend(t.Context(), narrow, []float64{0.5, 1, 0, 0}))[0]
+	if c := ok(landscape.Classify(t.Context(), narrow, minimum.X)); c.Kind != landscape.StrictMinimum {
 		t.Fatalf("the narrow network ends at a %s", c.Kind)
 	}
 	saddles := 0
@@ -70,7 +70,7 @@ func TestSplittingAUnitTurnsAMinimumIntoASaddle(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c := got(landscape.Classify(t.Context(), got(narrow.WithNetwork(net)), weights))
+		c := ok(landscape.Classify(t.Context(), ok(narrow.WithNetwork(net)), weights))
 		wantClose(t, "the energy after the split", c.Energy, minimum.Energy, 1e-12)
 		wantClose(t, "the slope after the split", c.Slope, 0, 1e-6)
 		if c.Kind == landscape.Saddle && c.Eigenvalues[0] < -1e-4 {
@@ -86,7 +86,7 @@ func TestEveryOptimiserTrainsADenseNetwork(t *testing.T) {
 	energy := curveFit(2)
 	rules := descent.Rules{Starts: descent.Starts{N: 4, Scales: []float64{0.5}}, Budget: 2000, Target: 1}
 	slow := []descent.Optimiser{descent.Online{Rate: 0.01}, descent.Adam{}, descent.LevenbergMarquardt{}}
-	for _, record := range got(descent.Race(t.Context(), energy, rules, slow...)) {
+	for _, record := range ok(descent.Race(t.Context(), energy, rules, slow...)) {
 		if record.Success().Value < 0.5 {
 			t.Errorf("%+v", record)
 		}
@@ -100,11 +100,11 @@ func TestFailuresOnADenseNetwork(t *testing.T) {
 		Targets: [][]float64{{-0.4}, {0.4}, {0.4}, {-0.4}, {-0.4}, {0.4}, {0.4}},
 	}
 	failures := func(output sumnet.Transfer) (landscape.Failures, error) {
-		e := got(sumnet.NewEnergy(got(sumnet.Dense([]string{"a", "b"}, sumnet.Layer{Units: 1, Transfer: output})), data))
-		c := got(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 3, Scales: []float64{0.1}}))
+		e := ok(sumnet.NewEnergy(ok(sumnet.Dense([]string{"a", "b"}, sumnet.Layer{Units: 1, Transfer: output})), data))
+		c := ok(landscape.TakeCensus(t.Context(), e, descent.Starts{N: 3, Scales: []float64{0.1}}))
 		return landscape.FindFailures(t.Context(), e, c)
 	}
-	for i, wrong := range got(failures(sumnet.Tanh)).Wrong[0] {
+	for i, wrong := range ok(failures(sumnet.Tanh)).Wrong[0] {
 		if wrong != (i == 3) {
 			t.Errorf("row %d is wrong: %v", i+1, wrong)
 		}

@@ -22,7 +22,7 @@ func TestSteepestDescentAgreesWithTinySteps(t *testing.T) {
 			starts = append(starts, []float64{x, y})
 		}
 	}
-	for i, flow := range got(landscape.SteepestDescent(t.Context(), brownSurface(), starts...)) {
+	for i, flow := range ok(landscape.SteepestDescent(t.Context(), brownSurface(), starts...)) {
 		x := slices.Clone(starts[i])
 		for range 6000 {
 			_, gradient := brownByHand(x)

@@ -44,8 +44,8 @@ func TestExploreFigure1WithoutDecay(t *testing.T) {
 		},
 		sumnet.Classes: {[]float64{commonestByClasses, 1.1410988576193104, 1.1519880269120349}, 1.28, nil},
 	} {
-		energy := got(sumnet.NewEnergy(sumnet.Figure1(), weighting))
-		terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{}))
+		energy := ok(sumnet.NewEnergy(sumnet.Figure1(), weighting))
+		terrain := ok(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{}))
 		near := func(a, b float64) bool { return math.Abs(a-b) < 2e-6 }
 		want := map[float64]landscape.Kind{0: landscape.Solution, c.flat: landscape.FlatMinimum}
 		for _, level := range c.atInfinity {
@@ -70,7 +70,7 @@ func TestExploreFigure1WithoutDecay(t *testing.T) {
 		}
 		for _, p := range terrain.Passes {
 			// Where the weights grow like a power of the decay, they are still some way from the limit.
-			wantClose(t, "the energy at the weights of a pass", got(sumnet.At(energy, p.X)).Energy, p.Energy, 1e-2)
+			wantClose(t, "the energy at the weights of a pass", ok(sumnet.At(energy, p.X)).Energy, p.Energy, 1e-2)
 		}
 		if terrain.Branches < len(terrain.Passes) || 10*terrain.Lost > terrain.Branches {
 			t.Errorf("%s: %d of %d branches were lost", weighting, terrain.Lost, terrain.Branches)
@@ -84,12 +84,12 @@ func TestExploreMapsEachLimitOnce(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the long search")
 	}
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
-	terrain := got(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Searches: 60}))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
+	terrain := ok(landscape.Explore(t.Context(), energy, landscape.ExploreSettings{Searches: 60}))
 	counts := map[string]int{}
 	for _, m := range terrain.Minima {
 		key := fmt.Sprintf("%s at %.3f", m.Kind, m.Energy)
-		for k, e := range got(energy.PerExample(m.X)) {
+		for k, e := range ok(energy.PerExample(m.X)) {
 			if e > 0.5 {
 				key += " " + energy.Terms()[k].Name
 			}
@@ -103,7 +103,7 @@ func TestExploreMapsEachLimitOnce(t *testing.T) {
 	}
 	for i, p := range terrain.Passes {
 		for _, q := range terrain.Passes[:i] {
-			ours, theirs := got(energy.PerExample(p.X)), got(energy.PerExample(q.X))
+			ours, theirs := ok(energy.PerExample(p.X)), ok(energy.PerExample(q.X))
 			if p.From == q.From && p.To == q.To && floats.EqualApprox(ours, theirs, 1e-3) {
 				t.Errorf("one pass is mapped at %.7f and at %.7f", q.Energy, p.Energy)
 			}
@@ -112,11 +112,11 @@ func TestExploreMapsEachLimitOnce(t *testing.T) {
 }
 
 func TestExploreWithoutDecayIgnoresTheNumberOfCores(t *testing.T) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 20}, Minima: 4, Searches: 10}
-	many := got(landscape.Explore(t.Context(), energy, settings))
+	many := ok(landscape.Explore(t.Context(), energy, settings))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one := got(landscape.Explore(t.Context(), energy, settings))
+	one := ok(landscape.Explore(t.Context(), energy, settings))
 	if len(one.Passes) == 0 || !reflect.DeepEqual(one, many) {
 		t.Errorf("one core gives %v, and several %v", one, many)
 	}
@@ -125,7 +125,7 @@ func TestExploreWithoutDecayIgnoresTheNumberOfCores(t *testing.T) {
 // checkWay walks a way in small steps of its own, and requires the height that it claims and a solution at its end.
 func checkWay(t *testing.T, energy *sumnet.Energy, x []float64) landscape.Way {
 	t.Helper()
-	way := got(landscape.LowestWay(t.Context(), energy, x, landscape.ExploreSettings{}))
+	way := ok(landscape.LowestWay(t.Context(), energy, x, landscape.ExploreSettings{}))
 	var places [][]float64
 	for k, to := range way.Corners[1:] {
 		for step := range 501 {
@@ -136,7 +136,7 @@ func checkWay(t *testing.T, energy *sumnet.Energy, x []float64) landscape.Way {
 			places = append(places, place)
 		}
 	}
-	walk := got(landscape.PathOf(t.Context(), energy, "", places))
+	walk := ok(landscape.PathOf(t.Context(), energy, "", places))
 	wantClose(t, "the highest energy on the way", walk.Peak(), way.Height, 1e-4)
 	if end := walk.Energies[len(places)-1]; !slices.Equal(way.Corners[0], x) || end > energy.Tolerance() {
 		t.Errorf("the way runs from %v to an energy of %g", way.Corners[0], end)
@@ -150,8 +150,8 @@ func checkWay(t *testing.T, energy *sumnet.Energy, x []float64) landscape.Way {
 }
 
 func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
-	trap := got(descent.Descend(t.Context(), energy, []float64{-4, 8, 20, 10, -8, 6, 2, 15, 12}))[0]
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
+	trap := ok(descent.Descend(t.Context(), energy, []float64{-4, 8, 20, 10, -8, 6, 2, 15, 12}))[0]
 	for name, c := range map[string]struct {
 		x      []float64
 		height float64
@@ -160,7 +160,7 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 		"a rare trap":        {[]float64{0.319, -5.006, 26.258, 79.373, 7.879, 25.997, 3.185, 52.011, 0.238}, 2.56},
 		"the flat minimum":   {[]float64{0, 2, 0, 1, -2, 1, 0, 2, 2}, 2.56}, // A level path leads out of it.
 		"the origin":         {make([]float64, 9), 2.56},
-		"a solution":         {got(descent.Solve(t.Context(), energy, 1)), 0},
+		"a solution":         {ok(descent.Solve(t.Context(), energy, 1)), 0},
 	} {
 		wantClose(t, "the height from "+name, checkWay(t, energy, c.x).Height, c.height, 2e-5)
 	}
@@ -169,8 +169,8 @@ func TestLowestWayFromEveryKindOfEnd(t *testing.T) {
 // A level path leads out of each of these minima. The way is laid under a decay of 1e-8,
 // so from large weights it may climb by what that decay costs at its start.
 func TestLowestWayOutOfEveryFlatMinimumIsLevel(t *testing.T) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
-	census := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 1000, Seed: 1}))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
+	census := ok(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 1000, Seed: 1}))
 	ends := slices.DeleteFunc(census.Ends, func(e landscape.End) bool {
 		return census.Groups[e.Group].Kind != landscape.FlatMinimum
 	})
@@ -194,8 +194,8 @@ func TestLowestWayOutOfAChannel(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the long search")
 	}
-	energy := got(sumnet.NewEnergy(got(sumnet.Adder(2, sumnet.Tied))))
-	channels := got(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 12})).Commonest(landscape.Channel)
+	energy := ok(sumnet.NewEnergy(ok(sumnet.Adder(2, sumnet.Tied))))
+	channels := ok(landscape.TakeCensus(t.Context(), energy, descent.Starts{N: 12})).Commonest(landscape.Channel)
 	lowest := slices.MinFunc(channels, func(a, b landscape.Group) int { return cmp.Compare(a.Energy, b.Energy) })
 	wantClose(t, "the height", checkWay(t, energy, lowest.X).Height, 2.6223, 2e-4)
 }
@@ -206,7 +206,7 @@ func TestLowestWaySaysWhyThereIsNone(t *testing.T) {
 		return err
 	}
 	// One unit cannot learn XOR.
-	xor := got(sumnet.NewEnergy(got(sumnet.Dense([]string{"a", "b"}, sumnet.Layer{Units: 1})), sumnet.Dataset{
+	xor := ok(sumnet.NewEnergy(ok(sumnet.Dense([]string{"a", "b"}, sumnet.Layer{Units: 1})), sumnet.Dataset{
 		Inputs: [][]float64{{0, 0}, {0, 1}, {1, 0}, {1, 1}}, Targets: [][]float64{{0.1}, {0.9}, {0.9}, {0.1}},
 	}))
 	if err := way(t.Context(), xor, 1, 1, 1); !errors.Is(err, landscape.ErrNoWay) {
@@ -214,7 +214,7 @@ func TestLowestWaySaysWhyThereIsNone(t *testing.T) {
 	}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	decayed := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
+	decayed := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
 	for want, err := range map[string]error{
 		"no surface":    way(t.Context(), nil, 1),
 		"3 parameters":  way(t.Context(), xor, 1),
@@ -241,9 +241,9 @@ func ExampleLowestWay() {
 }
 
 func BenchmarkExploreWithoutDecay(b *testing.B) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
 	for b.Loop() {
-		terrain := got(landscape.Explore(b.Context(), energy, landscape.ExploreSettings{}))
+		terrain := ok(landscape.Explore(b.Context(), energy, landscape.ExploreSettings{}))
 		b.ReportMetric(float64(terrain.Branches), "branches")
 		b.ReportMetric(float64(terrain.Lost), "lost")
 	}

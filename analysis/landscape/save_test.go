@@ -56,19 +56,19 @@ var doses = sumnet.Dataset{
 func TestCensusesOfFormat1OpenWhole(t *testing.T) {
 	for _, kind := range []string{"", "-raw", "-standardised", "-figure1"} {
 		path := "testdata/census-format-1" + kind + ".json"
-		c := got(landscape.LoadCensus(path))
+		c := ok(landscape.LoadCensus(path))
 		var old, now map[string]any
 		if err := errors.Join(
-			json.Unmarshal(got(os.ReadFile(path)), &old), json.Unmarshal(got(json.Marshal(c)), &now)); err != nil {
+			json.Unmarshal(ok(os.ReadFile(path)), &old), json.Unmarshal(ok(json.Marshal(c)), &now)); err != nil {
 			t.Fatal(err)
 		}
 		delete(old, "format")
 		if wantWithin(t, path, old, now); kind == "" {
 			continue // The first release recorded no network.
 		}
-		e := got(c.Settings.Rebuild())
+		e := ok(c.Settings.Rebuild())
 		for _, end := range c.Ends {
-			if energy := got(sumnet.At(e, end.X)).Energy; math.Abs(energy-end.Energy) > 1e-12*(1+energy) {
+			if energy := ok(sumnet.At(e, end.X)).Energy; math.Abs(energy-end.Energy) > 1e-12*(1+energy) {
 				t.Errorf("%s: an end had the energy %g, and has %g", path, end.Energy, energy)
 			}
 		}
@@ -76,9 +76,9 @@ func TestCensusesOfFormat1OpenWhole(t *testing.T) {
 }
 
 func TestAnOldCensusRegainsItsUnitsFromItsTable(t *testing.T) {
-	c := got(landscape.LoadCensus("testdata/census-format-1-standardised.json"))
-	model := got(c.Settings.Rebuild(got(doses.Standardised()))).Model(c.Groups[0].X)
-	if response := got(model.Predict(30))[0]; math.Abs(response-151.75) > 3 {
+	c := ok(landscape.LoadCensus("testdata/census-format-1-standardised.json"))
+	model := ok(c.Settings.Rebuild(ok(doses.Standardised()))).Model(c.Groups[0].X)
+	if response := ok(model.Predict(30))[0]; math.Abs(response-151.75) > 3 {
 		t.Errorf("the response to a dose of 30 is %g", response)
 	}
 	if _, err := c.Settings.Rebuild(doses); err == nil {
@@ -87,7 +87,7 @@ func TestAnOldCensusRegainsItsUnitsFromItsTable(t *testing.T) {
 }
 
 func TestACensusThatAnEditorSaved(t *testing.T) {
-	text, path := string(got(os.ReadFile(firstCensus))), filepath.Join(t.TempDir(), "census.json")
+	text, path := string(ok(os.ReadFile(firstCensus))), filepath.Join(t.TempDir(), "census.json")
 	load := func(text string) (landscape.Census, error) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
@@ -104,19 +104,19 @@ func TestACensusThatAnEditorSaved(t *testing.T) {
 }
 
 func TestASavedCensusHoldsItsRowsOnlyIfAsked(t *testing.T) {
-	net := got(sumnet.Dense(doses.InputNames,
+	net := ok(sumnet.Dense(doses.InputNames,
 		sumnet.Layer{Units: 1, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1, Transfer: sumnet.Linear}))
-	standardised := got(doses.Standardised())
-	c := got(landscape.TakeCensus(t.Context(), got(sumnet.NewEnergy(net, standardised)), descent.Starts{N: 4, Seed: 4}))
+	standardised := ok(doses.Standardised())
+	c := ok(landscape.TakeCensus(t.Context(), ok(sumnet.NewEnergy(net, standardised)), descent.Starts{N: 4, Seed: 4}))
 	save := func(c landscape.Census) (string, landscape.Settings) {
 		path := filepath.Join(t.TempDir(), "census.json")
 		if err := c.Save(path); err != nil || c.Save(path+".csv") == nil {
 			t.Fatal("it must be saved as JSON, and as nothing else: ", err)
 		}
-		return string(got(os.ReadFile(path))), got(landscape.LoadCensus(path)).Settings
+		return string(ok(os.ReadFile(path))), ok(landscape.LoadCensus(path)).Settings
 	}
 	text, settings := save(c)
-	shared, sharedSettings := save(got(c.WithData(standardised)))
+	shared, sharedSettings := save(ok(c.WithData(standardised)))
 	for i, row := range doses.Targets {
 		natural, scaled := fmt.Sprint(row[0]), fmt.Sprint(standardised.Targets[i][0])
 		if strings.Contains(text, natural) || strings.Contains(text, scaled) || !strings.Contains(shared, natural) {
@@ -124,9 +124,9 @@ func TestASavedCensusHoldsItsRowsOnlyIfAsked(t *testing.T) {
 		}
 	}
 	for _, e := range []*sumnet.Energy{
-		got(settings.Rebuild(doses)), got(settings.Rebuild(standardised)), got(sharedSettings.Rebuild()),
+		ok(settings.Rebuild(doses)), ok(settings.Rebuild(standardised)), ok(sharedSettings.Rebuild()),
 	} {
-		if !reflect.DeepEqual(got(landscape.TakeCensus(t.Context(), e, settings.Starts)), c) {
+		if !reflect.DeepEqual(ok(landscape.TakeCensus(t.Context(), e, settings.Starts)), c) {
 			t.Error("the census differs when it is taken again from its file")
 		}
 	}
@@ -146,17 +146,17 @@ func TestASavedCensusHoldsItsRowsOnlyIfAsked(t *testing.T) {
 }
 
 func TestACensusSaysWhatItCouldNotRecord(t *testing.T) {
-	tanh := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(graph.Tanh)))
+	tanh := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Activation(graph.Tanh)))
 	starts := descent.Starts{N: 1, Transform: func(int, []float64) {}}
 	for part, s := range map[string]sumnet.Surface{"surface": brownSurface(), "activation": tanh} {
-		settings := got(landscape.TakeCensus(t.Context(), s, starts)).Settings
+		settings := ok(landscape.TakeCensus(t.Context(), s, starts)).Settings
 		_, err := settings.Rebuild()
 		if !slices.Equal(settings.Unrecorded, []string{part, "transform"}) ||
 			err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("%s: %v is unrecorded, and rebuilding gives %v", part, settings.Unrecorded, err)
 		}
 	}
-	if _, err := got(landscape.LoadCensus(firstCensus)).Settings.Rebuild(); err == nil {
+	if _, err := ok(landscape.LoadCensus(firstCensus)).Settings.Rebuild(); err == nil {
 		t.Error("a census of the first release was rebuilt from a guess")
 	}
 }

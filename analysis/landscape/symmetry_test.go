@@ -21,7 +21,7 @@ func formula(dim int, energy func(p []*graph.Node) *graph.Node) sumnet.Surface {
 	for i := range names {
 		names[i] = fmt.Sprint("p", i)
 	}
-	return got(sumnet.NewSurface(names, energy))
+	return ok(sumnet.NewSurface(names, energy))
 }
 
 // offBy returns (x − target)².
@@ -66,7 +66,7 @@ func wantTerrain(t *testing.T, terrain landscape.Terrain, minima, passes []float
 	if !slices.EqualFunc(haveMinima, minima, near) || !slices.EqualFunc(havePasses, passes, near) {
 		t.Fatalf("found minima at %.6f and passes at %.6f; want %v and %v", haveMinima, havePasses, minima, passes)
 	}
-	if trees := got(terrain.Basins()); len(trees) != 1 {
+	if trees := ok(terrain.Basins()); len(trees) != 1 {
 		t.Errorf("the disconnectivity graph has %d parts", len(trees))
 	}
 }
@@ -105,7 +105,7 @@ func TestExploreAcrossZeroModes(t *testing.T) {
 			s := formula(c.dim, c.energy)
 			for seed := range uint64(3) {
 				settings := landscape.ExploreSettings{Starts: descent.Starts{N: 100, Seed: seed}}
-				wantTerrain(t, got(landscape.Explore(t.Context(), s, settings)), c.minima, c.passes, 1e-9)
+				wantTerrain(t, ok(landscape.Explore(t.Context(), s, settings)), c.minima, c.passes, 1e-9)
 			}
 		})
 	}
@@ -143,7 +143,7 @@ func TestExploreMapsNoPointThatOnlyLooksLikeABowl(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(3) {
 				settings := landscape.ExploreSettings{Starts: descent.Starts{N: 40, Seed: seed}}
-				terrain := got(landscape.Explore(t.Context(), surfaceOf(2, c.energy), settings))
+				terrain := ok(landscape.Explore(t.Context(), surfaceOf(2, c.energy), settings))
 				wantTerrain(t, terrain, []float64{c.minimum}, nil, 1e-9)
 			}
 		})
@@ -158,7 +158,7 @@ func TestExploreCountsTheStartsThatReachNoMinimum(t *testing.T) {
 			negative++
 		}
 	}
-	failed := got(landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: starts})).FailedStarts
+	failed := ok(landscape.Explore(t.Context(), s, landscape.ExploreSettings{Starts: starts})).FailedStarts
 	if failed != negative {
 		t.Errorf("%d starts reached no minimum, want %d", failed, negative)
 	}
@@ -170,12 +170,12 @@ func TestExploreSevenAtoms(t *testing.T) {
 		t.Skip("-short skips the long search")
 	}
 	s := sevenAtoms()
-	terrain := got(landscape.Explore(t.Context(), s, landscape.ExploreSettings{}))
+	terrain := ok(landscape.Explore(t.Context(), s, landscape.ExploreSettings{}))
 	wantTerrain(t, terrain, []float64{-16.505, -15.935, -15.593, -15.533}, []float64{
 		-15.445, -15.320, -15.283, -15.098, -15.033, -15.026, -14.816, -14.811, -14.597, -14.568, -14.548, -12.549,
 	}, 1e-3)
 	for _, p := range terrain.Passes {
-		if negative, zero, _ := got(landscape.SpectrumAt(s, p.X)).Inertia(); negative != 1 || zero != 6 || p.Flat != 6 {
+		if negative, zero, _ := ok(landscape.SpectrumAt(s, p.X)).Inertia(); negative != 1 || zero != 6 || p.Flat != 6 {
 			t.Errorf("the pass at %g has %d negative and %d zero eigenvalues", p.Energy, negative, zero)
 		}
 	}
@@ -186,12 +186,12 @@ func TestExploreKnowsAtomsInAnyLayout(t *testing.T) {
 	for _, axes := range []int{2, 3} {
 		settings := landscape.ExploreSettings{Starts: descent.Starts{N: 20}, Searches: 20, Minima: 3}
 		s := lennardJones(4, axes, func(i, k int) int { return 4*k + i })
-		terrain := got(landscape.Explore(t.Context(), s, settings))
+		terrain := ok(landscape.Explore(t.Context(), s, settings))
 		if len(terrain.Minima) != 1 || len(terrain.Passes) == 0 {
 			t.Errorf("%d axes: %d minima and %d passes", axes, len(terrain.Minima), len(terrain.Passes))
 		}
 		cores := runtime.GOMAXPROCS(1)
-		if !reflect.DeepEqual(terrain, got(landscape.Explore(t.Context(), s, settings))) {
+		if !reflect.DeepEqual(terrain, ok(landscape.Explore(t.Context(), s, settings))) {
 			t.Errorf("%d axes: one core and %d differ", axes, cores)
 		}
 		runtime.GOMAXPROCS(cores)
@@ -203,7 +203,7 @@ func TestTheCallerSaysWhatIsTheSame(t *testing.T) {
 	s := formula(2, func(p []*graph.Node) *graph.Node { return graph.Neg(graph.Cos(graph.Sub(p[0], p[1]))) })
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 20}, Minima: 12}
 	turns := map[float64]bool{}
-	all := got(landscape.Explore(t.Context(), s, settings)).Minima
+	all := ok(landscape.Explore(t.Context(), s, settings)).Minima
 	for _, m := range all {
 		turns[math.Round((m.X[0]-m.X[1])/(2*math.Pi))] = true
 	}
@@ -211,19 +211,19 @@ func TestTheCallerSaysWhatIsTheSame(t *testing.T) {
 		t.Errorf("with no rule there are %d minima in %d valleys", len(all), len(turns))
 	}
 	settings.Same = func(a, b []float64) bool { return math.Abs(math.Remainder(a[0]-a[1]-b[0]+b[1], 2*math.Pi)) < 1e-6 }
-	wantTerrain(t, got(landscape.Explore(t.Context(), s, settings)), []float64{-1}, []float64{1}, 1e-9)
+	wantTerrain(t, ok(landscape.Explore(t.Context(), s, settings)), []float64{-1}, []float64{1}, 1e-9)
 }
 
 func TestSaddleSearchesAndBandsCrossZeroModes(t *testing.T) {
 	s := formula(2, parallelValleys)
 	// At these starts the zero mode is the lowest, so a search that climbed it would stay in the valley.
-	for _, stop := range got(landscape.FindSaddles(t.Context(), s, []float64{3.9, 3}, []float64{-0.8, 0})) {
+	for _, stop := range ok(landscape.FindSaddles(t.Context(), s, []float64{3.9, 3}, []float64{-0.8, 0})) {
 		if stop.Status != descent.Converged || stop.Index != 1 || stop.Flat != 1 {
 			t.Errorf("got %+v", stop)
 		}
 		wantClose(t, "the saddle", stop.Energy, 1, 1e-12)
 	}
-	band := got(landscape.ElasticBand(t.Context(), s, []float64{1, 0}, []float64{2, 3}, landscape.BandSettings{}))
+	band := ok(landscape.ElasticBand(t.Context(), s, []float64{1, 0}, []float64{2, 3}, landscape.BandSettings{}))
 	if band.Top.Status != descent.Converged || math.Abs(band.Top.Energy-1) > 1e-12 {
 		t.Errorf("the band's top is %+v", band.Top)
 	}
@@ -232,7 +232,7 @@ func TestSaddleSearchesAndBandsCrossZeroModes(t *testing.T) {
 func BenchmarkExploreSevenAtoms(b *testing.B) {
 	s, seed, complete := sevenAtoms(), uint64(0), 0.0
 	for ; b.Loop(); seed++ {
-		terrain := got(landscape.Explore(b.Context(), s, landscape.ExploreSettings{Starts: descent.Starts{Seed: seed}}))
+		terrain := ok(landscape.Explore(b.Context(), s, landscape.ExploreSettings{Starts: descent.Starts{Seed: seed}}))
 		if len(terrain.Minima) == 4 && len(terrain.Passes) == 12 {
 			complete++
 		}

@@ -21,13 +21,6 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-func got[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // brownTerms holds A, a, b, c, X and Y of each term (Müller and Brown, Theor. Chim. Acta 53, 1979).
 var brownTerms = [][6]float64{
 	{-200, -1, 0, -10, 1, 0}, {-100, -1, 0, -10, 0, 0.5},
@@ -35,7 +28,7 @@ var brownTerms = [][6]float64{
 }
 
 var brownSurface = sync.OnceValue(func() sumnet.Surface {
-	return got(sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
+	return ok(sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
 		v := graph.ZerosLike(p[0])
 		for _, t := range brownTerms {
 			dx, dy := graph.AddScalar(p[0], -t[4]), graph.AddScalar(p[1], -t[5])
@@ -72,7 +65,7 @@ func wantClose(t *testing.T, what string, have, want, tolerance float64) {
 
 func brownTerrain(t *testing.T, seed uint64) landscape.Terrain {
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 50, Seed: seed}}
-	return got(landscape.Explore(t.Context(), brownSurface(), settings))
+	return ok(landscape.Explore(t.Context(), brownSurface(), settings))
 }
 
 func TestExploreMuellerBrown(t *testing.T) {
@@ -97,7 +90,7 @@ func TestExploreMuellerBrown(t *testing.T) {
 
 func TestExploreReachesMinimaThatNoStartFound(t *testing.T) {
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 1, Scales: []float64{1}}}
-	terrain := got(landscape.Explore(t.Context(), brownSurface(), settings))
+	terrain := ok(landscape.Explore(t.Context(), brownSurface(), settings))
 	if len(terrain.Minima) != 3 || terrain.Unexplored != 0 {
 		t.Errorf("from one start: %d minima, %d unexplored", len(terrain.Minima), terrain.Unexplored)
 	}
@@ -115,26 +108,26 @@ func TestExploreFigure1UnderDecay(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short skips the long search")
 	}
-	energy := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
 	settings := landscape.ExploreSettings{Starts: descent.Starts{N: 200}, Minima: 8}
-	terrain := got(landscape.Explore(t.Context(), energy, settings))
+	terrain := ok(landscape.Explore(t.Context(), energy, settings))
 	wantClose(t, "the lowest minimum", terrain.Minima[0].Energy, 0.284525743, 1e-9)
 	for _, p := range terrain.Passes {
-		negative, zero, _ := got(landscape.SpectrumAt(energy, p.X)).Inertia()
+		negative, zero, _ := ok(landscape.SpectrumAt(energy, p.X)).Inertia()
 		if negative != 1 || zero != 0 || p.Energy <= terrain.Minima[p.To].Energy {
 			t.Errorf("%+v is not a pass above both its minima", p)
 		}
 	}
 	from, to := terrain.Minima[0].X, terrain.Minima[1].X
-	band := got(landscape.ElasticBand(t.Context(), energy, from, to, landscape.BandSettings{}))
-	wantClose(t, "the band's saddle", band.Top.Energy, got(terrain.Route(0, 1))[0].Energy, 1e-10)
+	band := ok(landscape.ElasticBand(t.Context(), energy, from, to, landscape.BandSettings{}))
+	wantClose(t, "the band's saddle", band.Top.Energy, ok(terrain.Route(0, 1))[0].Energy, 1e-10)
 }
 
 func TestElasticBandMuellerBrown(t *testing.T) {
 	minima := brownTerrain(t, 0).Minima
 	for _, c := range []struct{ from, to, pass int }{{0, 1, 1}, {1, 0, 1}, {0, 2, 1}, {1, 2, 0}} {
 		from, to := minima[c.from].X, minima[c.to].X
-		band := got(landscape.ElasticBand(t.Context(), brownSurface(), from, to, landscape.BandSettings{}))
+		band := ok(landscape.ElasticBand(t.Context(), brownSurface(), from, to, landscape.BandSettings{}))
 		if band.Status != descent.Converged || band.Top.Index != 1 || band.Straight.Peak() <= band.Relaxed.Peak() {
 			t.Errorf("%v: %s, top %+v, peaks %g and %g", c, band.Status, band.Top, band.Straight.Peak(), band.Relaxed.Peak())
 		}
@@ -142,7 +135,7 @@ func TestElasticBandMuellerBrown(t *testing.T) {
 		wantClose(t, "the band's peak", band.Relaxed.Peak(), brownPasses[c.pass], 1e-3)
 	}
 	hurried := landscape.BandSettings{Steps: 3}
-	short := got(landscape.ElasticBand(t.Context(), brownSurface(), minima[0].X, minima[1].X, hurried))
+	short := ok(landscape.ElasticBand(t.Context(), brownSurface(), minima[0].X, minima[1].X, hurried))
 	if short.Status != descent.OutOfBudget || short.Relaxed.Peak() < brownPasses[1] {
 		t.Errorf("after three steps: %s, with a peak of %g", short.Status, short.Relaxed.Peak())
 	}
@@ -150,17 +143,17 @@ func TestElasticBandMuellerBrown(t *testing.T) {
 
 func TestFailedSearchesAreStatuses(t *testing.T) {
 	far, near := []float64{100, 100}, []float64{0.2, 0.3}
-	stops := got(landscape.FindSaddles(t.Context(), brownSurface(), far, near, brownTerrain(t, 0).Minima[0].X))
+	stops := ok(landscape.FindSaddles(t.Context(), brownSurface(), far, near, brownTerrain(t, 0).Minima[0].X))
 	if stops[0].Status != descent.Diverged || stops[1].Status != descent.Converged ||
 		stops[2].Status == descent.Converged && stops[2].Index != 1 {
 		t.Errorf("got %+v", stops)
 	}
-	band := got(landscape.ElasticBand(t.Context(), brownSurface(), []float64{0, 0}, far, landscape.BandSettings{}))
+	band := ok(landscape.ElasticBand(t.Context(), brownSurface(), []float64{0, 0}, far, landscape.BandSettings{}))
 	if band.Status != descent.Diverged {
 		t.Errorf("a band into overflow has the status %s", band.Status)
 	}
-	ramp := got(sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node { return graph.Add(p[0], p[1]) }))
-	if end := got(landscape.SteepestDescent(t.Context(), ramp, []float64{0, 0}))[0].End; end.Status == descent.Converged {
+	ramp := ok(sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node { return graph.Add(p[0], p[1]) }))
+	if end := ok(landscape.SteepestDescent(t.Context(), ramp, []float64{0, 0}))[0].End; end.Status == descent.Converged {
 		t.Errorf("descent on a ramp converged: %+v", end)
 	}
 }
@@ -200,7 +193,7 @@ func TestBasinsAndRoutesAreMinimax(t *testing.T) {
 			}
 		}
 		tips := 0
-		for basins := got(terrain.Basins()); len(basins) > 0; basins = append(basins[1:], basins[0].Parts...) {
+		for basins := ok(terrain.Basins()); len(basins) > 0; basins = append(basins[1:], basins[0].Parts...) {
 			if b := basins[0]; b.Parts == nil {
 				tips++
 			} else if b.Energy != least[b.Parts[0].Lowest][b.Parts[1].Lowest] {
@@ -214,9 +207,9 @@ func TestBasinsAndRoutesAreMinimax(t *testing.T) {
 }
 
 func TestProfileAddsUpItsExamples(t *testing.T) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1()))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1()))
 	from, to := []float64{4, -9, 8, 4, 4, 4, 2, 14, 6}, []float64{0, 2, 0, 1, -2, 1, 0, 2, 2}
-	p := got(landscape.Along(t.Context(), energy, from, to))
+	p := ok(landscape.Along(t.Context(), energy, from, to))
 	if !slices.IsSorted(p.T) || !slices.Equal(p.Points[0], from) || !slices.Equal(p.Points[len(p.T)-1], to) {
 		t.Error("the line does not run from one end to the other")
 	}
@@ -232,20 +225,20 @@ func TestProfileAddsUpItsExamples(t *testing.T) {
 
 func TestProfileFindsAPeakBetweenSamples(t *testing.T) {
 	hill := formula(1, func(p []*graph.Node) *graph.Node { return graph.Neg(graph.Square(p[0])) })
-	wantClose(t, "the peak", got(landscape.Along(t.Context(), hill, []float64{-math.Pi}, []float64{20})).Peak(), 0, 1e-6)
+	wantClose(t, "the peak", ok(landscape.Along(t.Context(), hill, []float64{-math.Pi}, []float64{20})).Peak(), 0, 1e-6)
 }
 
 func TestSlicesLieOnTheirPlanes(t *testing.T) {
 	s, a, b, c := brownSurface(), []float64{-0.5, 1.4}, []float64{0.6, 0}, []float64{0, 0.2}
 	for name, plane := range map[string]landscape.Plane{
-		"parameters":   got(landscape.ParamPlane(s, a, "y", "x", 1)),
-		"eigenvectors": got(landscape.EigenPlane(s, a, 0, 1, 1)),
-		"three points": got(landscape.PlaneThrough(a, b, c)),
-		"principal":    got(landscape.PrincipalPlane(landscape.Path{Points: [][]float64{a, b, c}})),
+		"parameters":   ok(landscape.ParamPlane(s, a, "y", "x", 1)),
+		"eigenvectors": ok(landscape.EigenPlane(s, a, 0, 1, 1)),
+		"three points": ok(landscape.PlaneThrough(a, b, c)),
+		"principal":    ok(landscape.PrincipalPlane(landscape.Path{Points: [][]float64{a, b, c}})),
 	} {
 		_, _, off := plane.Project(c)
 		wantClose(t, name+": the distance from the plane", off, 0, 1e-14)
-		slice := got(landscape.SliceOf(t.Context(), s, plane, 70))
+		slice := ok(landscape.SliceOf(t.Context(), s, plane, 70))
 		for j, v := range slice.Vs {
 			for i, u := range slice.Us {
 				want, _ := brownByHand(plane.At(u, v))
@@ -257,7 +250,7 @@ func TestSlicesLieOnTheirPlanes(t *testing.T) {
 
 // The three points are at (0, 0), (4, 0) and (−1, 2) on their plane. The margin is 30% of their width, which is 5.
 func TestAPlaneThroughPointsFramesThem(t *testing.T) {
-	plane := got(landscape.PlaneThrough([]float64{1, 1, 1}, []float64{1, 5, 1}, []float64{1, 0, 3}))
+	plane := ok(landscape.PlaneThrough([]float64{1, 1, 1}, []float64{1, 5, 1}, []float64{1, 0, 3}))
 	for i, edge := range []float64{plane.U.Min, plane.U.Max, plane.V.Min, plane.V.Max} {
 		wantClose(t, "an edge of the frame", edge, []float64{-2.5, 5.5, -1.5, 3.5}[i], 1e-12)
 	}
@@ -265,7 +258,7 @@ func TestAPlaneThroughPointsFramesThem(t *testing.T) {
 
 func TestPrincipalPlaneFindsTheWidestDirections(t *testing.T) {
 	points := [][]float64{{0, 0, 9}, {0, 0, -9}, {3, 0, 0}, {-3, 0, 0}, {0, 1, 0}, {0, -1, 0}}
-	plane := got(landscape.PrincipalPlane(landscape.Path{Points: points}))
+	plane := ok(landscape.PrincipalPlane(landscape.Path{Points: points}))
 	u, v, off := plane.Project([]float64{1, 2, 3})
 	if !floats.EqualApprox([]float64{u, v, off}, []float64{-3, 1, 2}, 1e-12) { // the path starts on the left
 		t.Errorf("(1, 2, 3) lies at %g, %g, and %g off", u, v, off)
@@ -311,9 +304,9 @@ func TestTerrainToolsRefuseBadInput(t *testing.T) {
 }
 
 func BenchmarkExplore(b *testing.B) {
-	energy := got(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
+	energy := ok(sumnet.NewEnergy(sumnet.Figure1(), sumnet.Decay(1e-3)))
 	for b.Loop() {
-		terrain := got(landscape.Explore(b.Context(), energy, landscape.ExploreSettings{}))
+		terrain := ok(landscape.Explore(b.Context(), energy, landscape.ExploreSettings{}))
 		b.ReportMetric(float64(len(terrain.Minima)), "minima")
 		b.ReportMetric(float64(len(terrain.Passes)), "passes")
 	}

@@ -26,7 +26,7 @@ func TestAValleyThatBendsIsMappedOnce(t *testing.T) {
 				d.scale, d.constant = 1, 0
 				s := d.of(func(p []node) node { return add(valley(p), offBy(square(p[2]), 1)) })
 				settings := landscape.ExploreSettings{Starts: descent.Starts{N: 30, Seed: seed}, Minima: 8}
-				wantTerrain(t, got(landscape.Explore(t.Context(), s, settings)), []float64{0, 0}, []float64{1}, 1e-9)
+				wantTerrain(t, ok(landscape.Explore(t.Context(), s, settings)), []float64{0, 0}, []float64{1}, 1e-9)
 			}
 		})
 	}
@@ -74,8 +74,8 @@ func TestABranchWithZeroModesGoesRoundItsFold(t *testing.T) {
 func TestABranchOfAtomsKeepsItsShape(t *testing.T) {
 	atoms := lennardJones(4, 3, func(i, k int) int { return 3*i + k })
 	corners := []float64{0.41, 0.4, 0.4, 0.4, -0.4, -0.42, -0.4, 0.4, -0.4, -0.4, -0.39, 0.4}
-	start := got(descent.Descend(t.Context(), got(landscape.Decays(atoms).At(0.1)), corners))[0]
-	b := got(landscape.FollowBranch(t.Context(), landscape.Decays(atoms), start.X, 0.1, 10))
+	start := ok(descent.Descend(t.Context(), ok(landscape.Decays(atoms).At(0.1)), corners))[0]
+	b := ok(landscape.FollowBranch(t.Context(), landscape.Decays(atoms), start.X, 0.1, 10))
 	if b.Status != descent.Converged || len(b.Events) > 0 {
 		t.Fatalf("the branch is %s, with the events %+v", b.Status, b.Events)
 	}
@@ -90,7 +90,7 @@ func TestOppositePointsOfARingAreOnePass(t *testing.T) {
 	s := surfaceOf(3, func(p []node) node { return add(times(offBy(radiusSquared(p), 1), 1e-4), offBy(square(p[2]), 1)) })
 	for seed := range uint64(10) {
 		settings := landscape.ExploreSettings{Starts: descent.Starts{N: 40, Seed: seed}}
-		wantTerrain(t, got(landscape.Explore(t.Context(), s, settings)), []float64{0, 0}, []float64{1}, 1e-9)
+		wantTerrain(t, ok(landscape.Explore(t.Context(), s, settings)), []float64{0, 0}, []float64{1}, 1e-9)
 	}
 }
 
@@ -99,7 +99,7 @@ func TestARingThatShrinksToAPointSplitsOnce(t *testing.T) {
 	ring := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
 		return surfaceOf(2, func(p []node) node { return offBy(radiusSquared(p), a) }), nil
 	}}
-	b := got(landscape.FollowBranch(t.Context(), ring, []float64{0.6, 0.8}, 1, -1))
+	b := ok(landscape.FollowBranch(t.Context(), ring, []float64{0.6, 0.8}, 1, -1))
 	last := b.Points[len(b.Points)-1]
 	wantEvent(t, b, landscape.Split, landscape.BranchPoint{Value: 1, X: last.X}) // Any point of the ring will do.
 	wantClose(t, "the last radius", math.Hypot(last.X[0], last.X[1]), 1, 1e-9)
