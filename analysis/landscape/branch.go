@@ -64,7 +64,7 @@ const (
 
 // FollowBranch follows a stationary point of any index while the setting goes from one value towards another.
 // It begins at the stationary point to which Newton's method leads from x, and goes on round any folds.
-// If that point has index 0, [Classify] must confirm that it is a minimum.
+// That point must not be degenerate, and if it has index 0, [Classify] must confirm that it is a minimum.
 //
 // Each event is located to about 10⁻⁵ of the setting's range. A stride covers at most a twentieth of that range, and
 // is shorter where an eigenvalue heads for 0. So two events cancel unseen only if they come of a bump that is narrower
@@ -100,6 +100,10 @@ func FollowBranch(ctx context.Context, family Family, x []float64, from, to floa
 	if !ok {
 		return Branch{}, cmp.Or(r.err, fmt.Errorf("no stationary point was found near the start, where the setting is %v; "+
 			"descent.Descend and FindSaddles lead to one", from))
+	}
+	if curve.IsDegenerate(here) {
+		return Branch{}, cmp.Or(r.err, fmt.Errorf("the stationary point at the start is degenerate, as on a fold or an "+
+			"inflection, so no single branch leads from it; begin where the setting is not %v", from))
 	}
 	if here.Index == 0 {
 		if err := checkMinimum(ctx, first, r.place(here.X)); err != nil {
@@ -168,18 +172,19 @@ func (r *familyRange) place(x []float64) []float64 {
 }
 
 // evaluate is a [continuation.Family]. The drift is a finite difference towards the middle of the range.
-// Its error slows Newton's method a little, and does not change the point at which it arrives.
+// It is of second order, since the tangent divides its error by an eigenvalue that vanishes where branches cross.
 func (r *familyRange) evaluate(t float64, p *sumnet.Point) (drift []float64) {
-	h, beside := math.Copysign(1e-7, 0.5-t), &sumnet.Point{X: p.X}
+	h, near, far := math.Copysign(2e-7, 0.5-t), &sumnet.Point{X: p.X}, &sumnet.Point{X: p.X}
 	if r.err == nil {
-		r.err = cmp.Or(r.evaluateAt(t, p, sumnet.Hessian), r.evaluateAt(t+h, beside, sumnet.Gradient))
+		r.err = cmp.Or(r.evaluateAt(t, p, sumnet.Hessian),
+			r.evaluateAt(t+h, near, sumnet.Gradient), r.evaluateAt(t+2*h, far, sumnet.Gradient))
 	}
 	if r.err != nil {
 		p.Energy = math.NaN() // This ends the branch.
 		return nil
 	}
-	drift = displaced(beside.Gradient, -1, p.Gradient)
-	floats.Scale(1/h, drift)
+	drift = displaced(displaced(far.Gradient, -1, p.Gradient), -4, displaced(near.Gradient, -1, p.Gradient))
+	floats.Scale(-1/(2*h), drift)
 	return drift
 }
 
@@ -193,7 +198,7 @@ func (r *familyRange) evaluateAt(t float64, p *sumnet.Point, order sumnet.Order)
 		if err != nil {
 			return fmt.Errorf("where the setting is %v: %w", r.value(t), err)
 		}
-		if len(r.surfaces)%2 == 0 { // They come in pairs, at t and beside it.
+		if len(r.surfaces)%3 == 0 { // They come in threes, at t and beside it.
 			r.surfaces = map[float64]sumnet.Surface{}
 		}
 		r.surfaces[t] = s

@@ -162,16 +162,53 @@ func TestABranchFindsTwoEventsThatAreCloseTogether(t *testing.T) {
 	})
 }
 
-// A quartic is x⁴/4 + square·x²/2 + linear·x. It is written by hand, since a branch needs a hundred of them.
-type quartic struct{ square, linear float64 }
+// The centre of a quartic with no linear term is always stationary. Where its curvature changes sign another branch
+// crosses it: in a pitchfork if there is no cubic term, and otherwise at a slant, in a transcritical bifurcation.
+func TestABranchGoesStraightOnWhereAnotherCrossesIt(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		draw := func(name string, from, to float64) float64 { return rapid.Float64Range(from, to).Draw(t, name) }
+		crossing, speed, bend := draw("crossing", 0.2, 0.8), draw("speed", -2, 2), draw("bend", -2, 2)
+		centre := func(a float64) float64 { return 1 + a*(speed+a*bend) }
+		for _, cubic := range []float64{0, draw("cubic", 0.1, 10)} {
+			family := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
+				return quartic{centre: centre(a), cubic: cubic, square: crossing - a}, nil
+			}}
+			b := ok(landscape.FollowBranch(t.Context(), family, []float64{1}, 0, 1))
+			if last := b.Points[len(b.Points)-1]; last.Value != 1 || math.Abs(last.X[0]-centre(1)) > 1e-9 {
+				t.Fatalf("the branch has %s at %+v, want it to end at x = %g", b.Status, last, centre(1))
+			}
+			if len(b.Events) != 1 || b.Events[0].Kind != landscape.Split || math.Abs(b.Events[0].Value-crossing) > 1e-5 {
+				t.Fatalf("got the events %+v, want one split at %g", b.Events, crossing)
+			}
+		}
+	})
+}
+
+// The inflection of x³ curves down on one side and up on the other, but it is no saddle of index 1 and no minimum.
+func TestABranchDoesNotBeginOnAnInflection(t *testing.T) {
+	family := landscape.Family{At: func(a float64) (sumnet.Surface, error) {
+		return surfaceOf(2, func(p []node) node { return add(graph.PowScalar(p[0], 3), square(plus(p[1], -a))) }), nil
+	}}
+	for _, x := range []float64{-1e-4, -1e-10, 1e-10, 1e-4} {
+		b, err := landscape.FollowBranch(t.Context(), family, []float64{x, 0}, 0, 1)
+		if err == nil || !strings.Contains(err.Error(), "degenerate") {
+			t.Errorf("from x = %g: got %d points, and the error %v", x, len(b.Points), err)
+		}
+	}
+}
+
+// A quartic is u⁴/4 + cubic·u³/3 + square·u²/2 + linear·u, where u = x − centre.
+// It is written by hand, since a branch needs a hundred of them.
+type quartic struct{ centre, cubic, square, linear float64 }
 
 func (quartic) Params() []string { return []string{"x"} }
 
 func (q quartic) Evaluate(points []*sumnet.Point, _ sumnet.Order) error {
 	for _, p := range points {
-		x := p.X[0]
-		p.Energy = x * (x*x*x/4 + q.square*x/2 + q.linear)
-		p.Gradient, p.Hessian = []float64{x*x*x + q.square*x + q.linear}, []float64{3*x*x + q.square}
+		u := p.X[0] - q.centre
+		p.Energy = u * (u*u*u/4 + q.cubic*u*u/3 + q.square*u/2 + q.linear)
+		p.Gradient = []float64{u*u*u + q.cubic*u*u + q.square*u + q.linear}
+		p.Hessian = []float64{3*u*u + 2*q.cubic*u + q.square}
 	}
 	return nil
 }

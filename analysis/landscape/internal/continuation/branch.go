@@ -28,7 +28,7 @@ func (f Family) Trace(from Station) iter.Seq[Station] {
 			if !ok || stride > eventStride && (next.Index != here.Index || next.Turned(here)) {
 				return tooLong
 			}
-			room = min(longestStride, max(eventStride, stride*next.stridesToZero(here)))
+			room = roomBefore(stride * next.stridesToZero(here))
 			if here = next; !yield(here) || here.T == 0 || here.T == 1 {
 				return finished
 			}
@@ -42,8 +42,17 @@ func (s Station) Turned(earlier Station) bool {
 	return s.Tangent[len(s.X)]*earlier.Tangent[len(s.X)] < 0
 }
 
+// roomBefore returns the longest stride when an eigenvalue is expected to reach 0 at the given distance. A stride goes
+// half the way there, or well past it, and never lands on it: where two branches cross, the tangent is undefined.
+func roomBefore(zero float64) float64 {
+	if zero < eventStride*2/3 {
+		return eventStride
+	}
+	return min(longestStride, zero/2)
+}
+
 // stridesToZero returns after how many strides, like that from an earlier station, an eigenvalue would reach 0 if it
-// went on changing as it did. No stride may go further: an eigenvalue that dips below 0 and comes back, as it does
+// went on changing as it did. No long stride may go further: an eigenvalue that dips below 0 and comes back, as it does
 // between the two folds next to a cusp, would leave no sign at the ends.
 func (s Station) stridesToZero(earlier Station) float64 {
 	strides := math.Inf(1)

@@ -48,6 +48,20 @@ func (f Family) Settle(x []float64, t, reach float64, symmetries int) (Station, 
 	return f.correct(append(slices.Clone(x), t), len(x), 1, reach, symmetries)
 }
 
+// IsDegenerate reports whether a station lies just short of a point such as the inflection of x³, where an eigenvalue
+// vanishes. Its index then depends on the side from which it was reached. One more Newton step takes half of such an
+// eigenvalue away, or a little more, and hardly changes any other.
+func (f Family) IsDegenerate(s Station) bool {
+	n := len(s.X)
+	next := Station{Point: &sumnet.Point{X: s.solve(s.Gradient, n, 0)[:n]}, symmetries: s.symmetries}
+	floats.Add(next.X, s.X)
+	if next.drift = f(s.T, next.Point); !next.Finite() {
+		return true
+	}
+	next.decompose()
+	return !slices.EqualFunc(s.values, next.values, func(a, b float64) bool { return a == 0 || math.Abs(b/a-1) < 0.25 })
+}
+
 // correct solves ∇E = 0 from a guess y of (x, t), with one coordinate held. Its entry of the tangent is sense.
 //
 // Beside a curved, nearly level valley the small eigenvalues of the Hessian are all error, and a plain Newton step
