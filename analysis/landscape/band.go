@@ -108,7 +108,7 @@ func (b *Band) top(p *descent.Probe) Stop {
 			break
 		}
 		switch saddle := follow(p, peak.X, want, reach/10); {
-		case !saddle.hasIndex(1): // Nothing explains the peak. It may be a ridge with a kink for its crest.
+		case !saddle.hasIndex(1) || hasKink(p, b.Relaxed.Points[k-1], b.Relaxed.Points[k+1]): // No saddle explains it.
 			top = peak
 		case saddle.Energy <= top.Energy:
 		case isNear(saddle, peak.X):
@@ -118,6 +118,14 @@ func (b *Band) top(p *descent.Probe) Stop {
 		}
 	}
 	return top
+}
+
+// hasKink reports whether the gradient jumps between two points that are close together, as it does over a sharp crest.
+// On smooth ground the Hessian predicts nearly all of its change.
+func hasKink(p *descent.Probe, a, b []float64) bool {
+	from, to := &sumnet.Point{X: a}, &sumnet.Point{X: b}
+	p.Evaluate(sumnet.Hessian, from, to)
+	return floats.Norm(gradientError(from, to), 2) > floats.Distance(from.Gradient, to.Gradient, 2)/2
 }
 
 // settle relaxes the images and sets the band's status. If they do not come to

@@ -87,12 +87,13 @@ func TestABandFindsARidgeBetweenItsImages(t *testing.T) {
 }
 
 // The ridge has a kink for its crest, so it has no saddle, and it is higher than the double well's pass.
+// A search from its crest may slide down to that pass, above all if the ridge lies at a slant.
 func TestABandDoesNotOverlookARidgeWithAKink(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		place := rapid.Float64Range(-0.8, 0.8).Draw(t, "place")
+		place, slant := rapid.Float64Range(-0.8, 0.8).Draw(t, "place"), rapid.Float64Range(-1, 1).Draw(t, "slant")
 		s := surfaceOf(2, func(p []node) node {
-			ridge := Exp(times(Abs(plus(p[0], -place)), -100))
-			return add(add(square(plus(square(p[0]), -1)), square(p[1])), times(ridge, 2))
+			ridge := MaxScalar(plus(times(Abs(plus(add(p[0], times(p[1], slant)), -place)), -50), 1), 0)
+			return add(add(square(plus(square(p[0]), -1)), times(square(p[1]), 30)), times(ridge, 2))
 		})
 		settings := landscape.BandSettings{Images: 15, Steps: 50}
 		if top := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{1, 0}, settings)).Top; top.Energy < 2 {
