@@ -43,7 +43,7 @@ type BranchPoint struct {
 	Value  float64
 	X      []float64
 	Energy float64
-	Index  int // the number of the Hessian's negative eigenvalues
+	Index  int // the number of the Hessian's negative eigenvalues; one that is lost in rounding keeps its last sign
 }
 
 // An Event is a place on a branch where an eigenvalue of the Hessian is zero. It has the index of the branch beyond.

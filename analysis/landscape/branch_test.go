@@ -184,6 +184,17 @@ func TestABranchGoesStraightOnWhereAnotherCrossesIt(t *testing.T) {
 	})
 }
 
+// The origin of y² − a·x² is a saddle for every positive a, also once a is lost in rounding beside the other curvature.
+func TestACurvatureThatFadesIsNoEvent(t *testing.T) {
+	family := landscape.Family{Log: true, At: func(a float64) (sumnet.Surface, error) {
+		return surfaceOf(2, func(p []node) node { return sub(square(p[1]), times(square(p[0]), a)) }), nil
+	}}
+	b := ok(landscape.FollowBranch(t.Context(), family, []float64{0, 0}, 1, 1e-16))
+	if last := b.Points[len(b.Points)-1]; b.Status != descent.Converged || b.Events != nil || last.Index != 1 {
+		t.Errorf("the branch has %s at %+v, after the events %+v", b.Status, last, b.Events)
+	}
+}
+
 // The inflection of x³ curves down on one side and up on the other, but it is no saddle of index 1 and no minimum.
 func TestABranchDoesNotBeginOnAnInflection(t *testing.T) {
 	family := landscape.Family{At: func(a float64) (sumnet.Surface, error) {

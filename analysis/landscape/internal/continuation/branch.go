@@ -25,6 +25,8 @@ func (f Family) Trace(from Station) iter.Seq[Station] {
 		here, room, pace := from, longestStride, Pace{First: longestStride / 10, Least: eventStride / 100}
 		pace.stride(func() float64 { return room }, func(stride float64) outcome {
 			next, ok := f.advance(here, stride)
+			// An eigenvalue that is lost in rounding keeps the sign that it had, or its fading would seem an event.
+			next.Index = min(max(here.Index, next.Index), next.Index+next.unsigned)
 			if !ok || stride > eventStride && (next.Index != here.Index || next.Turned(here)) {
 				return tooLong
 			}

@@ -37,6 +37,7 @@ type Station struct {
 	ZeroModes [][]float64
 
 	symmetries int // how many zero modes the surface has; a point that a symmetry leaves in place has fewer
+	unsigned   int // how many other eigenvalues are lost in rounding
 	drift      []float64
 	values     []float64 // the eigenvalues, ascending, with 0 for the zero modes and for what is only rounding
 }
@@ -157,6 +158,7 @@ func (s *Station) decompose() {
 			s.ZeroModes, values[k] = append(s.ZeroModes, vectors[k]), 0
 		case math.Abs(values[k]) <= Singular*s.Stiffest:
 			values[k] = 0
+			s.unsigned++
 		case values[k] < 0:
 			s.Index++
 		}
