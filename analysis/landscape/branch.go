@@ -15,7 +15,7 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// maxStations limits the length of a branch. A smooth one needs a few dozen, and each fold or split about ten more.
+// maxStations limits the length of a branch. A smooth one needs a few dozen, and each fold or split about 15 more.
 const maxStations = 2000
 
 // A Family is a surface that depends on a setting, such as δ. [Decays] makes one.
