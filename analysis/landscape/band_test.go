@@ -91,13 +91,22 @@ func TestABandFindsARidgeBetweenItsImages(t *testing.T) {
 func TestABandDoesNotOverlookARidgeWithAKink(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		place, slant := rapid.Float64Range(-0.8, 0.8).Draw(t, "place"), rapid.Float64Range(-1, 1).Draw(t, "slant")
-		s := surfaceOf(2, func(p []node) node {
-			ridge := MaxScalar(plus(times(Abs(plus(add(p[0], times(p[1], slant)), -place)), -50), 1), 0)
-			return add(add(square(plus(square(p[0]), -1)), times(square(p[1]), 30)), times(ridge, 2))
-		})
-		settings := landscape.BandSettings{Images: 15, Steps: 50}
-		if top := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{1, 0}, settings)).Top; top.Energy < 2 {
-			t.Fatalf("the top is %+v", top)
+		for name, c := range map[string]struct {
+			walls, slant float64
+			ridge        func(distance node) node
+		}{
+			"cusp": {1, 0, func(d node) node { return Exp(times(d, -100)) }},
+			"tent": {30, slant, func(d node) node { return MaxScalar(plus(times(d, -50), 1), 0) }},
+		} {
+			s := surfaceOf(2, func(p []node) node {
+				ridge := c.ridge(Abs(plus(add(p[0], times(p[1], c.slant)), -place)))
+				return add(add(square(plus(square(p[0]), -1)), times(square(p[1]), c.walls)), times(ridge, 2))
+			})
+			settings := landscape.BandSettings{Images: 15, Steps: 50}
+			top := ok(landscape.ElasticBand(t.Context(), s, []float64{-1, 0}, []float64{1, 0}, settings)).Top
+			if top.Energy < 2 {
+				t.Fatalf("the top of the %s is %+v", name, top)
+			}
 		}
 	})
 }
