@@ -165,5 +165,6 @@ func TestASineUnitThatTendsToAParabolaIsAChannel(t *testing.T) {
 // A descent runs out of steps on the way, and the census must not take that for a failure.
 func TestASlowlySaturatingActivationIsFollowedToItsSolutions(t *testing.T) {
 	softsign := func(x node) node { return graph.Div(x, plus(graph.Abs(x), 1)) }
-	wantNearSolutionsSolved(t, figure1With(softsign), 1e-6)
+	// Only rounding decides which of the valleys are hard to follow, so it takes many to meet one.
+	wantNearSolutionsSolved(t, figure1With(softsign), 300, 1e-5)
 }

@@ -21,13 +21,13 @@ func TestABarelySeparableTableIsFollowedToItsSolutions(t *testing.T) {
 		data.Inputs, data.Targets = append(data.Inputs, []float64{a, b}), append(data.Targets, []float64{outside})
 	}
 	net := ok(sumnet.Dense(data.InputNames, sumnet.Layer{Units: 3, Transfer: sumnet.Tanh}, sumnet.Layer{Units: 1}))
-	wantNearSolutionsSolved(t, ok(sumnet.NewEnergy(net, data)), 1e-3)
+	wantNearSolutionsSolved(t, ok(sumnet.NewEnergy(net, data)), 40, 1e-3)
 }
 
 // wantNearSolutionsSolved checks that each start whose descent runs out of steps below an energy ends on a solution.
-func wantNearSolutionsSolved(t *testing.T, e *sumnet.Energy, below float64) {
+func wantNearSolutionsSolved(t *testing.T, e *sumnet.Energy, n int, below float64) {
 	t.Helper()
-	starts, unfinished := descent.Starts{N: 40, Seed: 1}, 0
+	starts, unfinished := descent.Starts{N: n, Seed: 1}, 0
 	census := ok(landscape.TakeCensus(t.Context(), e, starts))
 	for i, end := range ok(descent.Descend(t.Context(), e, ok(starts.All(len(e.Params())))...)) {
 		if e.Tolerance() < end.Energy && end.Energy < below {

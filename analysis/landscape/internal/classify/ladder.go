@@ -13,6 +13,8 @@ const (
 	leastRungs = 7  // which span a factor of 64
 	mostRungs  = 31 // and a factor of 1e9
 
+	leastStride = 0.01 // as a share of the way from one rung to the next
+
 	// A fall must be this many times the noise for the ratio of two falls to be good to a few parts in a hundred.
 	visibleFall = 10
 )
@@ -38,7 +40,7 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	for fall := 0.0; len(l) < mostRungs; {
 		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
-		next, arrived := s.solver.Along(last, 2, func(from, to continuation.Point) bool {
+		next, arrived := s.solver.Along(last, 2, leastStride, func(from, to continuation.Point) bool {
 			rises := to.Energy > last.Energy && here.rise(to.Point) > 0 // Only a rise needs its rounding measured.
 			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
 			follows := !ridge && !rises && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
@@ -79,7 +81,7 @@ func (s *site) extendInwards(l ladder) ladder {
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, arrived := s.solver.Along(from, 0.5, s.isOneValley)
+		inner, arrived := s.solver.Along(from, 0.5, leastStride, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}
