@@ -31,9 +31,13 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 		return !c.Solves(section.Energy) && c.Solves(section.Energy*math.Pow(classify.ChannelSpan, power))
 	}
 	for arrived := section.Converged; arrived && (slices.ContainsFunc(section.Held(), small) || solving()); {
-		// A network's valley is about 1 wide however far out it is, so the share of a doubling that is sure to stay
-		// in it shrinks as the weights grow.
-		section, arrived = solver.Along(section, 2, 0.1/floats.Norm(section.X, math.Inf(1)), noHigher)
+		least := classify.LeastStride
+		if solving() {
+			// A valley is about 1 wide however far out it is, so a stride that is sure to stay in it is a share that
+			// shrinks as the weights grow. Only a solution is worth such strides.
+			least = 0.1 / floats.Norm(section.X, math.Inf(1))
+		}
+		section, arrived = solver.Along(section, 2, least, noHigher)
 	}
 	if section.Energy < end.Energy {
 		end.X, end.Energy = section.X, section.Energy

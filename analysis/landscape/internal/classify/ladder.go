@@ -9,11 +9,12 @@ import (
 // ChannelSpan is the factor by which parameters must grow along a valley before it can be called a channel.
 const ChannelSpan = 1 << (leastRungs - 1)
 
+// LeastStride is the share of a doubling below which a valley is taken to be lost.
+const LeastStride = 0.01
+
 const (
 	leastRungs = 7  // which span a factor of 64
 	mostRungs  = 31 // and a factor of 1e9
-
-	leastStride = 0.01 // as a share of the way from one rung to the next
 
 	// A fall must be this many times the noise for the ratio of two falls to be good to a few parts in a hundred.
 	visibleFall = 10
@@ -40,7 +41,7 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 	for fall := 0.0; len(l) < mostRungs; {
 		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
-		next, arrived := s.solver.Along(last, 2, leastStride, func(from, to continuation.Point) bool {
+		next, arrived := s.solver.Along(last, 2, LeastStride, func(from, to continuation.Point) bool {
 			rises := to.Energy > last.Energy && here.rise(to.Point) > 0 // Only a rise needs its rounding measured.
 			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
 			follows := !ridge && !rises && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
@@ -81,7 +82,7 @@ func (s *site) extendInwards(l ladder) ladder {
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, arrived := s.solver.Along(from, 0.5, leastStride, s.isOneValley)
+		inner, arrived := s.solver.Along(from, 0.5, LeastStride, s.isOneValley)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}
