@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
 )
@@ -81,8 +80,14 @@ func At(s Surface, x []float64) (*Point, error) {
 
 // Finite reports whether the place, the energy, the gradient and the Hessian are free of NaN and infinities.
 func (p *Point) Finite() bool {
-	sum := p.Energy + floats.Sum(p.X) + floats.Sum(p.Gradient) + floats.Sum(p.Hessian)
-	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+	for _, values := range [...][]float64{{p.Energy}, p.X, p.Gradient, p.Hessian} {
+		for _, v := range values {
+			if !(math.Abs(v) <= math.MaxFloat64) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // NewSurface makes a surface of a GoMLX function, which gets one float64 scalar
