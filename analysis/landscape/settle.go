@@ -35,7 +35,7 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 		if solving() {
 			// A valley is about 1 wide however far out it is, so a stride that is sure to stay in it is a share that
 			// shrinks as the weights grow. Only a solution is worth such strides.
-			least = 0.1 / floats.Norm(section.X, math.Inf(1))
+			least = min(least, 0.1/floats.Norm(section.X, math.Inf(1)))
 		}
 		section, arrived = solver.Along(section, 2, least, noHigher)
 	}
