@@ -19,14 +19,29 @@ func Program(s Surface) (*tape.Program, error) {
 		"NewSurface, NewLeastSquares and NewEnergy make surfaces whose formula is", s)
 }
 
-// PolynomialBetween reports whether the formula of a surface changes from x to y through sums and products alone.
-// Every other operation, such as a division, an exponential or a Max, then gets the same operands at both, to six
-// digits. That is so along the floor that a redundant parameter makes, and it leaves no room for a narrow well or dam.
+// SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam between x and y.
+// Sums and products make none, so it looks at the operands of all else, such as a division, an exponential or a Max.
+// Either those are the same at both places, to six digits, as along the floor that a redundant parameter makes.
+// Or over each third of the line they move by no more than a quarter of the width of their operation's features.
 // The answer is false for a surface that has no [Program], and for points of the wrong length.
-func PolynomialBetween(s Surface, x, y []float64) bool {
-	f, r := wholeFormula(s), autodiff.Result{X: slices.Concat(x, y)}
-	return f != nil && len(x) == len(s.Params()) && len(y) == len(x) &&
-		f.Evaluate(autodiff.Moved, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
+func SmoothBetween(s Surface, x, y []float64) bool {
+	f := wholeFormula(s)
+	if f == nil || len(x) != len(s.Params()) || len(y) != len(x) {
+		return false
+	}
+	none := func(mode autodiff.Mode, from, to []float64) bool {
+		r := autodiff.Result{X: slices.Concat(from, to)}
+		return f.Evaluate(mode, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
+	}
+	if none(autodiff.Moved, x, y) {
+		return true
+	}
+	// The ends alone would not do, since the operand of a bump is nearly the same on both its sides.
+	a, b := make([]float64, len(x)), make([]float64, len(x))
+	for i := range x {
+		a[i], b[i] = x[i]+(y[i]-x[i])/3, y[i]-(y[i]-x[i])/3
+	}
+	return none(autodiff.Swept, x, a) && none(autodiff.Swept, a, b) && none(autodiff.Swept, b, y)
 }
 
 // wholeFormula returns the function that a surface computes, or nil. A type that embeds one of this package's surfaces

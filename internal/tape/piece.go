@@ -8,7 +8,7 @@ import "math"
 // second say where it is evaluated.
 //
 // Continue returns the copy's result, and the sum of what count gives for each instruction and its copied operands,
-// over all rows. The count is [Builder.NearSeam] or [Builder.MovedOperands].
+// over all rows. The count is [Builder.NearSeam], [Builder.MovedOperands] or [Builder.SweptOperands].
 func (t *Builder) Continue(result Ref, shift int, count func(in Instruction, a, b Ref) Ref) (continued, total Ref) {
 	t.AssumeFinite, total = false, t.Const(0)
 	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))
@@ -88,29 +88,4 @@ func (t *Builder) NearSeam(in Instruction, a, b Ref) Ref {
 	}
 	distance := func(to Ref) Ref { return t.Apply(Abs, t.Apply(Sub, other, to)) }
 	return t.Apply(Less, distance(seam), distance(own))
-}
-
-// An operand is unchanged if it moves by less than this share of itself, and of 1. The first is the distance to the
-// singularity of a quotient, root or logarithm, and the second is the width of the features of exp, sin and the like.
-const unchanged = 1e-6
-
-// MovedOperands counts the operands of an instruction that differ from a and b, unless it is a polynomial in them.
-func (t *Builder) MovedOperands(in Instruction, a, b Ref) Ref {
-	differs := func(own, other Ref) Ref {
-		if own == other {
-			return t.Const(0)
-		}
-		bound := t.Apply(Mul, t.Const(unchanged), t.Apply(Min, t.Apply(Abs, own), t.Const(1)))
-		return t.Apply(Sub, t.Const(1), t.Apply(LessEqual, t.Apply(Abs, t.Apply(Sub, other, own)), bound)) // NaN differs.
-	}
-	switch in.Op {
-	case Neg, Add, Sub, Mul, Select: // The comparison that decides a Select is an instruction of its own.
-		return t.Const(0)
-	case Div:
-		return differs(in.B, b)
-	}
-	if in.Op.Arity() == 1 {
-		return differs(in.A, a)
-	}
-	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 }

@@ -75,6 +75,9 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 	if mode == Moved {
 		_, c.value = c.Continue(c.value, f.dim, c.MovedOperands)
 	}
+	if mode == Swept {
+		_, c.value = c.Continue(c.value, f.dim, c.SweptOperands)
+	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.
 		c.AssumeFinite = true

@@ -21,6 +21,7 @@ const (
 	Rows             // the value and the rows
 	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
 	Moved            // in the value's place, how many operands differ between those points
+	Swept            // the same, of those that differ more than slightly: see [tape.Builder.SweptOperands]
 	modes
 )
 

@@ -28,7 +28,7 @@ type Classifier struct {
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
 	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network)}
-	c.Polynomial = func(x, y []float64) bool { return sumnet.PolynomialBetween(s, x, y) }
+	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(s, x, y) }
 	if pieces, known := sumnet.Pieces(s); known {
 		c.pieces, c.probes = pieces, formulaProbes
 	}

@@ -1,6 +1,7 @@
 package continuation
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,7 +29,8 @@ type Point struct {
 	Free      []int // the coordinates that the box does not hold here, ascending
 	Converged bool
 
-	bend []float64 // by how much the tangent missed on the way here, over the square of the stride
+	bend        []float64 // by how much the tangent missed on the way here, over the square of the stride
+	exponential []int     // the free coordinates that changed exponentially on that way
 }
 
 // A Solver minimises the energy of one surface within boxes. It is not safe for concurrent use.
@@ -89,14 +91,17 @@ func newPoint(x []float64) *sumnet.Point {
 //
 // It is an active-set method (Nocedal and Wright, "Numerical Optimization", 2006, section 16.5). A coordinate that
 // reaches a bound is held there until the others have converged, and is let go if the gradient then pulls it back in.
-func (s *Solver) Correct(guess []float64, box Box) Point {
+func (s *Solver) Correct(guess []float64, box Box) Point { return s.correct(guess, box, nil) }
+
+// correct is [Solver.Correct] with the scale of the surface taken at another point, unless that is nil.
+func (s *Solver) correct(guess []float64, box Box, scaledAt *sumnet.Point) Point {
 	start := newPoint(guess)
 	box.clip(start.X)
 	p := box.At(s.evaluateAt(sumnet.Hessian, start))
 	if !p.Finite() {
 		return p
 	}
-	s.rescale(p.Point)
+	s.rescale(cmp.Or(scaledAt, p.Point))
 	d := s.damped
 	d.Reset(d.MinDamping)
 	last, rejected := math.Inf(1), false

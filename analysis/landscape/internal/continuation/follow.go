@@ -2,24 +2,10 @@ package continuation
 
 import (
 	"iter"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-const (
-	strideFactor = 3 // by which a stride grows after a success, and shrinks after a failure
-
-	// The predictor is damped by this share of the scale's energy, so that it does not slide along level directions.
-	tangentDamping = 1e-11
-
-	// A prediction that is higher by this share of the scale's energy has left the valley, and is not worth
-	// correcting. The walls of a fit grow with its rows, as its energy does, so that may always double.
-	wallHeight = 0.1
-)
+const strideFactor = 3 // by which a stride grows after a success, and shrinks after a failure
 
 // A Pace controls the strides of [Solver.Follow], as shares of the whole way.
 type Pace struct {
@@ -92,58 +78,6 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 			return taken
 		})
 	}
-}
-
-// step predicts and corrects the minimum in a nearby box.
-func (s *Solver) step(from Point, box Box, geometric bool) Point {
-	s.rescale(from.Point)
-	tangent, length := s.predict(from, box, tangentDamping*s.unit), 0.0
-	if geometric {
-		raiseToPowers(from, tangent)
-	}
-	for _, i := range from.Held() {
-		length = max(length, math.Abs(tangent[i]-from.X[i])/s.sizes[i])
-	}
-	// A valley mostly goes on bending as it did in the last stride, which makes the predictor one of second order.
-	guess := s.evaluateAt(sumnet.Value, &sumnet.Point{X: box.cut(from.X, slices.Clone(tangent), from.Free)})
-	if from.bend != nil {
-		bent := &sumnet.Point{X: floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend)}
-		box.cut(from.X, bent.X, from.Free)
-		if s.evaluateAt(sumnet.Value, bent).Energy < guess.Energy {
-			guess = bent
-		}
-	}
-	if !(guess.Energy < from.Energy+max(wallHeight*s.unit, math.Abs(from.Energy))) {
-		return Point{Point: guess}
-	}
-	p := s.Correct(guess.X, box)
-	if length > 0 {
-		p.bend = floats.SubTo(tangent, p.X, tangent)
-		floats.Scale(1/(length*length), p.bend)
-	}
-	return p
-}
-
-// predict moves the held coordinates of p with their bounds, and the free ones along the tangent.
-// It ignores a curvature that is weaker than the damping. The solver must have been rescaled at p.
-func (s *Solver) predict(p Point, box Box, damping float64) []float64 {
-	n, x, pull := len(p.X), slices.Clone(p.X), make([]float64, len(p.X))
-	for i := range x {
-		if slices.Contains(p.Free, i) {
-			continue
-		}
-		if x[i] = box.Upper[i]; p.X[i] == p.Box.Lower[i] {
-			x[i] = box.Lower[i]
-		}
-		floats.AddScaled(pull, x[i]-p.X[i], p.Hessian[i*n:][:n])
-	}
-	s.damped.MaxStep = 0
-	s.damped.Reset(damping)
-	s.solve(p.Hessian, pull, p.Free)
-	for k, i := range p.Free {
-		x[i] += s.damped.Step[k]
-	}
-	return x
 }
 
 // Held returns the coordinates that the box holds at the point, ascending.

@@ -35,14 +35,26 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		expected = func(p Point, u float64) bool { return profile(p, u) && (shortest || walls(p, u)) }
 	}
 	for _, u := range shares {
-		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
-		at := stop{s.Correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held())), start + u*(end-start)}
+		x := along(make([]float64, len(chord)), from.X, chord, to, u)
+		// The chord may be far up a wall, where an estimate of the scale would make the corrector careless.
+		p := s.correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held()), from.Point)
+		at := stop{p, start + u*(end-start)}
 		if !accepts(at.Point) || !expected(at.Point, u) {
 			return []stop{at}, false
 		}
 		stops = append(stops, at)
 	}
 	return append(stops, stop{to, end}), true
+}
+
+// along sets x to the place at the share u of a stride, and returns it. That is on the stride's chord,
+// which for an exponential coordinate is taken in its logarithm.
+func along(x, from, chord []float64, to Point, u float64) []float64 {
+	floats.AddScaledTo(x, from, u, chord)
+	for _, i := range to.exponential {
+		x[i] = from[i] * math.Pow(to.X[i]/from[i], u)
+	}
+	return x
 }
 
 // SuspendSampling stops the search of strides for narrow features, until the function that it returns is called.
@@ -55,22 +67,22 @@ func (s *Solver) SuspendSampling() (resume func()) {
 // innerShares returns, in order, where to stop within a stride that adds the given share to the way so far.
 // The samples lie as close as they would in a stride that doubles the way, however short this one is.
 //
-// A polynomial has no narrow features. If it is level at stop after stop it is level between them, and if it falls
+// A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
 // then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
 func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, falls bool) []float64 {
 	count := int(float64(s.Scale.Samples) * min(1, growth))
 	if count < 2 {
 		return nil
 	}
-	if s.Scale.Polynomial != nil && s.Scale.Polynomial(from.X, to.X) {
+	if s.Scale.Smooth != nil && s.Scale.Smooth(from.X, to.X) {
 		if falls {
 			return []float64{1.0 / 3, 2.0 / 3}
 		}
 		return nil
 	}
-	shares := s.outliers(from.X, chord, count)
+	shares := s.outliers(from.X, chord, to, count)
 	if falls {
-		shares = append(shares, s.outliers(s.onWall(from), chord, count)...)
+		shares = append(shares, s.outliers(s.onWall(from), chord, to, count)...)
 	}
 	slices.Sort(shares)
 	return slices.Compact(shares)
@@ -78,13 +90,13 @@ func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, fa
 
 // outliers looks for what a stride has stepped over, such as a dam or a well, and returns the shares of the stride at
 // which to stop. The chord between its ends leaves the floor of a curved valley, but smoothly.
-func (s *Solver) outliers(from, chord []float64, count int) []float64 {
+func (s *Solver) outliers(from, chord []float64, to Point, count int) []float64 {
 	for len(s.samples) <= count {
 		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(chord))})
 	}
 	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
 	for k, p := range samples {
-		floats.AddScaledTo(p.X, from, shares[k], chord)
+		along(p.X, from, chord, to, shares[k])
 	}
 	s.evaluate(sumnet.Value, samples...)
 	rises := make([]float64, len(samples))

@@ -36,9 +36,9 @@ type Scale struct {
 	MaxStep float64
 
 	// Samples is at how many places a long stride is searched for features narrower than itself.
-	// Polynomial, unless it is nil, reports whether the energy is a polynomial between two places, and so has none.
-	Samples    int
-	Polynomial func(x, y []float64) bool
+	// Smooth, unless it is nil, reports whether the formula shows that there are none between two places.
+	Samples int
+	Smooth  func(x, y []float64) bool
 }
 
 // At fills in the size of each parameter at p, and returns the energy that goes with changes of those sizes.

@@ -12,9 +12,6 @@ import (
 const (
 	floorSteps = 200 // limits the corrector from a point of a descent, which may be far from the floor
 	headroom   = 1.1 // a coordinate that is not known to run away gets a bound of this many times its size
-
-	// A coordinate whose logarithm changes this much faster than a runaway's is passing through 0, and follows no power.
-	steepestPower = 10
 )
 
 // Floor returns a section of the valley that p is in: the lowest point at which no coordinate is much larger than it
@@ -88,20 +85,4 @@ func (s *Solver) Tangent(section Point) []float64 {
 	// The predictor's own damping would hide a parameter that the valley holds only weakly.
 	x := s.predict(section, doubled, max(10*s.Scale.Resolution, s.damped.MinDamping))
 	return floats.SubTo(x, x, section.X)
-}
-
-// raiseToPowers turns x, a prediction along the tangent, into one along the tangent in logarithmic coordinates.
-// Far along a valley each coordinate is a power of the runaway ones, and then that is exact. The straight tangent
-// spoils a product that must stay finite, such as that of a growing weight and a vanishing one.
-func raiseToPowers(from Point, x []float64) {
-	held := from.Held()
-	if len(held) == 0 {
-		return
-	}
-	growth := x[held[0]] / from.X[held[0]]
-	for _, i := range from.Free {
-		if power := (x[i]/from.X[i] - 1) / (growth - 1); math.Abs(power) < steepestPower {
-			x[i] = from.X[i] * math.Pow(growth, power)
-		}
-	}
 }
