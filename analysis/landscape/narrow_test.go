@@ -42,6 +42,28 @@ func TestANarrowWellInAFloorIsFound(t *testing.T) {
 	})
 }
 
+// On this floor a = e⁻ᶜ, which soon is far smaller than the rounding of its first value.
+func TestAWellIsFoundWhereAParameterHasAllButVanished(t *testing.T) {
+	eachBump(1, 2.3, func(name string, at, _ float64, bump func(node) node) {
+		s := surfaceOf(2, func(p []node) node { return sub(twoAmplitudes(p), bump(p[1])) })
+		if c := kindAt(t, s, []float64{math.Exp(-0.5), 0.5}); c.Kind != landscape.Plateau {
+			t.Errorf("with a %s well at %v, got a %s: %s", name, at, c.Kind, c.Reason)
+		}
+	})
+}
+
+// The operand of each quotient is within a factor of a few all along a stride. Only the power makes the well narrow.
+func TestAWellThatAHighPowerMakesNarrowIsFound(t *testing.T) {
+	for at := 5.0; at < 1000; at *= 1.05 {
+		s := surfaceOf(2, func(p []node) node {
+			return sub(redundantFit(p), graph.PowScalar(plus(square(times(plus(p[0], -at), 2/at)), 1), -64))
+		})
+		if c := kindAt(t, s, []float64{0.25, 0.75}); c.WayDown == nil {
+			t.Errorf("with the well at %v, got a %s: %s", at, c.Kind, c.Reason)
+		}
+	}
+}
+
 func TestAFallBehindANarrowDamIsNoWayDown(t *testing.T) {
 	eachBump(0.7, 3, func(name string, at, _ float64, bump func(node) node) {
 		s := surfaceOf(2, func(p []node) node {

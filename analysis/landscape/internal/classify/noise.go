@@ -42,10 +42,11 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 		return s.measured
 	}
 	dim, rng, points := len(p.X), newRand(), newPoints(2*s.probes, len(p.X))
-	step := make([]float64, dim)
+	step, sizes := make([]float64, dim), make([]float64, dim)
+	s.solver.Scale.At(p, sizes) // The site's would not do where a parameter has shrunk, since a nudge might dwarf it.
 	for k := range s.probes {
 		for i, x := range p.X {
-			step[i] = nudge * max(math.Abs(x), s.sizes[i]) * rng.NormFloat64()
+			step[i] = nudge * max(math.Abs(x), sizes[i]) * rng.NormFloat64()
 		}
 		floats.AddTo(points[2*k].X, p.X, step)
 		floats.SubTo(points[2*k+1].X, p.X, step)
