@@ -31,6 +31,11 @@ func (b *bench) kinds() error {
 		{"Figure 1 with softplus units", job{Softplus: true, Starts: 200}, "none"},
 		{"a logistic regression on 3,000 rows", job{Rows: 3000, Intercepts: 1, Starts: 200}, "none"},
 		{"the same with two intercepts, a floor", job{Rows: 3000, Intercepts: 2, Starts: 4}, "none"},
+		{"a channel with a tanh", job{Formula: "tanh(a)² + (ab − 1)²", Starts: 300}, "none"},
+		{"a fit with a floor of products", job{Formula: "a·c·exp(bt)", Starts: 1000}, "none"},
+		{"a fit with an exponential floor", job{Formula: "a·exp(bt + c)", Starts: 300}, "none"},
+		{"a fit with a floor through a pole", job{Formula: "at/(b + ct)", Starts: 300}, "none"},
+		{"a floor of one term", job{Formula: "(ab − 1)²", Starts: 5000}, "none"},
 	} {
 		results, err := inTurns(3, b.each, b.ours("ends", 1, c.job), b.ours("kinds", 1, c.job))
 		if err != nil {
@@ -53,6 +58,8 @@ func (b *bench) kinds() error {
 // landscapeOf returns the job's energy.
 func landscapeOf(j job) (sumnet.Surface, error) {
 	switch {
+	case j.Formula != "":
+		return formulaOf(j.Formula)
 	case j.Intercepts > 0:
 		return regressionOf(j)
 	case j.Rows > 0:

@@ -43,6 +43,7 @@ type job struct {
 	Classes      bool                // the rows are of two classes, and not measurements
 	Softplus     bool                // Figure 1 has softplus hidden units
 	Intercepts   int                 // if it is not 0, the rows are fitted by a logistic regression with so many
+	Formula      string              // if it is not empty, the census is of the formula with this name
 }
 
 // times are in seconds.

@@ -1,0 +1,51 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+type node = *graph.Node
+
+// formulaOf returns a surface such as a reader might write. Each has a floor or a channel,
+// and those cost most to classify. A formula in t is fitted to 200 noisy rows.
+func formulaOf(name string) (sumnet.Surface, error) {
+	decay := func(t float64) float64 { return 2 * math.Exp(-t) }
+	hyperbola := func(p []node) node { return graph.Square(graph.AddScalar(graph.Mul(p[0], p[1]), -1)) }
+	switch name {
+	case "(ab − 1)²":
+		return sumnet.NewSurface([]string{"a", "b"}, hyperbola)
+	case "tanh(a)² + (ab − 1)²":
+		return sumnet.NewSurface([]string{"a", "b"}, func(p []node) node {
+			return graph.Add(graph.Square(graph.Tanh(p[0])), hyperbola(p))
+		})
+	case "a·c·exp(bt)":
+		return curveFit(decay, func(a, b, c, t node) node { return graph.Mul(graph.Mul(a, c), graph.Exp(graph.Mul(b, t))) })
+	case "a·exp(bt + c)":
+		return curveFit(decay, func(a, b, c, t node) node { return graph.Mul(a, graph.Exp(graph.Add(graph.Mul(b, t), c))) })
+	case "at/(b + ct)":
+		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) },
+			func(a, b, c, t node) node { return graph.Div(graph.Mul(a, t), graph.Add(b, graph.Mul(c, t))) })
+	}
+	return nil, fmt.Errorf("there is no formula %q", name)
+}
+
+// curveFit returns the squared error of a model on noisy values of a curve, for t between 0 and 2.
+func curveFit(curve func(t float64) float64, model func(a, b, c, t node) node) (sumnet.Surface, error) {
+	rng, ts, ys := rand.New(rand.NewPCG(1, 1)), make([]float64, 200), make([]float64, 200)
+	for i := range ts {
+		ts[i] = 2 * rng.Float64()
+		ys[i] = curve(ts[i]) + rng.NormFloat64()/20
+	}
+	return sumnet.NewSurface([]string{"a", "b", "c"}, func(p []node) node {
+		g := p[0].Graph()
+		return graph.ReduceAllSum(graph.Square(graph.Sub(model(p[0], p[1], p[2], graph.Const(g, ts)), graph.Const(g, ys))))
+	})
+}
