@@ -55,6 +55,30 @@ func TestFollowStopsOnANarrowDam(t *testing.T) {
 	}
 }
 
+// Along y = x·(x − 1) the tangent heads down from 0, and y comes back to 0. An exponential would say so too.
+func TestACoordinateAtZeroHasNoLogarithm(t *testing.T) {
+	s, err := sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
+		return graph.Square(graph.Sub(p[1], graph.Mul(p[0], graph.AddScalar(p[0], -1))))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	scale := continuation.Scale{Energy: 100, Samples: 256}
+	solver := continuation.NewSolver(2, scale, func(order sumnet.Order, points ...*sumnet.Point) {
+		err := s.Evaluate(points, order)
+		if err != nil || slices.ContainsFunc(points, func(p *sumnet.Point) bool { return floats.HasNaN(p.X) }) {
+			t.Fatalf("a place is not a number, or the error is %v", err)
+		}
+	})
+	from, last := solver.Correct([]float64{0, 0}, continuation.Holding([]float64{0, 0}, []int{0})), 0.0
+	for share := range solver.Follow(from, continuation.Holding([]float64{1, 0}, []int{0}), continuation.Pace{First: 1}) {
+		last = share
+	}
+	if last != 1 {
+		t.Errorf("the valley was lost at %v of the way", last)
+	}
+}
+
 // Towards the origin x grows back, past any bound that it had further out.
 func TestAlongStaysOnTheFloorInwards(t *testing.T) {
 	solver := valley(continuation.Scale{Large: 1}, 0)

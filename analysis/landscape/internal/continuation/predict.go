@@ -55,8 +55,8 @@ func (s *Solver) step(from Point, box Box, geometric bool) Point {
 		return Point{Point: guess}
 	}
 	p := s.Correct(guess.X, box)
-	for _, i := range p.Free { // Its exponential must have been far nearer than its tangent.
-		if !geometric && 100*math.Abs(exponentially(from.X[i], tangent[i])-p.X[i]) < math.Abs(tangent[i]-p.X[i]) {
+	for _, i := range p.Free {
+		if !geometric && isExponential(from.X[i], tangent[i], p.X[i]) {
 			p.exponential = append(p.exponential, i)
 		}
 	}
@@ -107,3 +107,9 @@ func raiseToPowers(from Point, x []float64) {
 
 // exponentially returns where x ends if it changes at the relative rate at which a tangent takes it to another value.
 func exponentially(x, tangent float64) float64 { return x * math.Exp(tangent/x-1) }
+
+// isExponential reports whether x kept its sign on the way to its end, and an exponential predicted that far better
+// than the tangent did.
+func isExponential(x, tangent, end float64) bool {
+	return x*end > 0 && 100*math.Abs(exponentially(x, tangent)-end) < math.Abs(tangent-end)
+}
