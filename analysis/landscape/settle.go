@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/classify"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
@@ -35,7 +36,7 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 		if solving() {
 			// A valley is about 1 wide however far out it is, so a stride that is sure to stay in it is a share that
 			// shrinks as the weights grow. Only a solution is worth such strides.
-			least = min(least, 0.1/floats.Norm(section.X, math.Inf(1)))
+			least = min(least, 0.1/linear.Largest(section.X))
 		}
 		section, arrived = solver.Along(section, 2, least, noHigher)
 	}

@@ -35,7 +35,7 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		expected = func(p Point, u float64) bool { return profile(p, u) && (shortest || walls(p, u)) }
 	}
 	for _, u := range shares {
-		x := along(make([]float64, len(chord)), from.X, chord, to, u)
+		x := onChord(make([]float64, len(chord)), from.X, chord, to, u)
 		// The chord may be far up a wall, where an estimate of the scale would make the corrector careless.
 		p := s.correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held()), from.Point)
 		at := stop{p, start + u*(end-start)}
@@ -47,9 +47,9 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 	return append(stops, stop{to, end}), true
 }
 
-// along sets x to the place at the share u of a stride, and returns it. That is on the stride's chord,
-// which for an exponential coordinate is taken in its logarithm.
-func along(x, from, chord []float64, to Point, u float64) []float64 {
+// onChord sets x to the place at the share u of a stride's chord, and returns it.
+// For an exponential coordinate the chord is taken in its logarithm.
+func onChord(x, from, chord []float64, to Point, u float64) []float64 {
 	floats.AddScaledTo(x, from, u, chord)
 	for _, i := range to.exponential {
 		x[i] = from[i] * math.Pow(to.X[i]/from[i], u)
@@ -96,7 +96,7 @@ func (s *Solver) outliers(from, chord []float64, to Point, count int) []float64 
 	}
 	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
 	for k, p := range samples {
-		along(p.X, from, chord, to, shares[k])
+		onChord(p.X, from, chord, to, shares[k])
 	}
 	s.evaluate(sumnet.Value, samples...)
 	rises := make([]float64, len(samples))
