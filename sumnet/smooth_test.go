@@ -86,3 +86,16 @@ func TestAHiddenFormulaIsNotKnownToBeSmooth(t *testing.T) {
 		t.Error("points of the wrong length are accepted")
 	}
 }
+
+// Both energies are 1 to rounding, wherever a = 0 and b is large. Only the second is exactly so.
+func ExampleHidesSlope() {
+	for _, join := range []func(x, y *graph.Node) *graph.Node{graph.Add, graph.Mul} {
+		s, _ := sumnet.NewSurface([]string{"a", "b"}, func(p []*graph.Node) *graph.Node {
+			return graph.OnePlus(join(graph.Square(p[0]), graph.Exp(graph.Neg(p[1]))))
+		})
+		fmt.Println(sumnet.HidesSlope(s, []float64{0, 100}, []float64{0, 101}, []float64{1e-12, 1e-12}))
+	}
+	// Output:
+	// true
+	// false
+}

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/internal/tape"
 )
 
 // A Mode selects what is computed.
@@ -50,6 +52,7 @@ type Function struct {
 	dim        int
 	parts      []Part
 	evaluators [modes]func() (*compiled, error)
+	exact      func() (*tape.Program, error) // as [Function.Exact] gives it, but shared
 }
 
 // New returns the sum of the parts, a function of dim parameters.
@@ -61,6 +64,7 @@ func New(dim int, parts ...Part) *Function {
 	for mode := range modes {
 		f.evaluators[mode] = sync.OnceValues(func() (*compiled, error) { return f.compile(mode) })
 	}
+	f.exact = sync.OnceValues(f.Exact)
 	return f
 }
 
@@ -78,6 +82,12 @@ func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error 
 func (f *Function) Piecewise() bool {
 	e, err := f.evaluators[Piece]() // Whatever keeps this mode from compiling does the same to the value.
 	return err == nil && e.lengths[residualsOutput] > 0
+}
+
+// Level is [tape.Program.Level] of the function. It is false if the function is too long to be spelt out.
+func (f *Function) Level(x, y, doubt []float64) bool {
+	p, err := f.exact()
+	return err == nil && p.Level(x, y, doubt)
 }
 
 // All returns the indices of dim parameters.

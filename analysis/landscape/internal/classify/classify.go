@@ -17,6 +17,7 @@ const standardTolerance = 1e-8
 // A Classifier holds what all the points of one surface have in common. It is safe for concurrent use.
 type Classifier struct {
 	knowledge
+	surface   sumnet.Surface
 	dim       int
 	tolerance float64  // the energy below which a point is a solution, or 0
 	decay     float64  // a network's weight decay, which closes every valley to infinity
@@ -27,7 +28,7 @@ type Classifier struct {
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{knowledge: anySurface, dim: len(s.Params()), network: new(network)}
+	c := &Classifier{knowledge: anySurface, surface: s, dim: len(s.Params()), network: new(network)}
 	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(s, x, y) }
 	if pieces, known := sumnet.Pieces(s); known {
 		c.pieces, c.probes = pieces, formulaProbes

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
+	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -24,7 +25,8 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	if len(s.null) == 0 {
 		return nil, nil
 	}
-	rng, far := newRand(), false
+	var far *sumnet.Point
+	rng := newRand()
 	for range min(s.lines, 2*len(s.null)-1) {
 		heading := make([]float64, len(s.X))
 		for _, i := range s.null { // No entry is near 0, which would hide every term of the profile that it multiplies.
@@ -40,18 +42,41 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 				v = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+
 					"along the %s without curvature", directions(len(s.null)))
 			}
-			far, ends = far || t.far, append(ends, t.end)
+			far, ends = cmp.Or(far, t.far), append(ends, t.end)
 			floats.Scale(-1, heading)
 		}
 	}
-	if !far { // A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
+	// A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
+	if far == nil {
 		return nil, cmp.Or(s.searchWedge(), v,
 			verdict(Undecided, "the level set could not be followed far enough to tell it from a slope"))
 	}
 	if r, e := worstRounding(s.Point), math.Abs(s.Energy); v == nil && visibleFall*r < e && floorPrecision*e < r {
 		v = verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
 	}
+	// The tails of a network are left to easing, which can also tell which way they slope.
+	if v == nil && !s.orderOne && sumnet.HidesSlope(s.surface, s.X, far.X, s.doubt(s.Point, far)) {
+		v = verdict(Undecided, "the level set may slope by less than rounding, "+
+			"since a term of the formula that nothing cancels may change along it, as a far tail does")
+	}
 	return ends, v
+}
+
+// doubt returns how far each coordinate of some points may be from the floor: a nudge, and Newton's step to it.
+func (s *site) doubt(points ...*sumnet.Point) []float64 {
+	doubt := floats.ScaleTo(make([]float64, len(s.X)), nudge, s.sizes)
+	var r continuation.Reduced
+	for _, p := range points {
+		r.Factorize(p.Hessian, len(s.X), s.reduced.Free)
+		z := r.Forward(s.work, p.Gradient)
+		for _, i := range r.Held {
+			z[i] = 0
+		}
+		for i, step := range r.Backward(z, z) {
+			doubt[i] += math.Abs(step)
+		}
+	}
+	return doubt
 }
 
 // isLevelInwards follows the floor towards the origin, for as long as that shrinks a parameter that may have run away,
@@ -83,7 +108,7 @@ func (s *site) isLevelInwards() bool {
 			return false
 		}
 		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
-			return (t.far || t.atEdge) && !t.uneven // A walk that was lost at once has shown nothing.
+			return (t.far != nil || t.atEdge) && !t.uneven // A walk that was lost at once has shown nothing.
 		}
 		if here = s.siteAt(t.end); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.

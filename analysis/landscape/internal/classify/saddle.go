@@ -16,7 +16,7 @@ const saddleReach = 1.0
 func (s *site) leadsDown(t trail, how string) *Verdict {
 	var r continuation.Reduced
 	r.Factorize(t.before.Hessian, len(s.X), s.reduced.Free)
-	if s.distance(t.end.X, s.X) > saddleReach || t.far && s.isLevelAt(t.before, r, 0) {
+	if s.distance(t.end.X, s.X) > saddleReach || t.far != nil && s.isLevelAt(t.before, r, 0) {
 		return s.fallsTo(Plateau, t.end, how)
 	}
 	return s.fallsTo(Saddle, t.end, how)

@@ -30,7 +30,7 @@ type trail struct {
 	before *sumnet.Point // and the one before it
 	lower  bool          // the last is below the site, and no stop before it was above
 	uneven bool          // the profile had a slope at some stop, or another energy
-	far    bool          // the energy stayed the same for long enough that a slope would have shown
+	far    *sumnet.Point // the first stop, if any, by which a slope would have shown and none had
 	atEdge bool          // the walk stopped because the curvature across the floor had faded
 }
 
@@ -79,9 +79,11 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		t.before, t.end, t.lower, t.atEdge, walked = t.end, p.Point, rise < 0, faded > fadeInWalk, share
 
 		// Once the walk has gone far enough, only its energy is watched.
-		t.uneven = t.uneven || rise != 0 || !t.far && !s.isLevelAt(p.Point, r, s.slight)
-		t.far = t.far || rise == 0 && (distance >= evidence || s.hasTurned(p.Point))
-		if rise != 0 || t.atEdge || t.far && faded > fadeWhenFar {
+		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelAt(p.Point, r, s.slight)
+		if t.far == nil && rise == 0 && (distance >= evidence || s.hasTurned(p.Point)) {
+			t.far = p.Point
+		}
+		if rise != 0 || t.atEdge || t.far != nil && faded > fadeWhenFar {
 			break
 		}
 	}
