@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -33,11 +35,30 @@ func SpectrumAt(s sumnet.Surface, x []float64) (Spectrum, error) {
 	return spectrum, nil
 }
 
+// spectrumOf decomposes the Hessian with its rows in the order of their diagonal entries. Parameters in very different
+// units make a graded matrix, whose small eigenvalues can be lost in the rounding of its large ones, sign and all.
+// LAPACK nearly always keeps them if it meets the large entries first, and it starts from the last row.
 func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
 	if !p.Finite() {
 		return Spectrum{}, false
 	}
-	values, vectors, ok := spectral.Decompose(p.Hessian, len(p.X))
+	n := len(p.X)
+	order, diagonal, graded := make([]int, n), make([]float64, n), make([]float64, 0, n*n)
+	for i := range diagonal {
+		diagonal[i] = math.Abs(p.Hessian[i*n+i])
+	}
+	floats.ArgsortStable(diagonal, order)
+	for _, i := range order {
+		for _, j := range order {
+			graded = append(graded, p.Hessian[i*n+j])
+		}
+	}
+	values, vectors, ok := spectral.Decompose(graded, n)
+	for _, v := range vectors {
+		for row, entry := range slices.Clone(v) {
+			v[order[row]] = entry
+		}
+	}
 	return Spectrum{Values: values, Vectors: vectors}, ok
 }
 

@@ -1,3 +1,3 @@
 // Package spectral decomposes Hessians, and holds the one definition of a zero eigenvalue,
-// so that the classifier, the spectra shown to a reader and the saddle search always agree.
+// so that the spectra shown to a reader, the saddle search and the branches always agree.
 package spectral
