@@ -82,20 +82,23 @@ func TestAHiddenFormulaIsNotKnownToBeSmooth(t *testing.T) {
 	if sumnet.SmoothBetween(struct{ *sumnet.Energy }{e}, x, x) {
 		t.Error("a type that embeds an energy, and may add a well to it, is vouched for")
 	}
-	if sumnet.SmoothBetween(e, x[:8], append(x, 0)) {
+	if _, known := sumnet.LevelBetween(struct{ *sumnet.Energy }{e}, x, x, x); known {
+		t.Error("the formula of that type is taken for known")
+	}
+	if _, known := sumnet.LevelBetween(e, x, x, x[:8]); known || sumnet.SmoothBetween(e, x[:8], append(x, 0)) {
 		t.Error("points of the wrong length are accepted")
 	}
 }
 
 // Both energies are 1 to rounding, wherever a = 0 and b is large. Only the second is exactly so.
-func ExampleHidesSlope() {
+func ExampleLevelBetween() {
 	for _, join := range []func(x, y *graph.Node) *graph.Node{graph.Add, graph.Mul} {
 		s, _ := sumnet.NewSurface([]string{"a", "b"}, func(p []*graph.Node) *graph.Node {
 			return graph.OnePlus(join(graph.Square(p[0]), graph.Exp(graph.Neg(p[1]))))
 		})
-		fmt.Println(sumnet.HidesSlope(s, []float64{0, 100}, []float64{0, 101}, []float64{1e-12, 1e-12}))
+		fmt.Println(sumnet.LevelBetween(s, []float64{0, 100}, []float64{0, 101}, []float64{1e-12, 1e-12}))
 	}
 	// Output:
-	// true
-	// false
+	// false true
+	// true true
 }

@@ -29,7 +29,11 @@ func SmoothBetween(s Surface, x, y []float64) bool {
 	if f == nil || len(x) != len(s.Params()) || len(y) != len(x) {
 		return false
 	}
-	if none(f, autodiff.Moved, x, y) {
+	none := func(mode autodiff.Mode, from, to []float64) bool {
+		r := autodiff.Result{X: slices.Concat(from, to)}
+		return f.Evaluate(mode, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
+	}
+	if none(autodiff.Moved, x, y) {
 		return true
 	}
 	// The ends alone would not do, since the operand of a bump is nearly the same on both its sides.
@@ -37,26 +41,17 @@ func SmoothBetween(s Surface, x, y []float64) bool {
 	for i := range x {
 		a[i], b[i] = x[i]+(y[i]-x[i])/3, y[i]-(y[i]-x[i])/3
 	}
-	return none(f, autodiff.Swept, x, a) && none(f, autodiff.Swept, a, b) && none(f, autodiff.Swept, b, y)
+	return none(autodiff.Swept, x, a) && none(autodiff.Swept, a, b) && none(autodiff.Swept, b, y)
 }
 
-// HidesSlope reports whether the formula of a surface may slope between two places x and y whose energies are the same
-// to rounding. It may if one of its terms changes, however slightly, and no other cancels that, as the far tail of a
-// peak does. Sums and products have no tails, so it looks only if the operand of some other operation has moved.
-// The doubt says how closely each parameter is known.
-// The answer is false for a surface whose formula is not known, and for points of the wrong length.
-func HidesSlope(s Surface, x, y, doubt []float64) bool {
+// LevelBetween reports whether the formula of a surface is the same at x and y term by term: each one that changes,
+// however slightly, is cancelled by another or multiplied by 0. Equal energies would not show that, since the far tail
+// of a peak is lost in their rounding. The doubt says how closely each parameter is known.
+// The formula counts as known if this package made the surface, and the points have the right length.
+func LevelBetween(s Surface, x, y, doubt []float64) (level, known bool) {
 	f := wholeFormula(s)
-	if f == nil || len(x) != len(s.Params()) || len(y) != len(x) || len(doubt) != len(x) {
-		return false
-	}
-	return !none(f, autodiff.Moved, x, y) && !f.Level(x, y, doubt)
-}
-
-// none reports whether a mode that counts operands finds none between two places.
-func none(f *autodiff.Function, mode autodiff.Mode, from, to []float64) bool {
-	r := autodiff.Result{X: slices.Concat(from, to)}
-	return f.Evaluate(mode, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
+	known = f != nil && len(x) == len(s.Params()) && len(y) == len(x) && len(doubt) == len(x)
+	return known && f.Level(x, y, doubt), known
 }
 
 // wholeFormula returns the function that a surface computes, or nil. A type that embeds one of this package's surfaces

@@ -12,7 +12,7 @@ type formula func(t *tape.Builder, a, b tape.Ref) tape.Ref
 
 func isLevel(f formula, x, y []float64) bool {
 	t := &tape.Builder{Exact: true}
-	return t.Program(2, []tape.Ref{f(t, t.Input(0), t.Input(1))}).Level(x, y, []float64{1e-12, 1e-12})
+	return t.Level(f(t, t.Input(0), t.Input(1)), x, y, []float64{1e-12, 1e-12})
 }
 
 // Each formula is the same wherever b is the given function of a, although all its other terms change.
@@ -110,6 +110,33 @@ func TestWhatIsZeroWithinItsDoubt(t *testing.T) {
 			if isLevel(c.f, []float64{a, c.b}, []float64{2 * a, c.b + 1}) != c.level {
 				t.Errorf("a = %v %s, but the answer is not %v", a, name, c.level)
 			}
+		}
+	}
+}
+
+func TestACircleIsLevelFromWhereItCrossesAnAxis(t *testing.T) {
+	radius := func(t *tape.Builder, a, b tape.Ref) tape.Ref {
+		return t.Apply(tape.Add, t.Apply(tape.Mul, a, a), t.Apply(tape.Mul, b, b))
+	}
+	if x := []float64{1, 0}; !isLevel(radius, x, []float64{0.8, 0.6}) || isLevel(radius, x, []float64{0.8, 0.6 + 1e-9}) {
+		t.Error("the circle is not told from a place beside it")
+	}
+}
+
+// The sum is Σ a·exp(b·rate), where the rate is 0 in all rows or in all but one, and holds another sum.
+func TestEveryRowOfASumCounts(t *testing.T) {
+	for odd := range 41 {
+		column := make([]float64, 40)
+		if odd < len(column) {
+			column[odd] = 1
+		}
+		sum := func(t *tape.Builder, a, b tape.Ref) tape.Ref {
+			c := t.Column(column)
+			rate := t.Apply(tape.Div, c, t.Apply(tape.Add, t.Const(1), t.Sum(c, len(column))))
+			return t.Sum(t.Apply(tape.Mul, a, t.Apply(tape.Exp, t.Apply(tape.Mul, b, rate))), len(column))
+		}
+		if level := isLevel(sum, []float64{2, -300}, []float64{2, -301}); level != (odd == len(column)) {
+			t.Errorf("with a tail in row %d of %d, the answer is %v", odd, len(column), level)
 		}
 	}
 }

@@ -65,6 +65,9 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 	for _, part := range f.parts {
 		c.addPart(mode, newLowering(&c.Builder, part, isLong))
 	}
+	if mode == Terms {
+		return &compiled{terms: c}, nil
+	}
 	if mode == Piece {
 		value, seams := c.Continue(c.value, f.dim, c.NearSeam)
 		if _, constant := c.Constant(seams); !constant {

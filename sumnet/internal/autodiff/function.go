@@ -5,8 +5,6 @@ import (
 	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
-
-	"github.com/sumlab-go/sumlab/internal/tape"
 )
 
 // A Mode selects what is computed.
@@ -24,6 +22,7 @@ const (
 	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
 	Moved            // in the value's place, how many operands differ between those points
 	Swept            // the same, of those that differ more than slightly: see [tape.Builder.SweptOperands]
+	Terms            // nothing: the value's tape is kept for [Function.Level]
 	modes
 )
 
@@ -52,7 +51,6 @@ type Function struct {
 	dim        int
 	parts      []Part
 	evaluators [modes]func() (*compiled, error)
-	exact      func() (*tape.Program, error) // as [Function.Exact] gives it, but shared
 }
 
 // New returns the sum of the parts, a function of dim parameters.
@@ -64,7 +62,6 @@ func New(dim int, parts ...Part) *Function {
 	for mode := range modes {
 		f.evaluators[mode] = sync.OnceValues(func() (*compiled, error) { return f.compile(mode) })
 	}
-	f.exact = sync.OnceValues(f.Exact)
 	return f
 }
 
@@ -84,10 +81,10 @@ func (f *Function) Piecewise() bool {
 	return err == nil && e.lengths[residualsOutput] > 0
 }
 
-// Level is [tape.Program.Level] of the function. It is false if the function is too long to be spelt out.
+// Level is [tape.Builder.Level] of the function's value.
 func (f *Function) Level(x, y, doubt []float64) bool {
-	p, err := f.exact()
-	return err == nil && p.Level(x, y, doubt)
+	e, err := f.evaluators[Terms]() // As in Piecewise, an error is the value's too.
+	return err == nil && e.terms.Level(e.terms.value, x, y, doubt)
 }
 
 // All returns the indices of dim parameters.

@@ -55,11 +55,14 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 		v = verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
 	}
 	// The tails of a network are left to easing, which can also tell which way they slope.
-	if v == nil && !s.orderOne && sumnet.HidesSlope(s.surface, s.X, far.X, s.doubt(s.Point, far)) {
-		v = verdict(Undecided, "the level set may slope by less than rounding, "+
+	if v != nil || s.orderOne {
+		return ends, v
+	}
+	if level, known := sumnet.LevelBetween(s.surface, s.X, far.X, s.doubt(s.Point, far)); known && !level {
+		return ends, verdict(Undecided, "the level set may slope by less than rounding, "+
 			"since a term of the formula that nothing cancels may change along it, as a far tail does")
 	}
-	return ends, v
+	return ends, nil
 }
 
 // doubt returns how far each coordinate of some points may be from the floor: a nudge, and Newton's step to it.
