@@ -70,6 +70,11 @@ func TestAFloorWhoseTermsCancelIsAMinimum(t *testing.T) {
 			shares := graph.Softmax(graph.Stack([]node{mul(p[0], t), mul(p[1], t)}, 0), 0)
 			return mul(p[2], graph.Reshape(graph.Slice(shares, graph.AxisElem(0)), -1))
 		}), []float64{300, 300.1, 2}},
+		"a mixture of distant parts, whose weights are divided by their sum": {surfaceOf(4, func(p []node) node {
+			u, v := graph.Exp(p[0]), graph.Exp(p[1])
+			part := func(mean node) node { return graph.Exp(graph.Neg(square(sub(column(p, 0, 1, 9, 9.5, 10), mean)))) }
+			return graph.Neg(graph.ReduceAllSum(graph.Log(graph.Div(add(mul(u, part(p[2])), mul(v, part(p[3]))), add(u, v)))))
+		}), []float64{1, 1, 0, 9}},
 		"a Lorentzian dip that shrinks to nothing, since all the data are positive": {peakFit(3, func(p []node, t node) node {
 			return graph.Div(p[0], plus(square(graph.Div(sub(t, p[1]), p[2])), 1))
 		}), []float64{-10, -12, 1}},

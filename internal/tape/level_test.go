@@ -47,7 +47,7 @@ var identities = map[string]struct {
 // Each of these changes with u > 0, but by less than the rounding of 1 once u is large.
 var tails = map[string]func(t *tape.Builder, u tape.Ref) tape.Ref{
 	"exp(−u)":     func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Exp, t.Apply(tape.Neg, u)) },
-	"1/u":         func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Div, t.Const(1), u) },
+	"1/u²":        func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Pow, u, t.Const(-2)) },
 	"tanh(u)":     func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Tanh, u) },
 	"erf(u)":      func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Erf, u) },
 	"logistic(u)": func(t *tape.Builder, u tape.Ref) tape.Ref { return t.Apply(tape.Logistic, u) },
