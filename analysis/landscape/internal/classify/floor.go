@@ -7,14 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
-
-// mostLegs ends the walk of [site.isLevelInwards], once it has had the legs to bring every parameter down to 1.
-// Each leg goes only half way, so on a floor that passes through the origin the walk would otherwise go on for ever.
-const mostLegs = 60
 
 // A level walk shows little unless the energy is known to this share of itself, or is 0 to rounding.
 const floorPrecision = 1e-6
@@ -80,53 +75,4 @@ func (s *site) doubt(points ...*sumnet.Point) []float64 {
 		}
 	}
 	return doubt
-}
-
-// isLevelInwards follows the floor towards the origin, for as long as that shrinks a parameter that may have run away,
-// and reports whether it stays level. Far out, a channel or an exponential tail passes every local test of a floor,
-// but its slope grows inwards.
-func (s *site) isLevelInwards() bool {
-	defer s.solver.SuspendSampling()() // Such a slope is no narrow feature.
-	here := s
-	for range mostLegs + math.Ilogb(max(1, linear.Largest(s.X))) {
-		inwards, heading := make([]float64, len(s.X)), make([]float64, len(s.X))
-		for i, x := range here.X {
-			if s.mayHaveRunAway(i, x) {
-				inwards[i] = -x
-			}
-		}
-		pull := here.reduced.Forward(nil, inwards)
-		for _, i := range here.null {
-			heading[i] = pull[i] * here.sizes[i] * here.sizes[i]
-		}
-		// A leg aims half way to the tangent's nearest point to the origin. It ends sooner if the floor changes shape.
-		leg := here.reduced.Backward(nil, heading)
-		floats.Scale(1/floats.Norm(leg, 2), leg)
-		floats.Scale(floats.Dot(inwards, leg)/2, leg)
-		if !here.shrinks(leg) {
-			return true
-		}
-		t := here.walkAlong(heading, here.length(leg))
-		if s.rise(t.end) != 0 {
-			return false
-		}
-		if !here.shrinks(displaced(t.end.X, -1, here.X)) || floats.Norm(t.end.X, 2) >= floats.Norm(here.X, 2) {
-			return (t.far != nil || t.atEdge) && !t.uneven // A walk that was lost at once has shown nothing.
-		}
-		if here = s.siteAt(t.end); len(here.null) == 0 {
-			return false // It has begun to curve up along the floor.
-		}
-		here.measured = s.noise() // A slope matters only if it would show beside the site's own rounding.
-	}
-	return true
-}
-
-// shrinks reports whether a step takes enough off some parameter that may have run away for a slope to show.
-func (s *site) shrinks(step []float64) bool {
-	for i, x := range s.X {
-		if s.mayHaveRunAway(i, x) && step[i]*x < 0 && math.Abs(step[i]) > evidence*max(math.Abs(x), s.sizes[i]) {
-			return true
-		}
-	}
-	return false
 }

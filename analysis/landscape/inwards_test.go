@@ -1,0 +1,55 @@
+package landscape_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/analysis/descent"
+	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
+)
+
+// With small targets, a start of order 1 is far out along a valley: the logistic curve is all but straight, the sine
+// has hardly begun to rise, and two huge exponentials nearly cancel. Such a valley slopes by less than rounding.
+// The only floors of these models are where the frequency is 0, or the two rates are equal.
+func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
+	for name, c := range map[string]struct {
+		model        func(p []node, t node) node
+		curve        func(t float64) float64
+		time, height float64 // the units
+		isFloor      func(x []float64) bool
+	}{
+		"a logistic curve": {func(p []node, t node) node {
+			return add(p[3], graph.Div(p[0], plus(graph.Exp(mul(p[1], sub(p[2], t))), 1)))
+		}, func(t float64) float64 { return 1.5 + math.Tanh(1.5*t-3) }, 1e-2, 1e-6, func([]float64) bool { return false }},
+		"a damped sine": {func(p []node, t node) node {
+			return mul(mul(p[0], graph.Exp(mul(p[1], t))), graph.Sin(add(mul(p[2], t), p[3])))
+		}, func(t float64) float64 { return 2 * math.Exp(-t/2) * math.Sin(3*t+1) }, 1e-2, 1e-6,
+			func(x []float64) bool { return math.Abs(x[2]) < 1e-9 }},
+		"two exponentials": {func(p []node, t node) node {
+			return add(mul(p[0], graph.Exp(mul(p[1], t))), mul(p[2], graph.Exp(mul(p[3], t))))
+		}, func(t float64) float64 { return (2 + t) * math.Exp(-t) }, 1e-3, 1e-5,
+			func(x []float64) bool { return math.Abs(x[1]/x[3]-1) < 1e-7 }},
+	} {
+		for seed := range uint64(4) {
+			rng, ts, ys := rand.New(rand.NewPCG(seed, 1)), make([]float64, 20), make([]float64, 20)
+			for i := range ts {
+				at := float64(i+1) / 5
+				ts[i], ys[i] = at*c.time, (c.curve(at)+rng.NormFloat64()/10)*c.height
+			}
+			s := ok(sumnet.NewLeastSquares([]string{"a", "b", "c", "d"}, func(p []node) []node {
+				return []node{sub(c.model(p, column(p, ts...)), column(p, ys...))}
+			}))
+			census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 50, Seed: 1}))
+			for _, end := range census.Ends {
+				if end.Group >= 0 && census.Groups[end.Group].Kind == landscape.FlatMinimum && !c.isFloor(end.X) {
+					t.Errorf("%s, seed %d: %v is called a flat minimum", name, seed, end.X)
+					break
+				}
+			}
+		}
+	}
+}
