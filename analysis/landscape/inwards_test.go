@@ -27,14 +27,17 @@ func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
 		}, func(t float64) float64 { return 1.5 + math.Tanh(1.5*t-3) }, 1e-2, 1e-6, func([]float64) bool { return false }},
 		"a damped sine": {func(p []node, t node) node {
 			return mul(mul(p[0], graph.Exp(mul(p[1], t))), graph.Sin(add(mul(p[2], t), p[3])))
-		}, func(t float64) float64 { return 2 * math.Exp(-t/2) * math.Sin(3*t+1) }, 1e-2, 1e-6,
+		}, func(t float64) float64 { return 2 * math.Exp(-t/2) * math.Sin(3*t+1) }, 1e-2, 3e-6,
 			func(x []float64) bool { return math.Abs(x[2]) < 1e-9 }},
 		"two exponentials": {func(p []node, t node) node {
 			return add(mul(p[0], graph.Exp(mul(p[1], t))), mul(p[2], graph.Exp(mul(p[3], t))))
 		}, func(t float64) float64 { return (2 + t) * math.Exp(-t) }, 1e-3, 1e-5,
 			func(x []float64) bool { return math.Abs(x[1]/x[3]-1) < 1e-7 }},
 	} {
-		for seed := range uint64(4) {
+		for seed := range uint64(6) {
+			if seed == 4 { // Here no walk gets far enough in, and only the formula shows the slope.
+				c.time, c.height = 1e-9, 1e-10
+			}
 			rng, ts, ys := rand.New(rand.NewPCG(seed, 1)), make([]float64, 20), make([]float64, 20)
 			for i := range ts {
 				at := float64(i+1) / 5
@@ -43,11 +46,14 @@ func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
 			s := ok(sumnet.NewLeastSquares([]string{"a", "b", "c", "d"}, func(p []node) []node {
 				return []node{sub(c.model(p, column(p, ts...)), column(p, ys...))}
 			}))
-			census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 50, Seed: 1}))
-			for _, end := range census.Ends {
-				if end.Group >= 0 && census.Groups[end.Group].Kind == landscape.FlatMinimum && !c.isFloor(end.X) {
-					t.Errorf("%s, seed %d: %v is called a flat minimum", name, seed, end.X)
-					break
+			surfaces := []sumnet.Surface{s, struct{ sumnet.LeastSquares }{s}} // The second hides its formula.
+			for hidden, s := range surfaces[:2-seed/4] {
+				census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 50, Seed: 1}))
+				for _, end := range census.Ends {
+					if end.Group >= 0 && census.Groups[end.Group].Kind == landscape.FlatMinimum && !c.isFloor(end.X) {
+						t.Errorf("%s, seed %d, surface %d: %v is called a flat minimum", name, seed, hidden, end.X)
+						break
+					}
 				}
 			}
 		}

@@ -6,8 +6,9 @@ import "math"
 type difference struct {
 	from, to, nudged float64
 
-	// The change is to − from, as it would be without rounding. It is 0 if its parts cancel
-	// to within their error, and NaN if one of them is too slight to be told from that error.
+	// The change is to − from, as it would be without rounding. It is 0 if its parts cancel to within their error.
+	// It is NaN if one of them is so slight that its effect of second order is lost in that error, since far out
+	// in a valley everything cancels to first order.
 	change, err float64
 
 	zero bool // the term is 0 at both places, as far as the inputs are known
@@ -60,18 +61,19 @@ func (z *difference) chain(op Op, u *[3]difference) (change, err float64) {
 			}
 		}
 	}
-	least := math.Inf(1)
+	least, largest := math.Inf(1), 0.0
 	for k := range u {
 		if x := &u[k]; x.change != 0 {
 			slope, rounding := z.secant(op, u, k)
-			change, least = change+slope*x.change, min(least, math.Abs(slope*x.change))
+			part := slope * x.change
+			change, least, largest = change+part, min(least, math.Abs(part)), max(largest, math.Abs(part))
 			err += math.Abs(slope)*x.err + rounding*math.Abs(x.change)
 		}
 	}
-	if least <= err && (op != Add && op != Sub || !inProportion(&u[0], &u[1])) {
-		return math.NaN(), err
+	if least*(least/largest) > err || (op == Add || op == Sub) && inProportion(&u[0], &u[1]) {
+		return change, err
 	}
-	return change, err
+	return math.NaN(), err
 }
 
 // inProportion reports whether two terms change by the same factor, as the parts of a mixture do when all its weights
@@ -81,6 +83,7 @@ func inProportion(a, b *difference) bool {
 }
 
 // secant returns the slope along operand k, once those before it have moved, and the rounding error of that slope.
+// The slope is NaN if a function that bends is not seen to, because it has saturated or its operand has hardly moved.
 func (z *difference) secant(op Op, u *[3]difference, k int) (slope, err float64) {
 	switch op {
 	case Add:
@@ -98,6 +101,12 @@ func (z *difference) secant(op Op, u *[3]difference, k int) (slope, err float64)
 	}
 	before := op.Apply(at[0], at[1], at[2])
 	at[k] = u[k].to
-	rise, run := op.Apply(at[0], at[1], at[2])-before, u[k].to-u[k].from
-	return rise / run, 0x1p-48 * math.Abs(before/run) // Go's functions are good to a few units in the last place.
+	after, run := op.Apply(at[0], at[1], at[2]), u[k].to-u[k].from
+	at[k] -= run / 2
+	bend := math.Abs(before + after - 2*op.Apply(at[0], at[1], at[2]))
+	slope, err = (after-before)/run, 0x1p-48*math.Abs(before/run) // Go's functions are good to a few last digits.
+	if op != Neg && op != Abs && op != Mod && bend <= math.Abs(err*run)+math.Abs(slope)*u[k].err {
+		return math.NaN(), 0
+	}
+	return slope, err
 }

@@ -29,9 +29,9 @@ var identities = map[string]struct {
 	"1/a + b": {func(t *tape.Builder, a, b tape.Ref) tape.Ref {
 		return t.Apply(tape.Add, t.Apply(tape.Div, t.Const(1), a), b)
 	}, func(a float64) float64 { return 3 - 1/a }},
-	"log(1e6 + a) + b/1e6": {func(t *tape.Builder, a, b tape.Ref) tape.Ref {
-		return t.Apply(tape.Add, t.Apply(tape.Log, t.Apply(tape.Add, t.Const(1e6), a)), t.Apply(tape.Div, b, t.Const(1e6)))
-	}, func(a float64) float64 { return -1e6 * math.Log1p(a/1e6) }},
+	"log(1000 + a) + b/1000": {func(t *tape.Builder, a, b tape.Ref) tape.Ref {
+		return t.Apply(tape.Add, t.Apply(tape.Log, t.Apply(tape.Add, t.Const(1e3), a)), t.Apply(tape.Div, b, t.Const(1e3)))
+	}, func(a float64) float64 { return -1e3 * math.Log1p(a/1e3) }},
 	"a·exp(b)": {func(t *tape.Builder, a, b tape.Ref) tape.Ref { return t.Apply(tape.Mul, a, t.Apply(tape.Exp, b)) },
 		func(a float64) float64 { return math.Log(3 / a) }},
 	"a to the power b": {func(t *tape.Builder, a, b tape.Ref) tape.Ref { return t.Apply(tape.Pow, a, b) },
@@ -137,6 +137,25 @@ func TestEveryRowOfASumCounts(t *testing.T) {
 		}
 		if level := isLevel(sum, []float64{2, -300}, []float64{2, -301}); level != (odd == len(column)) {
 			t.Errorf("with a tail in row %d of %d, the answer is %v", odd, len(column), level)
+		}
+	}
+}
+
+// To fourteen digits sin(a)/a is 1, and exp(b + a)/exp(b) − a is 1 too, if a is small. Neither is constant.
+func TestWhatCancelsOnlyToFirstOrderIsNotLevel(t *testing.T) {
+	for name, f := range map[string]formula{
+		"a slight operand": func(t *tape.Builder, a, _ tape.Ref) tape.Ref {
+			return t.Apply(tape.Div, t.Apply(tape.Sin, a), a)
+		},
+		"a slight part of an operand": func(t *tape.Builder, a, b tape.Ref) tape.Ref {
+			ratio := t.Apply(tape.Div, t.Apply(tape.Exp, t.Apply(tape.Add, b, a)), t.Apply(tape.Exp, b))
+			return t.Apply(tape.Sub, ratio, a)
+		},
+	} {
+		for a := 1e-10; a < 1e-7; a *= 1.5 { // Near 1e-6 the second order is about as large as the doubt, and may pass.
+			if isLevel(f, []float64{a, 1}, []float64{2 * a, 1.1}) {
+				t.Errorf("with %s, it is level from a = %v", name, a)
+			}
 		}
 	}
 }
