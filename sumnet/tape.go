@@ -25,8 +25,8 @@ func Program(s Surface) (*tape.Program, error) {
 // Or over each third of the line they move by no more than a quarter of the width of their operation's features.
 // The answer is false for a surface that has no [Program], and for points of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
-	f := wholeFormula(s)
-	if f == nil || len(x) != len(s.Params()) || len(y) != len(x) {
+	f := formulaFor(s, x, y)
+	if f == nil {
 		return false
 	}
 	none := func(mode autodiff.Mode, from, to []float64) bool {
@@ -49,9 +49,17 @@ func SmoothBetween(s Surface, x, y []float64) bool {
 // of a peak is lost in their rounding. The doubt says how closely each parameter is known.
 // The formula counts as known if this package made the surface, and the points have the right length.
 func LevelBetween(s Surface, x, y, doubt []float64) (level, known bool) {
-	f := wholeFormula(s)
-	known = f != nil && len(x) == len(s.Params()) && len(y) == len(x) && len(doubt) == len(x)
-	return known && f.Level(x, y, doubt), known
+	f := formulaFor(s, x, y, doubt)
+	return f != nil && f.Level(x, y, doubt), f != nil
+}
+
+// formulaFor is [wholeFormula], but is also nil unless each vector has an entry for every parameter.
+func formulaFor(s Surface, vectors ...[]float64) *autodiff.Function {
+	n := len(s.Params())
+	if slices.ContainsFunc(vectors, func(v []float64) bool { return len(v) != n }) {
+		return nil
+	}
+	return wholeFormula(s)
 }
 
 // wholeFormula returns the function that a surface computes, or nil. A type that embeds one of this package's surfaces

@@ -38,6 +38,7 @@ func SpectrumAt(s sumnet.Surface, x []float64) (Spectrum, error) {
 // spectrumOf decomposes the Hessian with its rows in the order of their diagonal entries. Parameters in very different
 // units make a graded matrix, whose small eigenvalues can be lost in the rounding of its large ones, sign and all.
 // LAPACK nearly always keeps them if it meets the large entries first, and it starts from the last row.
+// The other users of [spectral.Decompose] need no such digits, and sorting there would change where descents end.
 func spectrumOf(p *sumnet.Point) (Spectrum, bool) {
 	if !p.Finite() {
 		return Spectrum{}, false

@@ -31,14 +31,14 @@ func (s *site) checkBowl() *Verdict {
 	if len(s.reduced.Free) == 0 {
 		return verdict(Undecided, "no direction curves up, to rounding, and nothing lower was found")
 	}
-	slope := s.whitened(nil, s.Gradient)
+	slope := s.reduced.Whiten(nil, s.Gradient)
 	radius := bowlSteps * floats.Norm(slope, 2)
 	for _, i := range s.reduced.Free {
 		radius = max(radius, leastStep*max(math.Abs(s.X[i]), s.sizes[i])*math.Sqrt(s.Hessian[i*len(s.X)+i]))
 	}
 	smooth := radius + kinkJump*math.Sqrt(s.unit)
 	for _, g := range s.noise().gradients {
-		stray := floats.Norm(s.whitened(s.work, g), 2)
+		stray := floats.Norm(s.reduced.Whiten(s.work, g), 2)
 		if radius = max(radius, slopeMargin*stray); stray > smooth {
 			return verdict(Undecided, "the gradient jumps within rounding distance of the point, as it does at a kink")
 		}
@@ -61,7 +61,7 @@ func (s *site) checkBowl() *Verdict {
 	s.probe.Evaluate(sumnet.Gradient, points...)
 	for k, p := range points {
 		floats.Sub(p.Gradient, s.Gradient)
-		miss := floats.Distance(s.whitened(p.Gradient, p.Gradient), zs[k*dim:][:dim], 2)
+		miss := floats.Distance(s.reduced.Whiten(p.Gradient, p.Gradient), zs[k*dim:][:dim], 2)
 		if !(miss <= bowlMiss*radius) || s.distance(p.X, s.X) > bowlReach {
 			return verdict(Undecided, "the curvature is too weak or changes too fast to be trusted, "+
 				"as it does at a kink, and nothing lower was found")

@@ -66,10 +66,7 @@ func (s *site) doubt(points ...*sumnet.Point) []float64 {
 	var r continuation.Reduced
 	for _, p := range points {
 		r.Factorize(p.Hessian, len(s.X), s.reduced.Free)
-		z := r.Forward(s.work, p.Gradient)
-		for _, i := range r.Held {
-			z[i] = 0
-		}
+		z := r.Whiten(s.work, p.Gradient)
 		for i, step := range r.Backward(z, z) {
 			doubt[i] += math.Abs(step)
 		}

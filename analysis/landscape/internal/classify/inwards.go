@@ -20,13 +20,10 @@ func (s *site) isLevelInwards() bool {
 	defer s.solver.SuspendSampling()() // Such a slope is no narrow feature.
 	here := s
 	for range mostLegs + math.Ilogb(max(1, linear.Largest(s.X))) {
-		leg, weights := here.inwardLeg()
+		heading, weights := here.inwardHeading()
+		leg := here.reduced.Backward(nil, heading)
 		if !here.shrinks(leg) {
 			return true
-		}
-		heading := make([]float64, len(leg))
-		for _, i := range here.null {
-			heading[i] = leg[i]
 		}
 		t := here.walkAlong(heading, here.length(leg)) // It ends sooner if the floor changes shape.
 		if s.rise(t.end) != 0 {
@@ -44,12 +41,13 @@ func (s *site) isLevelInwards() bool {
 	return true
 }
 
-// inwardLeg returns the step in the floor's tangent space that goes half way to its nearest point to the origin, by
-// weighted least squares. The weights make a large coordinate count by its logarithm. Otherwise one that is merely in
-// large units, and that the floor does not move, would steer the walk with the rounding error of its tangent.
-func (s *site) inwardLeg() (leg, weights []float64) {
+// inwardHeading returns the step of the null coordinates that goes half way to the point of the floor's tangent space
+// that is nearest to the origin, by weighted least squares. The weights make a large coordinate count by its logarithm.
+// Otherwise one that is merely in large units, and that the floor does not move, would steer the walk with the
+// rounding error of its tangent.
+func (s *site) inwardHeading() (heading, weights []float64) {
 	n := len(s.X)
-	leg, weights = make([]float64, n), make([]float64, n)
+	heading, weights = make([]float64, n), make([]float64, n)
 	target := make([]float64, n)
 	for i, x := range s.X {
 		m := max(1, math.Abs(x))
@@ -58,20 +56,20 @@ func (s *site) inwardLeg() (leg, weights []float64) {
 		}
 	}
 	if linear.Largest(target) == 0 {
-		return leg, weights
+		return heading, weights
 	}
 	tangents := mat.NewDense(n, len(s.null), nil)
 	for k, i := range s.null {
-		leg[i] = s.sizes[i]
-		tangents.SetCol(k, floats.MulTo(s.work, weights, s.reduced.Backward(s.work, leg)))
-		leg[i] = 0
+		heading[i] = s.sizes[i]
+		tangents.SetCol(k, floats.MulTo(s.work, weights, s.reduced.Backward(s.work, heading)))
+		heading[i] = 0
 	}
 	var steps mat.VecDense
 	_ = steps.SolveVec(tangents, mat.NewVecDense(n, target)) // The tangents are independent, if not well conditioned.
 	for k, i := range s.null {
-		leg[i] = s.sizes[i] * steps.AtVec(k)
+		heading[i] = s.sizes[i] * steps.AtVec(k)
 	}
-	return s.reduced.Backward(leg, leg), weights
+	return heading, weights
 }
 
 // shrinks reports whether a step takes enough off some parameter that may have run away for a slope to show.

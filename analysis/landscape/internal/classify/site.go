@@ -88,16 +88,6 @@ func (s *site) firm() (free []int) {
 // pivot returns the curvature along a free coordinate, in its size, when those before it are relaxed.
 func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * s.sizes[i] }
 
-// whitened returns a gradient in the coordinates z = Lᵀ·(x − site) of the bowl, whose Hessian there is the identity.
-// The held entries are 0. It uses dst as [continuation.Reduced.Forward] does.
-func (s *site) whitened(dst, gradient []float64) []float64 {
-	dst = s.reduced.Forward(dst, gradient)
-	for _, i := range s.reduced.Held {
-		dst[i] = 0
-	}
-	return dst
-}
-
 // polished returns the stationary point that the site stands for, or nil if the profile next to it has a slope.
 //
 // Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
@@ -136,10 +126,10 @@ func (s *site) polished() *site {
 // isNearStationary reports whether Newton's step, in the coordinates that curve up, is within the last digits
 // that a reader would type. Unlike a bound on the gradient, that does not depend on the units of the energy.
 func (s *site) isNearStationary() bool {
-	z := s.whitened(nil, s.Gradient)
+	z := s.reduced.Whiten(nil, s.Gradient)
 	unseen := math.Sqrt(worstRounding(s.Point))
 	for _, g := range s.noise().gradients { // Along a floor, both the slope and the curvature may be rounding.
-		stray := s.whitened(s.work, g)
+		stray := s.reduced.Whiten(s.work, g)
 		for i := range z {
 			if math.Abs(z[i]) <= min(slopeMargin*math.Abs(stray[i]), unseen) {
 				z[i] = 0

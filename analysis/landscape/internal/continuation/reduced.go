@@ -79,6 +79,16 @@ func (r Reduced) Forward(dst, gradient []float64) []float64 {
 	return dst
 }
 
+// Whiten is Forward with 0 in the held coordinates. That is the gradient in the coordinates z = Lᵀ·x of the bowl,
+// whose Hessian there is the identity. Backward turns it into Newton's step, but for the sign.
+func (r Reduced) Whiten(dst, gradient []float64) []float64 {
+	dst = r.Forward(dst, gradient)
+	for _, i := range r.Held {
+		dst[i] = 0
+	}
+	return dst
+}
+
 // Backward is the transpose of Forward, and uses dst in the same way. It returns the displacement that moves the held
 // coordinates by their entries of z, and the free ones along the tangent and by L⁻ᵀ·z_f.
 func (r Reduced) Backward(dst, z []float64) []float64 {
