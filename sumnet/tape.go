@@ -53,6 +53,16 @@ func LevelBetween(s Surface, x, y, doubt []float64) (level, known bool) {
 	return f != nil && f.Level(x, y, doubt), f != nil
 }
 
+// Invariants returns a program for fewer functions than the surface has parameters, through which alone its energy
+// depends on them, as a fit of a·c·exp(bt) does through a·c and b. That holds near any point at which their Jacobian has
+// full rank. It returns nil if it finds no such redundancy, or the surface has no [Program].
+func Invariants(s Surface) *tape.Program {
+	if f := wholeFormula(s); f != nil {
+		return f.Invariants()
+	}
+	return nil
+}
+
 // formulaFor is [wholeFormula], but is also nil unless each vector has an entry for every parameter.
 func formulaFor(s Surface, vectors ...[]float64) *autodiff.Function {
 	n := len(s.Params())

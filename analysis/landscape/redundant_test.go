@@ -2,6 +2,7 @@ package landscape_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"sync/atomic"
 	"testing"
 
@@ -16,39 +17,63 @@ func redundantFit(p []node) node {
 	return graph.ReduceAllSum(graph.Sqrt(plus(square(residuals), 1)))
 }
 
-func TestTheFloorOfARedundantParameterIsNotSearched(t *testing.T) {
-	s := counted{surfaceOf(2, redundantFit), new(atomic.Int64)}
-	c := kindAt(t, s, []float64{0.25, 0.75})
-	if n := s.points.Load(); c.Kind != landscape.FlatMinimum || n > 256 { // as many as one stride's samples
-		t.Errorf("after %d points, got a %s: %s", n, c.Kind, c.Reason)
-	}
-}
-
 // twoAmplitudes is a fit that is least wherever a·eᶜ = 1.
 func twoAmplitudes(p []node) node {
 	return squaredError(mul(mul(p[0], graph.Exp(p[1])), column(p, 1, 2, 3)), column(p, 1.1, 2.1, 2.9))
 }
 
-// A search of every stride takes over 8,000 points on each of these.
-func TestAFormulaIsSearchedOnlyWhereItChangesFast(t *testing.T) {
+// A walk along such a floor takes hundreds of points, and in the last two cases it could not tell the floor from a tail.
+func TestTheFloorOfARedundantParameterNeedsNoWalk(t *testing.T) {
 	for name, c := range map[string]struct {
-		f    expression
-		x    []float64
-		kind landscape.Kind
-		most int64
+		f expression
+		x []float64
 	}{
-		"an exponential floor": {twoAmplitudes, []float64{math.Exp(-0.5), 0.5}, landscape.FlatMinimum, 3000},
-		"a floor of quotients": {func(p []node) node {
-			return square(plus(graph.Div(p[0], p[1]), -1))
-		}, []float64{0.7, 0.7}, landscape.FlatMinimum, 4000},
-		"a channel with a tanh": {func(p []node) node {
-			return add(square(graph.Tanh(p[0])), square(plus(mul(p[0], p[1]), -1)))
-		}, onRunaway(100), landscape.Channel, 2500},
+		"a + b": {redundantFit, []float64{0.25, 0.75}},
+		"a·eᶜ":  {twoAmplitudes, []float64{math.Exp(-0.5), 0.5}},
+		"a/b":   {func(p []node) node { return square(plus(graph.Div(p[0], p[1]), -1)) }, []float64{0.7, 0.7}},
+		"a·tanh(c), saturated": {func(p []node) node {
+			return squaredError(mul(p[0], graph.Tanh(p[1])), column(p, 1, 3))
+		}, []float64{2, 25}},
+		"a·log(b²) + c, next to its pole": {func(p []node) node {
+			return squaredError(add(mul(p[0], graph.Log(mul(square(p[1]), column(p, 1, math.E)))), p[2]), column(p, 0, 2))
+		}, []float64{2, math.Exp(-200), 800}},
 	} {
-		s := counted{surfaceOf(2, c.f), new(atomic.Int64)}
+		s := counted{surfaceOf(len(c.x), c.f), new(atomic.Int64)}
 		got := kindAt(t, s, c.x)
-		if n := s.points.Load(); got.Kind != c.kind || n > c.most {
+		if n := s.points.Load(); got.Kind != landscape.FlatMinimum || n > 100 {
 			t.Errorf("%s: after %d points, got a %s: %s", name, n, got.Kind, got.Reason)
 		}
+	}
+}
+
+// Any energy is a function of one invariant, which is itself. That makes no floor, since it has no slope at the point.
+func TestAnInvariantWithoutSlopeMakesNoFloor(t *testing.T) {
+	for name, c := range map[string]struct {
+		f expression
+		x []float64
+	}{
+		"a saddle":            {func(p []node) node { return add(square(p[0]), power(p[1], 3)) }, []float64{0, 0}},
+		"an isolated minimum": {func(p []node) node { return add(square(p[0]), power(p[1], 4)) }, []float64{0, 0}},
+		"a channel":           {runaway, onRunaway(1e9)},
+	} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		for trial := range 100 {
+			constant, weight := math.Pow(10, 8*rng.Float64()), math.Pow(10, 4*rng.Float64()-2)
+			s := surfaceOf(2, func(p []node) node { return graph.Log(plus(times(c.f(p), weight), constant)) })
+			if got := kindAt(t, s, c.x); got.Kind == landscape.FlatMinimum {
+				t.Fatalf("%s, trial %d, is called a flat minimum", name, trial)
+			}
+		}
+	}
+}
+
+// A search of every stride takes over 8,000 points.
+func TestAChannelIsSearchedOnlyWhereItsFormulaChangesFast(t *testing.T) {
+	s := counted{surfaceOf(2, func(p []node) node {
+		return add(square(graph.Tanh(p[0])), square(plus(mul(p[0], p[1]), -1)))
+	}), new(atomic.Int64)}
+	got := kindAt(t, s, onRunaway(100))
+	if n := s.points.Load(); got.Kind != landscape.Channel || n > 2500 {
+		t.Errorf("after %d points, got a %s: %s", n, got.Kind, got.Reason)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/sumlab-go/sumlab/internal/tape"
 )
 
 // A Mode selects what is computed.
@@ -22,7 +24,7 @@ const (
 	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
 	Moved            // in the value's place, how many operands differ between those points
 	Swept            // the same, of those that differ more than slightly: see [tape.Builder.SweptOperands]
-	Terms            // nothing: the value's tape is kept for [Function.Level]
+	Terms            // nothing: the value's tape is kept for [Function.Level] and [Function.Invariants]
 	modes
 )
 
@@ -85,6 +87,15 @@ func (f *Function) Piecewise() bool {
 func (f *Function) Level(x, y, doubt []float64) bool {
 	e, err := f.evaluators[Terms]() // As in Piecewise, an error is the value's too.
 	return err == nil && e.terms.Level(e.terms.value, x, y, doubt)
+}
+
+// Invariants is [tape.Builder.Invariants] of the function's value.
+func (f *Function) Invariants() *tape.Program {
+	e, err := f.evaluators[Terms]()
+	if err != nil {
+		return nil
+	}
+	return e.terms.Invariants(e.terms.value, f.dim)
 }
 
 // All returns the indices of dim parameters.

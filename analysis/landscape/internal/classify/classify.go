@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -23,13 +25,15 @@ type Classifier struct {
 	decay     float64  // a network's weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 
-	pieces sumnet.Continuation // nil unless the surface's formula is known to have several
+	pieces     sumnet.Continuation  // nil unless the surface's formula is known to have several
+	invariants func() *tape.Program // what [sumnet.Invariants] finds, which only a floor needs
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
 	c := &Classifier{knowledge: anySurface, surface: s, dim: len(s.Params()), network: new(network)}
 	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(s, x, y) }
+	c.invariants = sync.OnceValue(func() *tape.Program { return sumnet.Invariants(s) })
 	if pieces, known := sumnet.Pieces(s); known {
 		c.pieces, c.probes = pieces, formulaProbes
 	}
@@ -169,14 +173,18 @@ func (s *site) judgeBy(at *site) *Verdict {
 }
 
 // judge decides a site that is stationary, to rounding.
-func (s *site) judge() *Verdict {
+func (s *site) judge() (v *Verdict) {
 	if s.noise().energy > kinkJump*s.unit { // Taken for rounding, a jump would hide both a fall and a climb.
 		return verdict(Undecided, "the energy jumps within rounding distance of the point")
 	}
 	if v := s.curvesDown(); v != nil {
 		return v
 	}
-	ends, v := s.walkFloor()
+	var ends []*sumnet.Point
+	walks := len(s.null) > 0 && !s.isRedundant()
+	if walks {
+		ends, v = s.walkFloor()
+	}
 	if v == nil {
 		v = s.checkSeams()
 	}
@@ -186,7 +194,7 @@ func (s *site) judge() *Verdict {
 	if v == nil {
 		v = s.ease(ends)
 	}
-	if (v == nil || v.isMinimum()) && len(s.null) > 0 && !s.isLevelInwards() {
+	if (v == nil || v.isMinimum()) && walks && !s.isLevelInwards() {
 		v = verdict(Undecided, "the level set may be a valley to infinity, whose slope is lost in rounding this far out")
 	}
 	if v != nil {

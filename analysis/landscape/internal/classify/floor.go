@@ -17,9 +17,6 @@ const floorPrecision = 1e-6
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
 // a minimum in the sense of Morse and Bott. It walks both ways along random lines, and returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
-	if len(s.null) == 0 {
-		return nil, nil
-	}
 	var far *sumnet.Point
 	rng := newRand()
 	for range min(s.lines, 2*len(s.null)-1) {
