@@ -21,27 +21,24 @@ func Program(s Surface) (*tape.Program, error) {
 
 // SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam between x and y.
 // Sums and products make none, so it looks at the operands of all else, such as a division, an exponential or a Max.
-// Either those are the same at both places, to six digits, as along the floor that a redundant parameter makes.
-// Or over each third of the line they move by no more than a quarter of the width of their operation's features.
+// Over each third of the line they must move by no more than a quarter of the width of their operation's features.
+// At a kink or a power that width is unknown, and they must be the same to six digits.
 // The answer is false for a surface that has no [Program], and for points of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
 	f := formulaFor(s, x, y)
 	if f == nil {
 		return false
 	}
-	none := func(mode autodiff.Mode, from, to []float64) bool {
-		r := autodiff.Result{X: slices.Concat(from, to)}
-		return f.Evaluate(mode, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
-	}
-	if none(autodiff.Moved, x, y) {
-		return true
-	}
 	// The ends alone would not do, since the operand of a bump is nearly the same on both its sides.
 	a, b := make([]float64, len(x)), make([]float64, len(x))
 	for i := range x {
 		a[i], b[i] = x[i]+(y[i]-x[i])/3, y[i]-(y[i]-x[i])/3
 	}
-	return none(autodiff.Swept, x, a) && none(autodiff.Swept, a, b) && none(autodiff.Swept, b, y)
+	smooth := func(from, to []float64) bool {
+		r := autodiff.Result{X: slices.Concat(from, to)}
+		return f.Evaluate(autodiff.Swept, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
+	}
+	return smooth(x, a) && smooth(a, b) && smooth(b, y)
 }
 
 // LevelBetween reports whether the formula of a surface is the same at x and y term by term: each one that changes,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // column returns the values as a constant of the parameters' graph.
@@ -136,26 +137,28 @@ func hyperbola(p []node, a, c node) node {
 // With a = p₀·exp(p₁) and c = p₂ − tanh(p₃), each strict minimum of the fit becomes a curved floor that has no edge.
 // A long stride leaves such a floor, and may land beyond a pole in a lower valley.
 func TestAJumpOverAPoleIsNoWayDown(t *testing.T) {
-	plain := surfaceOf(2, func(p []node) node { return hyperbola(p, p[0], p[1]) })
-	spare := surfaceOf(4, func(p []node) node {
-		return hyperbola(p, mul(p[0], graph.Exp(p[1])), sub(p[2], graph.Tanh(p[3])))
-	})
-	rng, floors := rand.New(rand.NewPCG(13, 0)), 0
-	census := ok(landscape.TakeCensus(t.Context(), plain, descent.Starts{N: 60, Seed: 1}))
-	for _, g := range census.Commonest(landscape.StrictMinimum) {
-		for range 4 {
-			u, v := rng.NormFloat64(), rng.NormFloat64()
-			c := kindAt(t, spare, []float64{g.X[0] / math.Exp(u), u, g.X[1] + math.Tanh(v), v})
-			if c.Kind == landscape.FlatMinimum {
-				floors++
-			} else if c.Kind != landscape.Undecided {
-				t.Errorf("the floor at %.6g is a %s: %s", g.Energy, c.Kind, c.Reason)
+	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+		plain := surfaceOf(2, func(p []node) node { return hyperbola(p, p[0], p[1]) })
+		spare := surfaceOf(4, func(p []node) node {
+			return hyperbola(p, mul(p[0], graph.Exp(p[1])), sub(p[2], graph.Tanh(p[3])))
+		})
+		rng, floors := rand.New(rand.NewPCG(13, 0)), 0
+		census := ok(landscape.TakeCensus(t.Context(), plain, descent.Starts{N: 60, Seed: 1}))
+		for _, g := range census.Commonest(landscape.StrictMinimum) {
+			for range 4 {
+				u, v := rng.NormFloat64(), rng.NormFloat64()
+				c := kindAt(t, spare, []float64{g.X[0] / math.Exp(u), u, g.X[1] + math.Tanh(v), v})
+				if c.Kind == landscape.FlatMinimum {
+					floors++
+				} else if c.Kind != landscape.Undecided {
+					t.Errorf("the floor at %.6g is a %s: %s", g.Energy, c.Kind, c.Reason)
+				}
 			}
 		}
-	}
-	if floors < 4 {
-		t.Errorf("only %d points are flat minima", floors)
-	}
+		if floors < 4 {
+			t.Errorf("only %d points are flat minima", floors)
+		}
+	})
 }
 
 // If a tiny a fits one row by way of its pole, the other rows still pull on a, so there is no floor. But the
@@ -192,30 +195,32 @@ func TestANarrowValleyIsNoFloor(t *testing.T) {
 // A fit with a spare offset has a level floor without end. Far along it the offsets are large, and each row is
 // rounded to their spacing. That can lower the computed energy, and by the same amount at every point nearby.
 func TestRoundingFarAlongAFloorIsNoWayDown(t *testing.T) {
-	rng, floors := rand.New(rand.NewPCG(16, 0)), 0
-	for trial := range 40 {
-		y := make([]float64, 6)
-		for i := range y {
-			y[i] = rng.NormFloat64()
-		}
-		s := surfaceOf(2, func(p []node) node {
-			curve, spare := graph.Exp(times(counting(p, len(y)), 0.5)), p[1]
-			if trial%2 == 1 { // The floor is then curved.
-				spare = add(spare, graph.Tanh(spare))
+	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+		rng, floors := rand.New(rand.NewPCG(16, 0)), 0
+		for trial := range 40 {
+			y := make([]float64, 6)
+			for i := range y {
+				y[i] = rng.NormFloat64()
 			}
-			return squaredError(add(add(curve, p[0]), spare), column(p, y...))
-		})
-		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 3, Seed: 1})).Groups {
-			if g.Kind == landscape.FlatMinimum {
-				floors += g.Count
-			} else if g.Kind != landscape.Undecided {
-				t.Errorf("the floor at %.6g is a %s: %s", g.Energy, g.Kind, g.Reason)
+			s := surfaceOf(2, func(p []node) node {
+				curve, spare := graph.Exp(times(counting(p, len(y)), 0.5)), p[1]
+				if trial%2 == 1 { // The floor is then curved.
+					spare = add(spare, graph.Tanh(spare))
+				}
+				return squaredError(add(add(curve, p[0]), spare), column(p, y...))
+			})
+			for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 3, Seed: 1})).Groups {
+				if g.Kind == landscape.FlatMinimum {
+					floors += g.Count
+				} else if g.Kind != landscape.Undecided {
+					t.Errorf("the floor at %.6g is a %s: %s", g.Energy, g.Kind, g.Reason)
+				}
 			}
 		}
-	}
-	if floors < 100 {
-		t.Errorf("only %d of 120 ends are flat minima", floors)
-	}
+		if floors < 100 {
+			t.Errorf("only %d of 120 ends are flat minima", floors)
+		}
+	})
 }
 
 // Near the origin only the ratio of a and b counts in these fits, so a descent finds a valley that is level to
@@ -271,45 +276,49 @@ func TestASlopeHiddenBySteepWallsIsNoFloor(t *testing.T) {
 
 // In a·b·x + c only the product a·b matters, so every best fit lies on one floor, however closely the line fits.
 func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
-	rng := rand.New(rand.NewPCG(6, 6))
-	for _, noise := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-6} {
-		ys := make([]float64, 12)
-		for k := range ys {
-			ys[k] = 2*float64(k) + 1 + noise*rng.NormFloat64()
-		}
-		s := surfaceOf(3, func(p []node) node {
-			return squaredError(add(mul(mul(p[0], p[1]), counting(p, len(ys))), p[2]), column(p, ys...))
-		})
-		for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 100, Seed: 1})).Groups {
-			if g.Kind != landscape.FlatMinimum {
-				t.Errorf("noise %v: %d ends are called %s: %s", noise, g.Count, g.Kind, g.Reason)
+	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+		rng := rand.New(rand.NewPCG(6, 6))
+		for _, noise := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-6} {
+			ys := make([]float64, 12)
+			for k := range ys {
+				ys[k] = 2*float64(k) + 1 + noise*rng.NormFloat64()
+			}
+			s := surfaceOf(3, func(p []node) node {
+				return squaredError(add(mul(mul(p[0], p[1]), counting(p, len(ys))), p[2]), column(p, ys...))
+			})
+			for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 100, Seed: 1})).Groups {
+				if g.Kind != landscape.FlatMinimum {
+					t.Errorf("noise %v: %d ends are called %s: %s", noise, g.Count, g.Kind, g.Reason)
+				}
 			}
 		}
-	}
+	})
 }
 
 // In a·exp(b·x + c) only a·eᶜ matters. A descent may stop so that along this floor both the slope and the curvature
 // are rounding, and Newton's step is long for no reason.
 func TestRoundingAlongAFloorIsNoSlope(t *testing.T) {
-	for seed, x := range map[uint64][]float64{
-		0:  {4.619395873644622, -0.4981152148742609, -0.8431110083396173},
-		1:  {4.758833922887304, -0.49703020094387196, -0.8697539011523967},
-		4:  {5.0957130901068854, -0.4972776609945681, -0.939307862087337},
-		12: {4.158981542170282, -0.49571626966638027, -0.7401094232123884},
-	} {
-		rng, xs, ys := rand.New(rand.NewPCG(seed, 3)), make([]float64, 12), make([]float64, 12)
-		for k := range xs {
-			xs[k] = 0.1 + 4*rng.Float64()
-			ys[k] = 2*math.Exp(-xs[k]/2) + rng.NormFloat64()/100
-		}
-		s := surfaceOf(3, func(p []node) node {
-			return squaredError(mul(p[0], graph.Exp(add(mul(p[1], column(p, xs...)), p[2]))), column(p, ys...))
-		})
-		end := ok(descent.Descend(t.Context(), s, descent.Starts{Seed: 1, Scales: []float64{5}}.At(4, 3)))[0]
-		for _, x := range [][]float64{x, end.X} {
-			if c := kindAt(t, s, x); c.Kind != landscape.FlatMinimum {
-				t.Errorf("seed %d: %v is called %s: %s", seed, x, c.Kind, c.Reason)
+	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+		for seed, x := range map[uint64][]float64{
+			0:  {4.619395873644622, -0.4981152148742609, -0.8431110083396173},
+			1:  {4.758833922887304, -0.49703020094387196, -0.8697539011523967},
+			4:  {5.0957130901068854, -0.4972776609945681, -0.939307862087337},
+			12: {4.158981542170282, -0.49571626966638027, -0.7401094232123884},
+		} {
+			rng, xs, ys := rand.New(rand.NewPCG(seed, 3)), make([]float64, 12), make([]float64, 12)
+			for k := range xs {
+				xs[k] = 0.1 + 4*rng.Float64()
+				ys[k] = 2*math.Exp(-xs[k]/2) + rng.NormFloat64()/100
+			}
+			s := surfaceOf(3, func(p []node) node {
+				return squaredError(mul(p[0], graph.Exp(add(mul(p[1], column(p, xs...)), p[2]))), column(p, ys...))
+			})
+			end := ok(descent.Descend(t.Context(), s, descent.Starts{Seed: 1, Scales: []float64{5}}.At(4, 3)))[0]
+			for _, x := range [][]float64{x, end.X} {
+				if c := kindAt(t, s, x); c.Kind != landscape.FlatMinimum {
+					t.Errorf("seed %d: %v is called %s: %s", seed, x, c.Kind, c.Reason)
+				}
 			}
 		}
-	}
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // bumps are about 1 high around u = 0, and lost in rounding well before |u| = 25. Each has a slope above 0.8 somewhere.
@@ -47,6 +48,16 @@ func TestAWellIsFoundWhereAParameterHasAllButVanished(t *testing.T) {
 	eachBump(1, 2.3, func(name string, at, _ float64, bump func(node) node) {
 		s := surfaceOf(2, func(p []node) node { return sub(twoAmplitudes(p), bump(p[1])) })
 		if c := kindAt(t, s, []float64{math.Exp(-0.5), 0.5}); c.Kind != landscape.Plateau {
+			t.Errorf("with a %s well at %v, got a %s: %s", name, at, c.Kind, c.Reason)
+		}
+	})
+}
+
+// The walls of the floor a = b soften as both grow, and that must not be taken for its edge.
+func TestAWellIsFoundWhereTheWallsHaveWidened(t *testing.T) {
+	eachBump(0.7, 2.7, func(name string, at, _ float64, bump func(node) node) {
+		s := surfaceOf(2, func(p []node) node { return sub(square(plus(graph.Div(p[0], p[1]), -1)), bump(p[1])) })
+		if c := kindAt(t, s, []float64{0.7, 0.7}); c.Kind != landscape.Plateau {
 			t.Errorf("with a %s well at %v, got a %s: %s", name, at, c.Kind, c.Reason)
 		}
 	})
@@ -139,14 +150,16 @@ func TestASmoothStretchOfRidgeEndsAChannel(t *testing.T) {
 
 // Far along y the sum is rounded more coarsely. That is no fall, although no derivative warns of it.
 func TestTheRoundingOfAParameterThatCancelsIsNoWayDown(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
-	for range 100 {
-		shift, y := rng.NormFloat64(), 10*rng.NormFloat64()
-		s := surfaceOf(2, func(p []node) node {
-			return add(square(p[0]), graph.Exp(sub(plus(p[1], shift), p[1])))
-		})
-		if c := kindAt(t, s, []float64{0, y}); c.WayDown != nil {
-			t.Errorf("with the shift %v, at %v, got a %s: %s", shift, y, c.Kind, c.Reason)
+	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+		rng := rand.New(rand.NewPCG(5, 6))
+		for range 100 {
+			shift, y := rng.NormFloat64(), 10*rng.NormFloat64()
+			s := surfaceOf(2, func(p []node) node {
+				return add(square(p[0]), graph.Exp(sub(plus(p[1], shift), p[1])))
+			})
+			if c := kindAt(t, s, []float64{0, y}); c.WayDown != nil {
+				t.Errorf("with the shift %v, at %v, got a %s: %s", shift, y, c.Kind, c.Reason)
+			}
 		}
-	}
+	})
 }

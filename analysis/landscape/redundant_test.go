@@ -9,7 +9,16 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
+
+// knownAndHidden runs a test twice. The second time the formulas are hidden, so that even a redundant floor is walked.
+func knownAndHidden(t *testing.T, test func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface)) {
+	t.Run("known", func(t *testing.T) { test(t, surfaceOf) })
+	t.Run("hidden", func(t *testing.T) {
+		test(t, func(dim int, f expression) sumnet.Surface { return struct{ sumnet.Surface }{surfaceOf(dim, f)} })
+	})
+}
 
 // redundantFit is least wherever a + b = 1, since its rows lie in pairs either side of that.
 func redundantFit(p []node) node {

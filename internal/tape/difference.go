@@ -70,16 +70,10 @@ func (z *difference) chain(op Op, u *[3]difference) (change, err float64) {
 			err += math.Abs(slope)*x.err + rounding*math.Abs(x.change)
 		}
 	}
-	if least*(least/largest) > err || (op == Add || op == Sub) && inProportion(&u[0], &u[1]) {
+	if least*(least/largest) > err {
 		return change, err
 	}
 	return math.NaN(), err
-}
-
-// inProportion reports whether two terms change by the same factor, as the parts of a mixture do when all its weights
-// are scaled. Their sum then changes by that factor too, and hides nothing, however unequal they are.
-func inProportion(a, b *difference) bool {
-	return math.Abs(a.change/a.from-b.change/b.from) < math.Abs(a.err/a.from)+math.Abs(b.err/b.from)
 }
 
 // secant returns the slope along operand k, once those before it have moved, and the rounding error of that slope.

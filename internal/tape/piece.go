@@ -8,7 +8,7 @@ import "math"
 // second say where it is evaluated.
 //
 // Continue returns the copy's result, and the sum of what count gives for each instruction and its copied operands,
-// over all rows. The count is [Builder.NearSeam], [Builder.MovedOperands] or [Builder.SweptOperands].
+// over all rows. The count is [Builder.NearSeam] or [Builder.SweptOperands].
 func (t *Builder) Continue(result Ref, shift int, count func(in Instruction, a, b Ref) Ref) (continued, total Ref) {
 	t.AssumeFinite, total = false, t.Const(0)
 	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))

@@ -75,9 +75,6 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 		}
 		c.value = value
 	}
-	if mode == Moved {
-		_, c.value = c.Continue(c.value, f.dim, c.MovedOperands)
-	}
 	if mode == Swept {
 		_, c.value = c.Continue(c.value, f.dim, c.SweptOperands)
 	}

@@ -22,8 +22,7 @@ const (
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
 	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
-	Moved            // in the value's place, how many operands differ between those points
-	Swept            // the same, of those that differ more than slightly: see [tape.Builder.SweptOperands]
+	Swept            // in the value's place, what [tape.Builder.SweptOperands] counts between those points
 	Terms            // nothing: the value's tape is kept for [Function.Level] and [Function.Invariants]
 	modes
 )

@@ -29,8 +29,7 @@ type Point struct {
 	Free      []int // the coordinates that the box does not hold here, ascending
 	Converged bool
 
-	bend        []float64 // by how much the tangent missed on the way here, over the square of the stride
-	exponential []int     // the free coordinates that changed exponentially on that way
+	bend []float64 // by how much the tangent missed on the way here, over the square of the stride
 }
 
 // A Solver minimises the energy of one surface within boxes. It is not safe for concurrent use.

@@ -43,23 +43,10 @@ func (s *Solver) step(from Point, box Box, geometric bool) Point {
 	if from.bend != nil {
 		try(floats.AddScaledTo(slices.Clone(tangent), tangent, length*length, from.bend))
 	}
-	// No polynomial keeps up with an exponential, such as a = e⁻ᶜ on the floor of a fit with the factor a·eᶜ.
-	if from.exponential != nil {
-		x := slices.Clone(tangent)
-		for _, i := range from.exponential {
-			x[i] = exponentially(from.X[i], tangent[i])
-		}
-		try(x)
-	}
 	if !(guess.Energy < from.Energy+max(wallHeight*s.unit, math.Abs(from.Energy))) {
 		return Point{Point: guess}
 	}
 	p := s.Correct(guess.X, box)
-	for _, i := range p.Free {
-		if !geometric && isExponential(from.X[i], tangent[i], p.X[i]) {
-			p.exponential = append(p.exponential, i)
-		}
-	}
 	if length > 0 {
 		p.bend = floats.SubTo(tangent, p.X, tangent)
 		floats.Scale(1/(length*length), p.bend)
@@ -103,13 +90,4 @@ func raiseToPowers(from Point, x []float64) {
 			x[i] = from.X[i] * math.Pow(growth, power)
 		}
 	}
-}
-
-// exponentially returns where x ends if it changes at the relative rate at which a tangent takes it to another value.
-func exponentially(x, tangent float64) float64 { return x * math.Exp(tangent/x-1) }
-
-// isExponential reports whether x kept its sign on the way to its end, and an exponential predicted that far better
-// than the tangent did.
-func isExponential(x, tangent, end float64) bool {
-	return x*end > 0 && 100*math.Abs(exponentially(x, tangent)-end) < math.Abs(tangent-end)
 }

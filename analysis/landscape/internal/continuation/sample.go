@@ -35,7 +35,7 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		expected = func(p Point, u float64) bool { return profile(p, u) && (shortest || walls(p, u)) }
 	}
 	for _, u := range shares {
-		x := onChord(make([]float64, len(chord)), from.X, chord, to, u)
+		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
 		// The chord may be far up a wall, where an estimate of the scale would make the corrector careless.
 		p := s.correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held()), from.Point)
 		at := stop{p, start + u*(end-start)}
@@ -45,16 +45,6 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		stops = append(stops, at)
 	}
 	return append(stops, stop{to, end}), true
-}
-
-// onChord sets x to the place at the share u of a stride's chord, and returns it.
-// For an exponential coordinate the chord is taken in its logarithm.
-func onChord(x, from, chord []float64, to Point, u float64) []float64 {
-	floats.AddScaledTo(x, from, u, chord)
-	for _, i := range to.exponential {
-		x[i] = from[i] * math.Pow(to.X[i]/from[i], u)
-	}
-	return x
 }
 
 // SuspendSampling stops the search of strides for narrow features, until the function that it returns is called.
@@ -80,9 +70,9 @@ func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, fa
 		}
 		return nil
 	}
-	shares := s.outliers(from.X, chord, to, count)
+	shares := s.outliers(from.X, chord, count)
 	if falls {
-		shares = append(shares, s.outliers(s.onWall(from), chord, to, count)...)
+		shares = append(shares, s.outliers(s.onWall(from), chord, count)...)
 	}
 	slices.Sort(shares)
 	return slices.Compact(shares)
@@ -90,13 +80,13 @@ func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, fa
 
 // outliers looks for what a stride has stepped over, such as a dam or a well, and returns the shares of the stride at
 // which to stop. The chord between its ends leaves the floor of a curved valley, but smoothly.
-func (s *Solver) outliers(from, chord []float64, to Point, count int) []float64 {
+func (s *Solver) outliers(from, chord []float64, count int) []float64 {
 	for len(s.samples) <= count {
 		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(chord))})
 	}
 	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
 	for k, p := range samples {
-		onChord(p.X, from, chord, to, shares[k])
+		floats.AddScaledTo(p.X, from, shares[k], chord)
 	}
 	s.evaluate(sumnet.Value, samples...)
 	rises := make([]float64, len(samples))

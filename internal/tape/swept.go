@@ -7,28 +7,16 @@ const (
 	slightly  = 0.25 // and within this there is no room for a bump, even in the result's maxPower-th power
 )
 
-// MovedOperands counts the operands of an instruction that differ from a and b, unless it is a polynomial in them.
-func (t *Builder) MovedOperands(in Instruction, a, b Ref) Ref {
+// SweptOperands counts the operands of an instruction that are so far from a and b that a feature may lie between.
+// A polynomial has none. The features of a kink have no width, and nor have those of a power with a huge exponent.
+func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
+	singularAtZero := func(own, other Ref) Ref { return t.apart(own, other, slightly, t.Apply(Abs, own)) }
 	differs := func(own, other Ref) Ref {
 		return t.apart(own, other, unchanged, t.Apply(Min, t.Apply(Abs, own), t.Const(1)))
 	}
 	switch in.Op {
 	case Neg, Add, Sub, Mul, Select: // The comparison that decides a Select is an instruction of its own.
 		return t.Const(0)
-	case Div:
-		return differs(in.B, b)
-	}
-	if in.Op.Arity() == 1 {
-		return differs(in.A, a)
-	}
-	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
-}
-
-// SweptOperands is [Builder.MovedOperands], but lets an operand move slightly if the width of its operation's features
-// is known. It is not for a kink, or for a power, whose exponent may be huge.
-func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
-	singularAtZero := func(own, other Ref) Ref { return t.apart(own, other, slightly, t.Apply(Abs, own)) }
-	switch in.Op {
 	case Exp, Expm1, Sin, Cos, Tanh, Erf, Logistic:
 		return t.apart(in.A, a, slightly, t.Const(1))
 	case Sqrt, Log:
@@ -38,7 +26,10 @@ func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
 	case Div:
 		return singularAtZero(in.B, b)
 	}
-	return t.MovedOperands(in, a, b)
+	if in.Op.Arity() == 1 {
+		return differs(in.A, a)
+	}
+	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 }
 
 // apart returns whether two values differ by more than a share of a width, as they do if one is NaN.
