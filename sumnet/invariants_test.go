@@ -13,6 +13,7 @@ func ExampleInvariants() {
 	s, _ := sumnet.NewSurface([]string{"a", "b"}, func(p []*graph.Node) *graph.Node {
 		return graph.Square(graph.AddScalar(graph.Mul(p[0], p[1]), -1))
 	})
-	fmt.Println(sumnet.Invariants(s).Run([]float64{6, 7}))
-	// Output: [42]
+	invariants, rank := sumnet.Invariants(s)
+	fmt.Println(invariants.Run([]float64{6, 7}), rank)
+	// Output: [42] 1
 }

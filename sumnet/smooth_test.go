@@ -85,7 +85,8 @@ func TestAHiddenFormulaIsNotKnownToBeSmooth(t *testing.T) {
 	if _, known := sumnet.LevelBetween(struct{ *sumnet.Energy }{e}, x, x, x); known {
 		t.Error("the formula of that type is taken for known")
 	}
-	if sumnet.Invariants(e) == nil || sumnet.Invariants(struct{ *sumnet.Energy }{e}) != nil {
+	read, _ := sumnet.Invariants(e)
+	if hidden, rank := sumnet.Invariants(struct{ *sumnet.Energy }{e}); read == nil || hidden != nil || rank != 9 {
 		t.Error("nine weights for a few examples are redundant, but only if the formula is known")
 	}
 	if _, known := sumnet.LevelBetween(e, x, x, x[:8]); known || sumnet.SmoothBetween(e, x[:8], append(x, 0)) {

@@ -50,14 +50,15 @@ func LevelBetween(s Surface, x, y, doubt []float64) (level, known bool) {
 	return f != nil && f.Level(x, y, doubt), f != nil
 }
 
-// Invariants returns a program for fewer functions than the surface has parameters, through which alone its energy
-// depends on them, as a fit of a·c·exp(bt) does through a·c and b. That holds near any point at which their Jacobian has
-// full rank. It returns nil if it finds no such redundancy, or the surface has no [Program].
-func Invariants(s Surface) *tape.Program {
+// Invariants returns a program for the terms that stay the same when a redundant parameter moves, such as a·c and b in
+// a fit of a·c·exp(bt), and how many of them are independent. Near any point at which their Jacobian has that rank,
+// the energy depends on these terms alone. If no parameter is found to be redundant, or the surface has no [Program],
+// it returns nil and the number of parameters.
+func Invariants(s Surface) (p *tape.Program, rank int) {
 	if f := wholeFormula(s); f != nil {
 		return f.Invariants()
 	}
-	return nil
+	return nil, len(s.Params())
 }
 
 // formulaFor is [wholeFormula], but is also nil unless each vector has an entry for every parameter.

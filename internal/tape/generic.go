@@ -15,8 +15,8 @@ const prime = 6283185307179587063
 // A residue is a number modulo the prime. Every finite float is one, and nothing is rounded in their arithmetic.
 type residue uint64
 
-func (a residue) plus(b residue) residue { return (a + b) % prime }
-func (a residue) negated() residue       { return (prime - a) % prime }
+func (a residue) plus(b residue) residue  { return (a + b) % prime }
+func (a residue) minus(b residue) residue { return a.plus(prime - b) }
 
 // inverse uses Fermat's little theorem. An infinity is a random number, since what holds for all holds in the limit.
 func (a residue) inverse() residue { return cmp.Or(a.power(prime-2), random("1/0")) }
@@ -69,38 +69,46 @@ func genericConstant(v float64) generic {
 		base, exponent = (prime+1)/2, -exponent
 	}
 	if v < 0 {
-		z = z.negated()
+		z = prime - z
 	}
 	return generic{value: z.times(base.power(uint64(exponent)))}
 }
 
 // applyGeneric takes an operation that is not rational for an unknown function, whose value and slopes are random.
-// An identity that holds for such functions holds for the true ones. Only the slopes of exp, log and a power are known.
+// An identity that holds for such functions holds for the true ones. Only simple facts are known, such as exp′ = exp.
 func applyGeneric(op Op, u *[3]generic) (z generic) {
 	a, b := u[0].value, u[1].value
-	unknown := func(op Op, k residue) residue { return random([...]residue{residue(op), k, a, b, u[2].value}) }
+	gap := a.minus(b)
+	unknown := func(k residue) residue { return random([...]residue{residue(op), k, a, b, u[2].value}) }
 	var slopes [3]residue
-	switch z.value = unknown(op, 0); op {
+	switch z.value = unknown(0); op {
 	case Neg:
-		z.value, slopes[0] = a.negated(), prime-1
+		z.value, slopes[0] = a.times(prime-1), prime-1
 	case Add:
 		z.value, slopes = a.plus(b), [3]residue{1, 1}
 	case Sub:
-		z.value, slopes = a.plus(b.negated()), [3]residue{1, prime - 1}
+		z.value, slopes = gap, [3]residue{1, prime - 1}
 	case Mul:
 		z.value, slopes = a.times(b), [3]residue{b, a}
 	case Div:
 		slopes[0] = b.inverse()
 		z.value = a.times(slopes[0])
-		slopes[1] = z.value.times(slopes[0]).negated()
+		slopes[1] = z.value.times(slopes[0]).times(prime - 1)
 	case Exp:
 		slopes[0] = z.value
 	case Log:
 		slopes[0] = a.inverse()
+	case Sqrt:
+		slopes[0] = z.value.times(a.plus(a).inverse())
 	case Pow:
-		slopes = [3]residue{z.value.times(b).times(a.inverse()), unknown(op, 2)}
+		slopes = [3]residue{z.value.times(b).times(a.inverse()), unknown(1)}
+	case Abs, Min, Max: // On each piece it is b + k·(a − b) for some k, where Abs has b = 0.
+		k := unknown(1)
+		z.value, slopes = b.plus(k.times(gap)), [3]residue{k, residue(1).minus(k)}
+	case Less, LessEqual, Equal: // A jump counts as a slope, so that a floor with a step in it is none.
+		slopes = [3]residue{unknown(1), unknown(1).times(prime - 1)}
 	default:
-		slopes = [3]residue{unknown(op, 1), unknown(op, 2), unknown(op, 3)}
+		slopes = [3]residue{unknown(1), unknown(2), unknown(3)}
 	}
 	for k, x := range u {
 		if z.gradient == nil && x.gradient != nil {
@@ -120,20 +128,17 @@ func addScaled(dst []residue, factor residue, v []residue) {
 // An echelon is a basis in which each vector's first entry that is not 0 is −1, and is 0 in all later vectors.
 type echelon [][]residue
 
-// with returns the basis extended by v, and reports whether v was outside its span. Otherwise it is the same basis.
-func (e echelon) with(v []residue) (echelon, bool) {
+// reduce returns the vector that would extend the basis to include v, or nil if v is in its span.
+func (e echelon) reduce(v []residue) []residue {
 	lead := func(v []residue) int { return slices.IndexFunc(v, func(x residue) bool { return x != 0 }) }
-	if lead(v) < 0 {
-		return e, false
-	}
 	v = slices.Clone(v)
-	for _, b := range e {
-		addScaled(v, v[lead(b)], b)
+	for k := 0; k < len(e) && v != nil; k++ {
+		addScaled(v, v[lead(e[k])], e[k])
 	}
 	if lead(v) < 0 {
-		return e, false
+		return nil
 	}
 	scaled := make([]residue, len(v))
-	addScaled(scaled, v[lead(v)].inverse().negated(), v)
-	return append(e, scaled), true
+	addScaled(scaled, prime-v[lead(v)].inverse(), v)
+	return scaled
 }

@@ -5,45 +5,37 @@ import (
 	"slices"
 )
 
-// Invariants returns fewer than n functions of the n inputs, through which alone a result depends on them,
-// or nil if it finds none. For a fit of a·c·exp(bt) they are a·c and b. They are independent, and wherever their
-// Jacobian has full rank the result is locally a function of them, by the constant rank theorem.
+// Invariants returns terms of a result that stay the same when a redundant input moves, such as a·c and b in a fit of
+// a·c·exp(bt), and the generic rank of their Jacobian. Near any point at which it has that rank, the result is a
+// function of these terms alone, by the constant rank theorem. If the rank is that of all n inputs, the program is nil.
 //
-// Their number is the generic rank of the Jacobian of the result's summands, which is found without rounding
+// It is the rank of the result's summands, which is found without rounding
 // (Sedoglavic, "A probabilistic algorithm to test local algebraic observability in polynomial time", 2002).
-func (t *Builder) Invariants(result Ref, n int) *Program {
+func (t *Builder) Invariants(result Ref, n int) (p *Program, rank int) {
 	var span echelon
-	var leading []place
+	var written Builder // the summands that make up the span
 	terms := newInterpreter(t, genericArithmetic(n))
-	for _, p := range t.summands(result) {
-		if wider, grew := span.with(terms.at(p).gradient); grew {
-			span, leading = wider, append(leading, p)
-		}
-		if len(span) == n {
-			return nil
+	writer := newInterpreter(t, arithmetic[Ref]{input: written.Input, constant: written.Const,
+		apply: func(op Op, x *[3]Ref) Ref { return written.write(Instruction{Op: op, A: x[0], B: x[1], C: x[2]}) }})
+	for _, summand := range t.summands(result) {
+		if rest := span.reduce(terms.at(summand).gradient); rest != nil {
+			if span = append(span, rest); len(span) == n {
+				return nil, n
+			}
+			writer.at(summand)
 		}
 	}
 
-	// The leading summands are such functions. But a square has no slope at its minimum, so the earliest of their terms
-	// that are in the same span take their place.
-	var written Builder
-	writer := newInterpreter(t, arithmetic[Ref]{input: written.Input, constant: written.Const,
-		apply: func(op Op, x *[3]Ref) Ref { return written.write(Instruction{Op: op, A: x[0], B: x[1], C: x[2]}) }})
-	for _, p := range leading {
-		writer.at(p)
-	}
-	var found echelon
+	// Those summands would serve, but a square has no slope at its minimum. So their earliest terms in the span are taken.
 	var outputs []Ref
 	terms = newInterpreter(&written, genericArithmetic(n))
-	for r := range Ref(len(written.Code)) {
-		gradient := terms.at(place{ref: r}).gradient
-		if _, outside := span.with(gradient); !outside {
-			if wider, grew := found.with(gradient); grew {
-				found, outputs = wider, append(outputs, r)
-			}
+	varies := func(r Ref) bool { return span.reduce(terms.at(place{ref: r}).gradient) != nil }
+	for r, in := range written.Code {
+		if !varies(Ref(r)) && (in.Op == Input || slices.ContainsFunc(in.Operands(), varies)) {
+			outputs = append(outputs, Ref(r))
 		}
 	}
-	return written.Program(n, outputs)
+	return written.Program(n, outputs), len(span)
 }
 
 // summands returns the terms that a result adds up, whatever it then does with their sums over the rows. They

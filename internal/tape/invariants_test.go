@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/sumlab-go/sumlab/internal/tape"
@@ -93,6 +94,16 @@ func TestAFitHasAsManyInvariantsAsItCanIdentify(t *testing.T) {
 		"a·max(c, 1) − b·t": {func(a, b, c term, data table) term {
 			return a.times(c.op(tape.Max, a.number(1))).op(tape.Sub, b.times(data(time)))
 		}, 2},
+		"a·|bt + c|, which scales as a ReLU unit does": {func(a, b, c term, data table) term {
+			return a.times(b.times(data(time)).plus(c).op(tape.Abs))
+		}, 2},
+		"(at + b)/√(a² + b²)": {func(a, b, _ term, data table) term {
+			return a.times(data(time)).plus(b).op(tape.Div, a.times(a).plus(b.times(b)).op(tape.Sqrt))
+		}, 1},
+		"max(at, bt) − ct, and a step where at < ct": {func(a, b, c term, data table) term {
+			a, b, c = a.times(data(time)), b.times(data(time)), c.times(data(time))
+			return a.op(tape.Max, b).op(tape.Sub, c).plus(a.op(tape.Less, c))
+		}, 2},
 		"ac + bt, and a tail of 1e-300": {func(a, b, c term, data table) term {
 			return a.times(c).plus(b.times(data(time))).plus(c.times(data(time)).op(tape.Exp).times(a.number(1e-300)))
 		}, 3},
@@ -106,22 +117,19 @@ func TestAFitHasAsManyInvariantsAsItCanIdentify(t *testing.T) {
 		"the same, but for 1e-300 in one row":     {dummies(1e-300), 3},
 	} {
 		for _, loop := range []bool{false, true} {
-			got, e := 3, fitted(c.model, loop)
-			if u := e.Invariants(e.Ref, 3); u != nil {
-				got = len(u.Outputs)
-			}
-			if got != c.want {
-				t.Errorf("%s, as a loop %v: got %d invariants, want %d", name, loop, got, c.want)
+			e := fitted(c.model, loop)
+			if _, got := e.Invariants(e.Ref, 3); got != c.want {
+				t.Errorf("%s, as a loop %v: got the rank %d, want %d", name, loop, got, c.want)
 			}
 		}
 	}
 }
 
-// A random formula often leaves some input redundant. Its slope must then be a combination of those of its invariants.
+// A random formula often leaves some input redundant. Its slope must then add nothing to the rank of its invariants.
 func TestAFormulaChangesOnlyWithItsInvariants(t *testing.T) {
 	const n = 4
 	ops := []tape.Op{tape.Add, tape.Add, tape.Sub, tape.Mul, tape.Mul, tape.Div, tape.Neg, tape.Exp, tape.Log, tape.Pow,
-		tape.Sin, tape.Max}
+		tape.Sin, tape.Sqrt, tape.Abs, tape.Max, tape.Less}
 	rng, checked := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 3000 {
 		b, x := new(tape.Builder), make([]float64, n)
@@ -134,28 +142,23 @@ func TestAFormulaChangesOnlyWithItsInvariants(t *testing.T) {
 			pool = append(pool, b.Apply(op, []tape.Ref{pool[rng.IntN(len(pool))], pool[rng.IntN(len(pool))]}[:op.Arity()]...))
 		}
 		result := b.Apply(tape.Add, pool[len(pool)-1], b.Apply(tape.Add, pool[len(pool)-2], pool[len(pool)-3]))
-		u := b.Invariants(result, n)
-		if u == nil || len(u.Outputs) == 0 {
+		u, rank := b.Invariants(result, n)
+		if rank == n || rank == 0 {
 			continue
 		}
-		jacobian := func(p *tape.Program) mat.Matrix {
-			j := mat.NewDense(len(p.Outputs), n, nil)
-			fd.Jacobian(j, func(y, x []float64) { copy(y, p.Run(x)) }, x, &fd.JacobianSettings{Formula: fd.Central})
-			return j.T()
-		}
-		whole := b.Program(n, []tape.Ref{result})
-		slopes, slope := jacobian(u), jacobian(whole)
-		if !(math.Abs(whole.Run(x)[0])+mat.Norm(slopes, 2)+mat.Norm(slope, 2) < 100) || !(mat.Cond(slopes, 2) < 100) {
+		whole, last := b.Program(n, []tape.Ref{result}), len(u.Outputs)
+		jacobian := mat.NewDense(last+1, n, nil)
+		fd.Jacobian(jacobian, func(y, x []float64) {
+			copy(y, u.Run(x))
+			y[last] = whole.Run(x)[0]
+		}, x, &fd.JacobianSettings{Formula: fd.Central})
+		if !(math.Abs(whole.Run(x)[0])+floats.Norm(u.Run(x), 2)+mat.Norm(jacobian, 2) < 100) {
 			continue // It is not defined here, or finite differences would be too coarse.
 		}
-		var weights, miss mat.Dense
-		if weights.Solve(slopes, slope) == nil {
-			checked++
-			miss.Mul(slopes, &weights)
-			if !mat.EqualApprox(&miss, slope, 1e-5) {
-				t.Fatalf("trial %d: of the slope %v, the invariants explain only %v", trial,
-					mat.Formatted(slope.T()), mat.Formatted(miss.T()))
-			}
+		var svd mat.SVD
+		svd.Factorize(jacobian, mat.SVDNone)
+		if checked++; floats.Norm(svd.Values(nil)[rank:], 2) > 1e-5 {
+			t.Fatalf("trial %d: the rank is %d, but the singular values are %v", trial, rank, svd.Values(nil))
 		}
 	}
 	if checked < 1000 {
@@ -168,7 +171,8 @@ func TestAnInvariantIsTheEarliestTermThatServes(t *testing.T) {
 	e := fitted(func(a, b, c term, data table) term {
 		return a.times(c).times(b.times(data(func(row int) float64 { return float64(row) })).op(tape.Exp))
 	}, true)
-	got := e.Invariants(e.Ref, 3).Run([]float64{2, 5, 7})
+	u, _ := e.Invariants(e.Ref, 3)
+	got := u.Run([]float64{2, 5, 7})
 	if slices.Sort(got); !slices.Equal(got, []float64{5, 14}) {
 		t.Errorf("got %v, want b and a·c", got)
 	}

@@ -89,10 +89,10 @@ func (f *Function) Level(x, y, doubt []float64) bool {
 }
 
 // Invariants is [tape.Builder.Invariants] of the function's value.
-func (f *Function) Invariants() *tape.Program {
+func (f *Function) Invariants() (p *tape.Program, rank int) {
 	e, err := f.evaluators[Terms]()
 	if err != nil {
-		return nil
+		return nil, f.dim
 	}
 	return e.terms.Invariants(e.terms.value, f.dim)
 }
