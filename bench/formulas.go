@@ -14,7 +14,7 @@ import (
 
 type node = *graph.Node
 
-// formulaOf returns a surface such as a reader might write. Each has a floor or a channel,
+// formulaOf returns a surface such as a reader might write. Each has a floor, a tail or a channel,
 // and those cost most to classify. A formula in t is fitted to 200 noisy rows.
 func formulaOf(name string) (sumnet.Surface, error) {
 	decay := func(t float64) float64 { return 2 * math.Exp(-t) }
@@ -33,6 +33,14 @@ func formulaOf(name string) (sumnet.Surface, error) {
 	case "at/(b + ct)":
 		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) },
 			func(a, b, c, t node) node { return graph.Div(graph.Mul(a, t), graph.Add(b, graph.Mul(c, t))) })
+	case "a + b·max(t − c, 0)":
+		return curveFit(func(t float64) float64 { return max(t, 1) }, func(a, b, c, t node) node {
+			return graph.Add(a, graph.Mul(b, graph.MaxScalar(graph.Sub(t, c), 0)))
+		})
+	case "a·exp(−((t − b)/c)²)":
+		return curveFit(func(t float64) float64 { return math.Exp(-8 * (t - 1) * (t - 1)) }, func(a, b, c, t node) node {
+			return graph.Mul(a, graph.Exp(graph.Neg(graph.Square(graph.Div(graph.Sub(t, b), c)))))
+		})
 	}
 	return nil, fmt.Errorf("there is no formula %q", name)
 }

@@ -3,12 +3,15 @@ package landscape_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
+	"github.com/sumlab-go/sumlab/analysis/proof"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -31,7 +34,7 @@ func twoAmplitudes(p []node) node {
 	return squaredError(mul(mul(p[0], graph.Exp(p[1])), column(p, 1, 2, 3)), column(p, 1.1, 2.1, 2.9))
 }
 
-// A walk along such a floor takes hundreds of points, and in the last two cases it could not tell the floor from a tail.
+// A walk along such a floor takes hundreds of points, and could not tell the last two from a tail.
 func TestTheFloorOfARedundantParameterNeedsNoWalk(t *testing.T) {
 	for name, c := range map[string]struct {
 		f expression
@@ -51,6 +54,34 @@ func TestTheFloorOfARedundantParameterNeedsNoWalk(t *testing.T) {
 		got := kindAt(t, s, c.x)
 		if n := s.points.Load(); got.Kind != landscape.FlatMinimum || n > 100 {
 			t.Errorf("%s: after %d points, got a %s: %s", name, n, got.Kind, got.Reason)
+		}
+	}
+}
+
+// A spare parameter turns each strict minimum of a fit into a floor. It must not do so to a tail or a far valley,
+// in which many of these descents end. Intervals say which is which, on the fit without that parameter.
+func TestASpareParameterMakesFloorsOfMinimaAlone(t *testing.T) {
+	logistic := func(p []node, t node) node { return mul(p[0], graph.Sigmoid(mul(p[1], sub(t, p[2])))) }
+	rise := func(p []node, t node) node { return add(p[2], graph.Div(mul(p[0], t), add(p[1], t))) }
+	for name, model := range map[string]func(p []node, t node) node{"a logistic curve": logistic, "a hyperbola": rise} {
+		floors := 0
+		for k := range 3 {
+			spare := peakFit(4, func(p []node, t node) node {
+				q := slices.Clone(p)
+				q[k] = mul(p[k], p[3])
+				return model(q, t)
+			})
+			starts := descent.Starts{N: 60, Seed: 1, Scales: []float64{1, 10, 1e6}}
+			for _, g := range ok(landscape.TakeCensus(t.Context(), spare, starts)).Commonest(landscape.FlatMinimum) {
+				x := slices.Clone(g.X[:3])
+				x[k], floors = x[k]*g.X[3], floors+g.Count
+				if c, err := proof.IsolatedOn(peakFit(3, model), x); err != nil || c.Kind != proof.StrictMinimum {
+					t.Errorf("%s: %v is called a flat minimum, and intervals do not agree (%v)", name, g.X, err)
+				}
+			}
+		}
+		if floors < 30 {
+			t.Errorf("%s: only %d ends are flat minima", name, floors)
 		}
 	}
 }

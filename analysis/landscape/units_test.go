@@ -98,3 +98,21 @@ func TestAZeroDoesNotHideThatTheOtherParametersAreTiny(t *testing.T) {
 		}
 	}
 }
+
+// Just off the floor of a stiff, curved valley, the curvature along it is all error, and Newton's step looks short.
+// A minimum further down the valley must not lend the point its kind. Only at x = 1 is this valley level.
+func TestAPointOnTheSlopeOfAStiffValleyIsNoMinimum(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 300 {
+		stiffness := math.Pow(10, 6+5*rng.Float64())
+		s := surfaceOf(2, func(p []node) node {
+			return add(square(plus(p[0], -1)), times(square(sub(p[1], square(p[0]))), stiffness))
+		})
+		off := math.Copysign(math.Pow(10, -7-3*rng.Float64()), rng.NormFloat64())
+		for _, x := range []float64{1, 1 + math.Pow(10, -1-3*rng.Float64()), 1 - math.Pow(10, -1-3*rng.Float64())} {
+			if c := kindAt(t, s, []float64{x, x*x + off}); c.Kind.IsLocalMinimum() != (x == 1) {
+				t.Fatalf("with the stiffness %.2g, %.2g off the floor at %v, got %s: %s", stiffness, off, x, c.Kind, c.Reason)
+			}
+		}
+	}
+}

@@ -104,6 +104,9 @@ func TestAFitHasAsManyInvariantsAsItCanIdentify(t *testing.T) {
 			a, b, c = a.times(data(time)), b.times(data(time)), c.times(data(time))
 			return a.op(tape.Max, b).op(tape.Sub, c).plus(a.op(tape.Less, c))
 		}, 2},
+		"ac + bt, and a step where c < 300": {func(a, b, c term, data table) term {
+			return a.times(c).plus(b.times(data(time))).plus(c.op(tape.Less, a.number(300)).times(data(odd)))
+		}, 3},
 		"ac + bt, and a tail of 1e-300": {func(a, b, c term, data table) term {
 			return a.times(c).plus(b.times(data(time))).plus(c.times(data(time)).op(tape.Exp).times(a.number(1e-300)))
 		}, 3},

@@ -9,7 +9,8 @@
 //   - size.go and noise.go measure the size of each coordinate, and the rounding of the energy.
 //   - site.go finds the coordinates along which the energy does not curve up. Those are held.
 //   - bowl.go checks that the energy is a bowl in the others, and seam.go that its formula has no kink there.
-//   - walk.go follows the profile along the held ones. If it is level that is a floor (floor.go), and if it falls
+//   - redundancy.go asks whether the formula shows that the held ones are redundant, which makes a floor.
+//   - walk.go otherwise follows the profile along them. If it is level that is a floor (floor.go), and if it falls
 //     that is a way down (saddle.go).
 //   - easing.go does the same for units that are so saturated that no derivative shows them.
 //   - channel.go holds the parameters that run away, doubles them again and again, and looks for a power law.

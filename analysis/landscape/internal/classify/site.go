@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -92,8 +93,12 @@ func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * 
 //
 // Newton's method moves only the coordinates that curve up, since the quadratic model says nothing of the others.
 // It may run twice, since a weak curvature shows only once the firm ones have converged.
+//
+// Beside the floor of a stiff, curved valley, the curvature along it is all error, and Newton's step looks short.
+// So a site that is here only for that short step stands for no lower point that proves to be further off.
 func (s *site) polished() *site {
 	s.solver.Noise = 0 // The evidence that follows rests on the gradient, which sees far below the noise of the energy.
+	byStep := s.nearStationary && linear.Largest(s.Gradient) > s.stationary
 	s = s.deepened()
 	moving := s.firm()
 	for range 2 {
@@ -106,7 +111,8 @@ func (s *site) polished() *site {
 			box.Lower[i], box.Upper[i] = s.X[i]-reach, s.X[i]+reach
 		}
 		p := s.solver.Correct(s.X, box)
-		if !p.Converged || len(p.Free) < len(moving) {
+		far := func(i int) bool { return math.Abs(p.X[i]-s.X[i]) > 2*s.typed(i) }
+		if !p.Converged || len(p.Free) < len(moving) || byStep && slices.ContainsFunc(moving, far) && s.rise(p.Point) < 0 {
 			return nil
 		}
 		if !slices.Equal(p.X, s.X) {
