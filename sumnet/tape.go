@@ -53,7 +53,7 @@ func LevelBetween(s Surface, x, y, doubt []float64) (level, known bool) {
 // Invariants returns a program for the terms that stay the same when a redundant parameter moves, such as a·c and b in
 // a fit of a·c·exp(bt), and how many of them are independent. Near any point at which their Jacobian has that rank,
 // the energy depends on these terms alone. If no parameter is found to be redundant, or the surface has no [Program],
-// it returns nil and the number of parameters.
+// it returns nil and the number of parameters. All callers share the program, and must not change it.
 func Invariants(s Surface) (p *tape.Program, rank int) {
 	if f := wholeFormula(s); f != nil {
 		return f.Invariants()

@@ -21,7 +21,7 @@ type interpreter[T any] struct {
 	perRow   []bool // which results are not the same in every row
 	values   []T
 	rows     []int // one more than the row for which each value was computed, or 0
-	operands [3]T
+	operands [3]T  // the argument of apply, which would otherwise be allocated at every step
 }
 
 func newInterpreter[T any](t *Builder, a arithmetic[T]) *interpreter[T] {
@@ -36,6 +36,7 @@ func newInterpreter[T any](t *Builder, a arithmetic[T]) *interpreter[T] {
 	return e
 }
 
+// at returns the value at a place.
 func (e *interpreter[T]) at(p place) T {
 	if !e.perRow[p.ref] {
 		p.row = 0

@@ -52,6 +52,7 @@ type Function struct {
 	dim        int
 	parts      []Part
 	evaluators [modes]func() (*compiled, error)
+	invariants func() (*tape.Program, int)
 }
 
 // New returns the sum of the parts, a function of dim parameters.
@@ -63,6 +64,13 @@ func New(dim int, parts ...Part) *Function {
 	for mode := range modes {
 		f.evaluators[mode] = sync.OnceValues(func() (*compiled, error) { return f.compile(mode) })
 	}
+	f.invariants = sync.OnceValues(func() (*tape.Program, int) {
+		e, err := f.evaluators[Terms]()
+		if err != nil {
+			return nil, dim
+		}
+		return e.terms.Invariants(e.terms.value, dim)
+	})
 	return f
 }
 
@@ -88,14 +96,8 @@ func (f *Function) Level(x, y, doubt []float64) bool {
 	return err == nil && e.terms.Level(e.terms.value, x, y, doubt)
 }
 
-// Invariants is [tape.Builder.Invariants] of the function's value.
-func (f *Function) Invariants() (p *tape.Program, rank int) {
-	e, err := f.evaluators[Terms]()
-	if err != nil {
-		return nil, f.dim
-	}
-	return e.terms.Invariants(e.terms.value, f.dim)
-}
+// Invariants is [tape.Builder.Invariants] of the function's value. It reads every row, so it is found only once.
+func (f *Function) Invariants() (p *tape.Program, rank int) { return f.invariants() }
 
 // All returns the indices of dim parameters.
 func All(dim int) []int {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
-	"github.com/sumlab-go/sumlab/internal/tape"
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -25,15 +23,13 @@ type Classifier struct {
 	decay     float64  // a network's weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 
-	pieces     sumnet.Continuation         // nil unless the surface's formula is known to have several
-	invariants func() (*tape.Program, int) // what [sumnet.Invariants] finds, which only a floor needs
+	pieces sumnet.Continuation // nil unless the surface's formula is known to have several
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
 	c := &Classifier{knowledge: anySurface, surface: s, dim: len(s.Params()), network: new(network)}
 	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(s, x, y) }
-	c.invariants = sync.OnceValues(func() (*tape.Program, int) { return sumnet.Invariants(s) })
 	if pieces, known := sumnet.Pieces(s); known {
 		c.pieces, c.probes = pieces, formulaProbes
 	}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
+	"github.com/sumlab-go/sumlab/sumnet"
 )
 
 // isRedundant reports whether the formula makes a floor of all the null coordinates, so that no walk need look for one.
@@ -19,7 +20,7 @@ func (s *site) isRedundant() bool {
 	if s.orderOne { // A network's easing needs the places at which a walk ends.
 		return false
 	}
-	u, rank := s.invariants()
+	u, rank := sumnet.Invariants(s.surface)
 	if rank == 0 || rank != len(s.reduced.Free) {
 		return false
 	}
