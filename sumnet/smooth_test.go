@@ -2,6 +2,9 @@ package sumnet_test
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -21,43 +24,57 @@ func ExampleSmoothBetween() {
 	// false
 }
 
-func TestAnOperandMayMoveByLessThanItsFeaturesAreWide(t *testing.T) {
+func TestAnOperandMayLeaveAFeatureButHardlyApproachIt(t *testing.T) {
 	type node = *graph.Node
-	of := func(f func(node) node) func(x, y node) node {
-		return func(x, y node) node { return graph.Mul(f(x), y) }
-	}
-	choice := func(x, y node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), y, graph.Square(y)) }
 	rows := func(x node) node {
 		return graph.ReduceAllSum(graph.Sin(graph.Mul(x, graph.Const(x.Graph(), counting(100)))))
 	}
-	cube := func(x, y node) node { return graph.PowScalar(graph.Sub(x, y), 3) }
-	type width = func(v float64) float64
-	kink := func(v float64) float64 { return min(v, 1) / 1e5 }
-	fixed := func(w float64) width { return func(float64) float64 { return w } }
-	pole := func(at float64) width { return func(v float64) float64 { return v - at } }
 	for name, c := range map[string]struct {
-		f      func(x, y node) node
-		widths [2]width // of its features along x and y, or nil where it is a polynomial
+		f           func(x node) node
+		from        float64
+		near, swept []float64 // the places to which the way is smooth, and those to which it is not
 	}{
-		"cube": {cube, [2]width{}}, "quotient": {graph.Div, [2]width{nil, pole(0)}},
-		"power": {graph.Pow, [2]width{kink, kink}}, "max": {graph.Max, [2]width{kink, kink}},
-		"choice": {choice, [2]width{kink}}, "floor": {of(graph.Floor), [2]width{kink}},
-		"rows": {of(rows), [2]width{fixed(0.01)}}, "exp": {of(graph.Exp), [2]width{fixed(1)}},
-		"root": {of(graph.Sqrt), [2]width{pole(0)}}, "log1p": {of(graph.Log1p), [2]width{pole(-1)}},
+		"cube":       {func(x node) node { return graph.PowScalar(x, 3) }, 5, []float64{-1e6, 1e6}, nil},
+		"reciprocal": {graph.Reciprocal, -1e-20, []float64{-0.9e-20, -1}, []float64{-0.5e-20, 1}},
+		"root":       {graph.Sqrt, 1e9, []float64{0.9e9, 1e20}, []float64{0.5e9, -1}},
+		"log1p":      {graph.Log1p, -0.99, []float64{-0.991, 7}, []float64{-0.995}},
+		"exp":        {graph.Exp, 5, []float64{5.1, -1e6}, []float64{6}},
+		"its tail":   {graph.Exp, -500, []float64{-450, -1e6}, []float64{-250}},
+		"tanh":       {graph.Tanh, -40, []float64{-36, -1e6}, []float64{-20, 40}},
+		"max":        {func(x node) node { return graph.MaxScalar(x, 7) }, 8, []float64{7.9, 1e6}, []float64{7.5, 0}},
+		"choice": {func(x node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), x, graph.Square(x)) },
+			0, []float64{0.1, -1e6}, []float64{0.5, 2}},
+		"floor": {graph.Floor, 0.5, []float64{0.5 + 1e-7}, []float64{0.4999, 0.5001}},
+		"power": {func(x node) node { return graph.Pow(x, x) }, 3, []float64{3 + 1e-7}, []float64{2.9999, 3.0001}},
+		"rows":  {rows, 1e3, []float64{1e3 - 1e-3, 1e3 + 1e-3}, []float64{1e3 - 0.01, 1e3 + 0.01}},
 	} {
-		s := must(sumnet.NewSurface([]string{"x", "y"}, func(p []node) node { return c.f(p[0], p[1]) }))
-		for _, v := range []float64{1e-20, 0.5, 1e9} {
-			for i, width := range c.widths {
-				moves := map[float64]bool{1e6: true}
-				if width != nil {
-					moves = map[float64]bool{width(v) / 20: true, width(v): false}
-				}
-				for move, want := range moves {
-					to := []float64{v, v}
-					if to[i] += move; sumnet.SmoothBetween(s, []float64{v, v}, to) != want {
-						t.Errorf("%s at %v: smooth as far as %v: got %v", name, v, to, !want)
-					}
-				}
+		s := must(sumnet.NewSurface([]string{"x"}, func(p []node) node { return c.f(p[0]) }))
+		for k, to := range slices.Concat(c.near, c.swept) {
+			if got := sumnet.SmoothBetween(s, []float64{c.from}, []float64{to}); got != (k < len(c.near)) {
+				t.Errorf("%s: smooth from %v to %v: got %v", name, c.from, to, got)
+			}
+		}
+	}
+}
+
+// The bump is anywhere past the first hundredth of the line, and is lost in rounding at both its ends.
+func TestNoLineAcrossAHiddenBumpIsSmooth(t *testing.T) {
+	type node = *graph.Node
+	rng := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		f     func(u node) node
+		width float64
+	}{
+		"Gaussian":     {func(u node) node { return graph.Exp(graph.Neg(graph.Square(u))) }, 6},
+		"clipped":      {func(u node) node { return graph.MaxScalar(graph.OneMinus(graph.Square(u)), 0) }, 1},
+		"sech²":        {func(u node) node { return graph.OneMinus(graph.Square(graph.Tanh(u))) }, 19},
+		"a high power": {func(u node) node { return graph.PowScalar(graph.OnePlus(graph.Square(u)), -64) }, 0.87},
+	} {
+		s := must(sumnet.NewSurface([]string{"u"}, func(p []node) node { return c.f(p[0]) }))
+		for range 2000 {
+			from := -c.width * math.Exp(rng.ExpFloat64())
+			if to := -from * math.Pow(99, rng.Float64()); sumnet.SmoothBetween(s, []float64{from}, []float64{to}) {
+				t.Fatalf("%s: the line from %v to %v is called smooth", name, from, to)
 			}
 		}
 	}
@@ -67,7 +84,7 @@ func TestALineAcrossABumpIsNotSmooth(t *testing.T) {
 	s := must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
 		return graph.Reciprocal(graph.AddScalar(graph.Square(p[0]), 1))
 	}))
-	for from := -30.05; from < 0; from++ {
+	for from := -30.05; from < -1; from++ { // A line that begins on the top has nothing hidden ahead.
 		if sumnet.SmoothBetween(s, []float64{from}, []float64{from + 30}) {
 			t.Errorf("the line from %v is called smooth", from)
 		}

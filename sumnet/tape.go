@@ -19,26 +19,30 @@ func Program(s Surface) (*tape.Program, error) {
 		"NewSurface, NewLeastSquares and NewEnergy make surfaces whose formula is", s)
 }
 
-// SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam between x and y.
-// Sums and products make none, so it looks at the operands of all else, such as a division, an exponential or a Max.
-// Over each third of the line they must move by no more than a quarter of the width of their operation's features.
-// At a kink or a power that width is unknown, and they must be the same to six digits.
+// SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam from x to y.
+// Sums and products make none, so it looks at the operands of all else. Most operations have one feature, such as the
+// pole of a division, the kink of a Max or the rise of an exponential. On each of six legs of the line, an operand may
+// leave its feature freely, but may approach it by only an eighth of its distance. That of a sine may move by ⅛, and
+// those of the other operations, such as Floor or a power, must be the same to six digits.
 // The answer is false for a surface that has no [Program], and for points of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
 	f := formulaFor(s, x, y)
 	if f == nil {
 		return false
 	}
-	// The ends alone would not do, since the operand of a bump is nearly the same on both its sides.
-	a, b := make([]float64, len(x)), make([]float64, len(x))
-	for i := range x {
-		a[i], b[i] = x[i]+(y[i]-x[i])/3, y[i]-(y[i]-x[i])/3
+	// The operand of a bump is nearly the same on both its sides. Each leg is at most twice as long as all before it,
+	// so an operand that turns round within one has shown in an earlier leg that it was approaching.
+	shares, n := []float64{1, 2.0 / 3, 1.0 / 3, 1.0 / 9, 1.0 / 27, 1.0 / 81, 0}, len(x)
+	leg := autodiff.Result{X: make([]float64, 2*n)}
+	for k, share := range shares[1:] {
+		for i := range x {
+			leg.X[i], leg.X[n+i] = x[i]+share*(y[i]-x[i]), x[i]+shares[k]*(y[i]-x[i])
+		}
+		if f.Evaluate(autodiff.Swept, 1, func(int) *autodiff.Result { return &leg }) != nil || leg.Energy != 0 {
+			return false
+		}
 	}
-	smooth := func(from, to []float64) bool {
-		r := autodiff.Result{X: slices.Concat(from, to)}
-		return f.Evaluate(autodiff.Swept, 1, func(int) *autodiff.Result { return &r }) == nil && r.Energy == 0
-	}
-	return smooth(x, a) && smooth(a, b) && smooth(b, y)
+	return true
 }
 
 // LevelBetween reports whether the formula of a surface is the same at x and y term by term: each one that changes,

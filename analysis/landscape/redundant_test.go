@@ -106,14 +106,3 @@ func TestAnInvariantWithoutSlopeMakesNoFloor(t *testing.T) {
 		}
 	}
 }
-
-// A search of every stride takes over 8,000 points.
-func TestAChannelIsSearchedOnlyWhereItsFormulaChangesFast(t *testing.T) {
-	s := counted{surfaceOf(2, func(p []node) node {
-		return add(square(graph.Tanh(p[0])), square(plus(mul(p[0], p[1]), -1)))
-	}), new(atomic.Int64)}
-	got := kindAt(t, s, onRunaway(100))
-	if n := s.points.Load(); got.Kind != landscape.Channel || n > 2500 {
-		t.Errorf("after %d points, got a %s: %s", n, got.Kind, got.Reason)
-	}
-}

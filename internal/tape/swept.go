@@ -1,30 +1,46 @@
 package tape
 
-// The features of a quotient, root or logarithm are as wide as its operand is far from 0, and those of exp, sin and
-// the like are 1 wide. These are shares of that width.
 const (
-	unchanged = 1e-6 // an operand that moves less is the same but for rounding
-	slightly  = 0.25 // and within this there is no room for a bump, even in the result's maxPower-th power
+	unchanged = 1e-6 // an operand that moves by a smaller share is the same but for rounding
+
+	// Within this share of a feature's width there is no room for a bump, even in the result's maxPower-th power.
+	slightly = 0.125
 )
 
-// SweptOperands counts the operands of an instruction that are so far from a and b that a feature may lie between.
-// A polynomial has none. The features of a kink have no width, and nor have those of a power with a huge exponent.
+// SweptOperands counts the operands of an instruction that move, from their own values to a and b, in such a way that
+// a feature may lie between. A polynomial has none, and a sine has them everywhere. Most other operations have one,
+// where an operand is 0 or equals the other. An operand may leave that place freely, but may approach it only slightly.
 func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
-	singularAtZero := func(own, other Ref) Ref { return t.apart(own, other, slightly, t.Apply(Abs, own)) }
+	zero, one := t.Const(0), t.Const(1)
+	// nears compares the way that an operand makes towards 0 with its distance from there, or the feature's width.
+	nears := func(own, other, width Ref) Ref {
+		way := t.Apply(Sub, own, other)
+		way = t.Apply(Select, t.Apply(Less, own, zero), t.Apply(Neg, way), way)
+		return t.exceeds(way, slightly, t.Apply(Max, t.Apply(Abs, own), width))
+	}
 	differs := func(own, other Ref) Ref {
-		return t.apart(own, other, unchanged, t.Apply(Min, t.Apply(Abs, own), t.Const(1)))
+		return t.exceeds(t.Apply(Abs, t.Apply(Sub, own, other)), unchanged, t.Apply(Min, t.Apply(Abs, own), one))
+	}
+	if a == in.A && (in.Op.Arity() == 1 || b == in.B) { // No input moves them.
+		return zero
 	}
 	switch in.Op {
-	case Neg, Add, Sub, Mul, Select: // The comparison that decides a Select is an instruction of its own.
-		return t.Const(0)
-	case Exp, Expm1, Sin, Cos, Tanh, Erf, Logistic:
-		return t.apart(in.A, a, slightly, t.Const(1))
-	case Sqrt, Log:
-		return singularAtZero(in.A, a)
+	case Neg, Add, Sub, Mul, Finite, Select: // The comparison that decides a Select is an instruction of its own.
+		return zero
+	case Sin, Cos:
+		return t.exceeds(t.Apply(Abs, t.Apply(Sub, in.A, a)), slightly, one)
+	case Exp, Expm1: // It has a tail on one side only.
+		return t.exceeds(t.Apply(Sub, a, in.A), slightly, t.Apply(Max, t.Apply(Neg, in.A), one))
+	case Tanh, Erf, Logistic:
+		return nears(in.A, a, one)
+	case Sqrt, Log, Abs, Sign:
+		return nears(in.A, a, zero)
 	case Log1p:
-		return singularAtZero(t.Apply(Add, in.A, t.Const(1)), t.Apply(Add, a, t.Const(1)))
+		return nears(t.Apply(Add, in.A, one), t.Apply(Add, a, one), zero)
 	case Div:
-		return singularAtZero(in.B, b)
+		return nears(in.B, b, zero)
+	case Min, Max, Less, LessEqual, Equal:
+		return nears(t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b), zero)
 	}
 	if in.Op.Arity() == 1 {
 		return differs(in.A, a)
@@ -32,11 +48,7 @@ func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
 	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 }
 
-// apart returns whether two values differ by more than a share of a width, as they do if one is NaN.
-func (t *Builder) apart(x, y Ref, share float64, width Ref) Ref {
-	if x == y {
-		return t.Const(0)
-	}
-	near := t.Apply(LessEqual, t.Apply(Abs, t.Apply(Sub, x, y)), t.Apply(Mul, t.Const(share), width))
-	return t.Apply(Sub, t.Const(1), near)
+// exceeds returns whether a way is longer than a share of a width, as it is if either is NaN.
+func (t *Builder) exceeds(way Ref, share float64, width Ref) Ref {
+	return t.Apply(Sub, t.Const(1), t.Apply(LessEqual, way, t.Apply(Mul, t.Const(share), width)))
 }

@@ -159,7 +159,7 @@ func (s *site) easeElsewhere(sat saturation, p *sumnet.Point, states []sumnet.Un
 // easeTo walks along the profile to an eased point.
 func (s *site) easeTo(x []float64) trail {
 	from, to := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held)
-	return s.walk(from, to, s.distance(x, s.X), 0.1)
+	return s.walk(course{from, to, s.distance(x, s.X), 0.1})
 }
 
 // easeFree deals with the tails that cost nothing to first order, for which the second order decides.

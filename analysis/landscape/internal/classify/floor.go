@@ -15,28 +15,23 @@ import (
 const floorPrecision = 1e-6
 
 // walkFloor passes if the site lies in a manifold of stationary points, which together with a bowl across it makes
-// a minimum in the sense of Morse and Bott. It walks both ways along random lines, and returns where the walks ended.
+// a minimum in the sense of Morse and Bott. It returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	var far *sumnet.Point
-	rng := newRand()
-	for range min(s.lines, 2*len(s.null)-1) {
-		heading := make([]float64, len(s.X))
-		for _, i := range s.null { // No entry is near 0, which would hide every term of the profile that it multiplies.
-			heading[i] = s.sizes[i] * math.Copysign(1+rng.Float64(), rng.NormFloat64())
+	trails := s.walkLines()
+	refuted := slices.ContainsFunc(trails, func(t trail) bool { return t.lower || t.higher })
+	for _, t := range trails {
+		if !refuted { // Only ground that would otherwise pass for a floor is searched for wells.
+			t = s.searched(t)
 		}
-		for range 2 {
-			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
-			t := s.walkAlong(heading, s.reach/min(1, slices.Max(s.sizes)))
-			if t.lower {
-				return nil, s.leadsDown(t, "a walk along a direction without curvature")
-			}
-			if t.uneven {
-				v = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+
-					"along the %s without curvature", directions(len(s.null)))
-			}
-			far, ends = cmp.Or(far, t.far), append(ends, t.end)
-			floats.Scale(-1, heading)
+		if t.lower {
+			return nil, s.leadsDown(t, "a walk along a direction without curvature")
 		}
+		if t.uneven {
+			v = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+
+				"along the %s without curvature", directions(len(s.null)))
+		}
+		far, ends = cmp.Or(far, t.far), append(ends, t.end)
 	}
 	// A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
 	if far == nil {
@@ -55,6 +50,26 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 			"since a term of the formula that nothing cancels may change along it, as a far tail does")
 	}
 	return ends, nil
+}
+
+// walkLines walks both ways along random lines among the null coordinates, until a walk leads down.
+func (s *site) walkLines() (trails []trail) {
+	rng := newRand()
+	for range min(s.lines, 2*len(s.null)-1) {
+		heading := make([]float64, len(s.X))
+		for _, i := range s.null { // No entry is near 0, which would hide every term of the profile that it multiplies.
+			heading[i] = s.sizes[i] * math.Copysign(1+rng.Float64(), rng.NormFloat64())
+		}
+		for range 2 {
+			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
+			t := s.walkAlong(heading, s.reach/min(1, slices.Max(s.sizes)))
+			if trails = append(trails, t); t.lower {
+				return trails
+			}
+			floats.Scale(-1, heading)
+		}
+	}
+	return trails
 }
 
 // doubt returns how far each coordinate of some points may be from the floor: a nudge, and Newton's step to it.

@@ -17,7 +17,6 @@ const mostLegs = 60
 // and reports whether it stays level. Far out, a channel or an exponential tail passes every local test of a floor,
 // but its slope grows inwards.
 func (s *site) isLevelInwards() bool {
-	defer s.solver.SuspendSampling()() // Such a slope is no narrow feature.
 	here := s
 	for range mostLegs + math.Ilogb(max(1, linear.Largest(s.X))) {
 		heading, weights := here.inwardHeading()

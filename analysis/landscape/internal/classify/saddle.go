@@ -15,8 +15,9 @@ const saddleReach = 1.0
 // at the stop before has fallen over a kink, as when a dead ReLU unit wakes.
 func (s *site) leadsDown(t trail, how string) *Verdict {
 	var r continuation.Reduced
-	r.Factorize(t.before.Hessian, len(s.X), s.reduced.Free)
-	if s.distance(t.end.X, s.X) > saddleReach || t.far != nil && s.isLevelAt(t.before, r, 0) {
+	before := t.stops[len(t.stops)-2].Point.Point
+	r.Factorize(before.Hessian, len(s.X), s.reduced.Free)
+	if s.distance(t.end.X, s.X) > saddleReach || t.far != nil && s.isLevelAt(before, r, 0) {
 		return s.fallsTo(Plateau, t.end, how)
 	}
 	return s.fallsTo(Saddle, t.end, how)
@@ -78,7 +79,7 @@ func (s *site) searchWedge() *Verdict {
 				box.Upper[i] = box.Lower[i]
 				return box
 			}
-			if t := s.walk(cone(0), cone(saddleReach), aperture*saddleReach, s.firstStride/aperture); t.lower {
+			if t := s.walk(course{cone(0), cone(saddleReach), aperture * saddleReach, s.firstStride / aperture}); t.lower {
 				return s.leadsDown(t, "a short step, with the other directions relaxed,")
 			}
 		}

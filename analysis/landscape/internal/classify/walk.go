@@ -24,24 +24,59 @@ const (
 	fadeWhenFar = 1.5
 )
 
+// A course moves one box to another, which takes a walk about the given length.
+// The first stride is at most the given share of the way.
+type course struct {
+	from, to      continuation.Box
+	length, first float64
+}
+
 // A trail is what a walk from a site found.
 type trail struct {
+	course
+	stops []continuation.Stop // of which the first is the site
+
 	end    *sumnet.Point // the last stop
-	before *sumnet.Point // and the one before it
-	lower  bool          // the last is below the site, and no stop before it was above
+	lower  bool          // it is below the site, and no stop before it was above
+	higher bool          // it is above the site
 	uneven bool          // the profile had a slope at some stop, or another energy
 	far    *sumnet.Point // the first stop, if any, by which a slope would have shown and none had
 	atEdge bool          // the walk stopped because the curvature across the floor had faded
 }
 
-// walk follows the profile from the site while one box moves to another, which takes it about the given length.
-// It stops as soon as the energy rises or falls. The first stride is at most the given share of the way.
+// walk follows the profile from the site along a course, until the energy rises or falls.
+// A search between its stops costs more than the walk, so it is made here only for a way down, which a dam would void.
+func (s *site) walk(c course) trail {
+	t := s.follow(c, false)
+	if t.lower {
+		return s.searched(t)
+	}
+	return t
+}
+
+// searched returns a trail as it is, unless one of its strides has stepped over a dam or a well.
+// The course is then followed again, with a search of each stride before it is taken.
+func (s *site) searched(t trail) trail {
+	pace := continuation.Pace{Accept: func(_, p continuation.Point, _ float64) bool {
+		rise := s.riseOnWalk(p.Point)
+		return rise == 0 || rise < 0 && t.lower
+	}}
+	for k, stop := range t.stops[1:] {
+		if _, ok := s.solver.Search(t.stops[k], stop, pace); !ok {
+			return s.follow(t.course, true)
+		}
+	}
+	return t
+}
+
+// follow makes the stops of a walk.
 //
 // A floor can end: the curvature across it fades and changes sign, and past that edge its points are saddles. What lies
 // there says nothing about the site. Another valley may cross at the edge, in a transcritical bifurcation, and a
 // stride that lands in it looks like any other. So no stride is long enough to get there.
-func (s *site) walk(from, to continuation.Box, length, first float64) trail {
-	t, pivots := trail{end: s.Point}, make([]float64, len(s.X))
+func (s *site) follow(c course, careful bool) trail {
+	start, length, first := c.from.At(s.Point), c.length, c.first
+	t, pivots := trail{course: c, stops: []continuation.Stop{{Point: start}}, end: s.Point}, make([]float64, len(s.X))
 	walked, faded, room := 0.0, 1.0, first
 	for _, i := range s.reduced.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		pivots[i] = s.reduced.Row(i)[i]
@@ -50,7 +85,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 	var r continuation.Reduced
 	var factored *sumnet.Point // whose Hessian r holds, which is mostly that of the next stop
 	blocked := false           // since the last stop, a stride has met another level and could not explain it
-	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }}
+	pace := continuation.Pace{First: first, Least: first / 1000, Longest: func() float64 { return room }, Careful: careful}
 	pace.Accept = func(here, next continuation.Point, stride float64) bool {
 		curvesUp := r.Factorize(next.Hessian, len(s.X), s.reduced.Free)
 		factored = next.Point
@@ -64,7 +99,7 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		blocked = blocked || !explained
 		return explained
 	}
-	for share, p := range s.solver.Follow(from.At(s.Point), to, pace) {
+	for share, p := range s.solver.Follow(start, c.to, pace) {
 		blocked = false
 		if factored != p.Point {
 			factored = p.Point
@@ -76,7 +111,8 @@ func (s *site) walk(from, to continuation.Box, length, first float64) trail {
 		}
 		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end, p.Point))
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
-		t.before, t.end, t.lower, t.atEdge, walked = t.end, p.Point, rise < 0, faded > fadeInWalk, share
+		t.stops, t.end, walked = append(t.stops, continuation.Stop{Point: p, Share: share}), p.Point, share
+		t.lower, t.higher, t.atEdge = rise < 0, rise > 0, faded > fadeInWalk
 
 		// Once the walk has gone far enough, only its energy is watched.
 		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelAt(p.Point, r, s.slight)
@@ -128,6 +164,6 @@ func (s *site) riseOnWalk(p *sumnet.Point) float64 {
 // walkAlong walks the given distance, with the held coordinates moving in the direction of the heading.
 func (s *site) walkAlong(heading []float64, distance float64) trail {
 	to := displaced(s.X, distance/s.length(s.reduced.Backward(nil, heading)), heading)
-	held := s.reduced.Held
-	return s.walk(continuation.Holding(s.X, held), continuation.Holding(to, held), distance, s.firstStride/distance)
+	first, last := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(to, s.reduced.Held)
+	return s.walk(course{first, last, distance, s.firstStride / distance})
 }

@@ -18,7 +18,12 @@ type Pace struct {
 	// Accept, unless it is nil, may reject a stride whose corrector has converged. It sees every stop of the stride.
 	Accept func(from, to Point, stride float64) bool
 
+	Careful   bool // every stride is searched, by [Solver.Search]
 	geometric bool // all bounds are multiplied by one factor, as along a valley to infinity
+}
+
+func (pace Pace) accepts(from, to Point, stride float64) bool {
+	return to.Converged && (pace.Accept == nil || pace.Accept(from, to, stride))
 }
 
 // An outcome is what became of one stride.
@@ -64,13 +69,16 @@ func (s *Solver) Follow(from Point, to Box, pace Pace) iter.Seq2[float64, Point]
 			if s.Landed = next.Energy; !next.Converged {
 				return tooLong
 			}
-			stops, ok := s.inspect(here, next, t, end, pace)
-			if !ok {
-				goals = slices.Insert(goals, 0, stops[0].share)
+			stops, ok := []Stop(nil), pace.accepts(here, next, end-t)
+			if ok && pace.Careful {
+				stops, ok = s.Search(Stop{here, t}, Stop{next, end}, pace)
+			}
+			if stops = append(stops, Stop{next, end}); !ok {
+				goals = slices.Insert(goals, 0, stops[0].Share)
 				return tooLong
 			}
 			for _, stop := range stops {
-				if !yield(stop.share, stop.Point) || stop.share == 1 {
+				if !yield(stop.Share, stop.Point) || stop.Share == 1 {
 					return finished
 				}
 			}

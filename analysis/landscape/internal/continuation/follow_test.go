@@ -47,7 +47,8 @@ func ExampleSolver_Follow() {
 func TestFollowStopsOnANarrowDam(t *testing.T) {
 	solver, highest := valley(continuation.Scale{Samples: 256}, 1e-3), 0.0
 	from := solver.Correct([]float64{0, 200}, continuation.Holding([]float64{0, 200}, []int{1}))
-	for _, p := range solver.Follow(from, continuation.Holding([]float64{0, 430}, []int{1}), continuation.Pace{First: 1}) {
+	pace := continuation.Pace{First: 1, Careful: true}
+	for _, p := range solver.Follow(from, continuation.Holding([]float64{0, 430}, []int{1}), pace) {
 		highest = max(highest, p.Energy)
 	}
 	if highest < 5e-4 {
@@ -71,7 +72,8 @@ func TestACoordinateAtZeroHasNoLogarithm(t *testing.T) {
 		}
 	})
 	from, last := solver.Correct([]float64{0, 0}, continuation.Holding([]float64{0, 0}, []int{0})), 0.0
-	for share := range solver.Follow(from, continuation.Holding([]float64{1, 0}, []int{0}), continuation.Pace{First: 1}) {
+	pace := continuation.Pace{First: 1, Careful: true}
+	for share := range solver.Follow(from, continuation.Holding([]float64{1, 0}, []int{0}), pace) {
 		last = share
 	}
 	if last != 1 {

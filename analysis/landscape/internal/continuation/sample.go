@@ -12,19 +12,16 @@ import (
 // The chord of a stride runs into the walls of a curved valley. A polynomial of this degree takes up what they add.
 const trendDegree = 12
 
-// A stop is a corrected point, with the share of the way at which it lies.
-type stop struct {
+// A Stop is a corrected point, with the share of the way at which it lies.
+type Stop struct {
 	Point
-	share float64
+	Share float64
 }
 
-// inspect returns the stops of a stride between two shares of the way, in order, and reports whether the pace accepts
-// them all. Otherwise it returns only one that is rejected.
-func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops []stop, ok bool) {
-	accepts := func(p Point) bool { return p.Converged && (pace.Accept == nil || pace.Accept(from, p, end-start)) }
-	if !accepts(to) {
-		return []stop{{to, end}}, false
-	}
+// Search looks for what a stride has stepped over. It returns the stops that it makes between the stride's ends,
+// in order, and reports whether the pace accepts them all. Otherwise it returns only one that is rejected.
+func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
+	from, to, start, end := first.Point, last.Point, first.Share, last.Share
 	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
 	shares := s.innerShares(from, to, chord, (end-start)/start, pace.geometric)
 	expected := func(Point, float64) bool { return true }
@@ -38,20 +35,13 @@ func (s *Solver) inspect(from, to Point, start, end float64, pace Pace) (stops [
 		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
 		// The chord may be far up a wall, where an estimate of the scale would make the corrector careless.
 		p := s.correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held()), from.Point)
-		at := stop{p, start + u*(end-start)}
-		if !accepts(at.Point) || !expected(at.Point, u) {
-			return []stop{at}, false
+		at := Stop{p, start + u*(end-start)}
+		if !pace.accepts(from, p, end-start) || !expected(p, u) {
+			return []Stop{at}, false
 		}
 		stops = append(stops, at)
 	}
-	return append(stops, stop{to, end}), true
-}
-
-// SuspendSampling stops the search of strides for narrow features, until the function that it returns is called.
-func (s *Solver) SuspendSampling() (resume func()) {
-	samples := s.Scale.Samples
-	s.Scale.Samples = 0
-	return func() { s.Scale.Samples = samples }
+	return stops, true
 }
 
 // innerShares returns, in order, where to stop within a stride that adds the given share to the way so far.

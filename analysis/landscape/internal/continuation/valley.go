@@ -65,11 +65,8 @@ func (s *Solver) Along(from Point, factor, least float64, accept func(a, b Point
 	}
 	from.Box = Within(bounds)
 	floats.Scale(factor, bounds)
-	if factor < 1 { // A dam that lies behind does not matter.
-		defer s.SuspendSampling()()
-	}
 	last = from
-	pace := Pace{First: 0.3, Least: least, geometric: true}
+	pace := Pace{First: 0.3, Least: least, Careful: factor > 1, geometric: true} // A dam behind does not matter.
 	pace.Accept = func(a, b Point, _ float64) bool { return accept(a, b) }
 	for share, p := range s.Follow(from, Within(bounds), pace) {
 		last, arrived = p, share == 1
