@@ -319,10 +319,11 @@ func TestAWrapperChangesNothing(t *testing.T) {
 
 func TestAWrapperThatDoesNotUnwrap(t *testing.T) {
 	bare := struct{ sumnet.Surface }{figure1[sumnet.Patterns]}
-	if c := kindAt(t, bare, []float64{0, 2, 0, 1, -2, 1, 0, 2, 2}); c.Kind != landscape.FlatMinimum {
+	c := kindAt(t, bare, []float64{0, 2, 0, 1, -2, 1, 0, 2, 2})
+	if c.Kind != landscape.Undecided || !strings.Contains(c.Reason, "along 4 directions, but only a formula") {
 		t.Errorf("Figure 4's minimum is a %s: %s", c.Kind, c.Reason)
 	}
-	c := kindAt(t, bare, falseMinima(t)["an idle unit"].x[:9])
+	c = kindAt(t, bare, falseMinima(t)["an idle unit"].x[:9])
 	if c.Kind != landscape.NotStationary || !strings.Contains(c.Reason, "Unwrap") {
 		t.Errorf("the commonest minimum is a %s: %s", c.Kind, c.Reason)
 	}

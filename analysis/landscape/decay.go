@@ -39,6 +39,9 @@ func (d decayed) Evaluate(points []*sumnet.Point, order sumnet.Order) error {
 	return nil
 }
 
+// Undecayed lets the classifier read the formula of the surface.
+func (d decayed) Undecayed() (sumnet.Surface, float64) { return d.Surface, d.lambda }
+
 // MaxStep keeps the limit of the surface, if it has one.
 func (d decayed) MaxStep() float64 {
 	if limited, ok := sumnet.As[sumnet.StepLimited](d.Surface); ok {

@@ -251,8 +251,9 @@ func (e *explorer) checkFirstMinima(reached float64) error {
 		return fmt.Errorf("none of %d descents ended at a strict minimum, and the lowest did not end in a level valley; "+
 			"more starts may help, or a larger weight decay (sumnet.Decay)", e.starts.N)
 	}
-	return fmt.Errorf("none of %d descents ended at a minimum that curves up in every direction but those of a symmetry; "+
-		"TakeCensus says where they end, and it may help to scale the starts, or give the parameters like sizes", e.starts.N)
+	return fmt.Errorf("none of %d descents ended at a known minimum that curves up in every direction but those of a "+
+		"symmetry; TakeCensus says where they end and why, and it may help to scale the starts, "+
+		"or give the parameters like sizes", e.starts.N)
 }
 
 // addMinimum returns the index of the minimum, or of its copy, among the terrain's minima, or else leftOut.

@@ -137,7 +137,7 @@ func hyperbola(p []node, a, c node) node {
 // With a = p₀·exp(p₁) and c = p₂ − tanh(p₃), each strict minimum of the fit becomes a curved floor that has no edge.
 // A long stride leaves such a floor, and may land beyond a pole in a lower valley.
 func TestAJumpOverAPoleIsNoWayDown(t *testing.T) {
-	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
 		plain := surfaceOf(2, func(p []node) node { return hyperbola(p, p[0], p[1]) })
 		spare := surfaceOf(4, func(p []node) node {
 			return hyperbola(p, mul(p[0], graph.Exp(p[1])), sub(p[2], graph.Tanh(p[3])))
@@ -195,7 +195,7 @@ func TestANarrowValleyIsNoFloor(t *testing.T) {
 // A fit with a spare offset has a level floor without end. Far along it the offsets are large, and each row is
 // rounded to their spacing. That can lower the computed energy, and by the same amount at every point nearby.
 func TestRoundingFarAlongAFloorIsNoWayDown(t *testing.T) {
-	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
 		rng, floors := rand.New(rand.NewPCG(16, 0)), 0
 		for trial := range 40 {
 			y := make([]float64, 6)
@@ -276,7 +276,7 @@ func TestASlopeHiddenBySteepWallsIsNoFloor(t *testing.T) {
 
 // In a·b·x + c only the product a·b matters, so every best fit lies on one floor, however closely the line fits.
 func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
-	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
 		rng := rand.New(rand.NewPCG(6, 6))
 		for _, noise := range []float64{1e-1, 1e-2, 1e-3, 1e-4, 1e-6} {
 			ys := make([]float64, 12)
@@ -298,7 +298,7 @@ func TestAFitWithARedundantParameterHasAFloor(t *testing.T) {
 // In a·exp(b·x + c) only a·eᶜ matters. A descent may stop so that along this floor both the slope and the curvature
 // are rounding, and Newton's step is long for no reason.
 func TestRoundingAlongAFloorIsNoSlope(t *testing.T) {
-	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
 		for seed, x := range map[uint64][]float64{
 			0:  {4.619395873644622, -0.4981152148742609, -0.8431110083396173},
 			1:  {4.758833922887304, -0.49703020094387196, -0.8697539011523967},

@@ -35,8 +35,7 @@ func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
 			func(x []float64) bool { return math.Abs(x[1]/x[3]-1) < 1e-7 }},
 	} {
 		for seed := range uint64(6) {
-			needsFormula := seed >= 4 // In these units no walk gets far enough in, and only the formula shows the slope.
-			if needsFormula {
+			if seed >= 4 { // In these units no walk gets far enough in, and only the formula shows the slope.
 				c.time, c.height = 1e-9, 1e-10
 			}
 			rng, ts, ys := rand.New(rand.NewPCG(seed, 1)), make([]float64, 20), make([]float64, 20)
@@ -47,17 +46,11 @@ func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
 			s := ok(sumnet.NewLeastSquares([]string{"a", "b", "c", "d"}, func(p []node) []node {
 				return []node{sub(c.model(p, column(p, ts...)), column(p, ys...))}
 			}))
-			surfaces := map[string]sumnet.Surface{"known": s}
-			if !needsFormula {
-				surfaces["hidden"] = struct{ sumnet.LeastSquares }{s}
-			}
-			for formula, s := range surfaces {
-				census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 50, Seed: 1}))
-				for _, end := range census.Ends {
-					if end.Group >= 0 && census.Groups[end.Group].Kind == landscape.FlatMinimum && !c.isFloor(end.X) {
-						t.Errorf("%s, seed %d, formula %s: %v is called a flat minimum", name, seed, formula, end.X)
-						break
-					}
+			census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 50, Seed: 1}))
+			for _, end := range census.Ends {
+				if end.Group >= 0 && census.Groups[end.Group].Kind == landscape.FlatMinimum && !c.isFloor(end.X) {
+					t.Errorf("%s, seed %d: %v is called a flat minimum", name, seed, end.X)
+					break
 				}
 			}
 		}

@@ -150,7 +150,7 @@ func TestASmoothStretchOfRidgeEndsAChannel(t *testing.T) {
 
 // Far along y the sum is rounded more coarsely. That is no fall, although no derivative warns of it.
 func TestTheRoundingOfAParameterThatCancelsIsNoWayDown(t *testing.T) {
-	knownAndHidden(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
+	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {
 		rng := rand.New(rand.NewPCG(5, 6))
 		for range 100 {
 			shift, y := rng.NormFloat64(), 10*rng.NormFloat64()

@@ -15,11 +15,24 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// knownAndHidden runs a test twice. The second time the formulas are hidden, so that even a redundant floor is walked.
-func knownAndHidden(t *testing.T, test func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface)) {
-	t.Run("known", func(t *testing.T) { test(t, surfaceOf) })
-	t.Run("hidden", func(t *testing.T) {
-		test(t, func(dim int, f expression) sumnet.Surface { return struct{ sumnet.Surface }{surfaceOf(dim, f)} })
+// readAndWalked runs a test twice. The second time each parameter meets a wall at 1e200.
+// That leaves none redundant, so that every floor is walked.
+func readAndWalked(t *testing.T, test func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface)) {
+	t.Run("read", func(t *testing.T) { test(t, surfaceOf) })
+	t.Run("walked", func(t *testing.T) {
+		test(t, func(dim int, f expression) sumnet.Surface {
+			s := surfaceOf(dim, func(p []node) node {
+				energy := f(p)
+				for _, x := range p {
+					energy = add(energy, relu(plus(x, -1e200)))
+				}
+				return energy
+			})
+			if _, rank := sumnet.Invariants(s); rank < dim {
+				t.Fatalf("only %d of %d parameters count", rank, dim)
+			}
+			return s
+		})
 	})
 }
 

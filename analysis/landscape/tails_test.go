@@ -38,9 +38,35 @@ func TestAModelThatSinglesOutOneRowIsNoFlatMinimum(t *testing.T) {
 			return mul(p[0], graph.Exp(mul(t, add(p[1], mul(p[2], t)))))
 		}),
 	} {
-		census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 300, Seed: 1, Scales: []float64{1, 3, 10, 30}}))
-		for _, g := range census.Commonest(landscape.FlatMinimum) {
-			t.Errorf("%s: %d ends are called flat minima, as at %v with the energy %v", name, g.Count, g.X, g.Energy)
+		starts := descent.Starts{N: 300, Seed: 1, Scales: []float64{1, 3, 10, 30}}
+		for _, s := range []sumnet.Surface{s, struct{ sumnet.Surface }{s}} { // The second hides its formula.
+			for _, g := range ok(landscape.TakeCensus(t.Context(), s, starts)).Commonest(landscape.FlatMinimum) {
+				t.Errorf("%s, as a %T: %d ends are called flat minima, as at %v", name, s, g.Count, g.X)
+			}
+		}
+	}
+}
+
+// A decay leaves a ring level. It tilts any other floor, however slightly, and it does not smooth a kink.
+func TestADecayHidesNothingOfTheFormula(t *testing.T) {
+	ring := func(p []node) node { return square(plus(radiusSquared(p), -1.5)) }
+	for name, c := range map[string]struct {
+		f      expression
+		lambda float64
+		x      []float64
+		want   landscape.Kind
+	}{
+		"a ring": {ring, 1, []float64{0.6, 0.8}, landscape.FlatMinimum},
+		"a ring with a tail": {func(p []node) node {
+			return add(ring(p), graph.Exp(plus(p[0], -100)))
+		}, 1, []float64{0.6, 0.8}, landscape.Undecided},
+		"a line": {redundantFit, 1e-30, []float64{0.25, 0.75}, landscape.Undecided},
+		"a wedge": {func(p []node) node {
+			return graph.Neg(relu(sub(times(p[0], 0.5), graph.Abs(sub(p[1], p[0])))))
+		}, 1, []float64{-1e-9, 0}, landscape.Undecided},
+	} {
+		if got := kindAt(t, ok(landscape.Decays(surfaceOf(2, c.f)).At(c.lambda)), c.x); got.Kind != c.want {
+			t.Errorf("%s is a %s: %s", name, got.Kind, got.Reason)
 		}
 	}
 }

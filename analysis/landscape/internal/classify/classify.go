@@ -20,17 +20,26 @@ type Classifier struct {
 	surface   sumnet.Surface
 	dim       int
 	tolerance float64  // the energy below which a point is a solution, or 0
-	decay     float64  // a network's weight decay, which closes every valley to infinity
+	decay     float64  // a weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 
-	pieces sumnet.Continuation // nil unless the surface's formula is known to have several
+	formula sumnet.Surface      // the surface without an added decay, which has no kink, tail or well
+	pieces  sumnet.Continuation // nil unless the formula is known to have several
+}
+
+// Decayed is another surface plus λ·Σp².
+type Decayed interface {
+	Undecayed() (s sumnet.Surface, lambda float64)
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
-	c := &Classifier{knowledge: anySurface, surface: s, dim: len(s.Params()), network: new(network)}
-	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(s, x, y) }
-	if pieces, known := sumnet.Pieces(s); known {
+	c := &Classifier{knowledge: anySurface, surface: s, formula: s, dim: len(s.Params()), network: new(network)}
+	if d, ok := sumnet.As[Decayed](s); ok {
+		c.formula, c.decay = d.Undecayed()
+	}
+	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(c.formula, x, y) }
+	if pieces, known := sumnet.Pieces(c.formula); known {
 		c.pieces, c.probes = pieces, formulaProbes
 	}
 	if task, ok := sumnet.As[sumnet.Solvable](s); ok {

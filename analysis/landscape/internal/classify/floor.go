@@ -45,7 +45,11 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	if v != nil || s.orderOne {
 		return ends, v
 	}
-	if level, known := sumnet.LevelBetween(s.surface, s.X, far.X, s.doubt(s.Point, far)); known && !level {
+	switch level, known := sumnet.LevelBetween(s.formula, s.X, far.X, s.doubt(s.Point, far)); {
+	case !known:
+		return ends, verdict(Undecided, "the energy is level to rounding along %s, but only a formula can tell "+
+			"a floor from a far tail, and this surface's is not known (see sumnet.NewSurface)", directions(len(s.null)))
+	case !level:
 		return ends, verdict(Undecided, "the level set may slope by less than rounding, "+
 			"since a term of the formula that nothing cancels may change along it, as a far tail does")
 	}
