@@ -24,7 +24,7 @@ func ExampleSmoothBetween() {
 	// false
 }
 
-func TestAnOperandMayLeaveAFeatureButHardlyApproachIt(t *testing.T) {
+func TestAnOperandMovesFreelyOnlyAwayFromAKinkOrAlongAFarTail(t *testing.T) {
 	type node = *graph.Node
 	rows := func(x node) node {
 		return graph.ReduceAllSum(graph.Sin(graph.Mul(x, graph.Const(x.Graph(), counting(100)))))
@@ -35,12 +35,13 @@ func TestAnOperandMayLeaveAFeatureButHardlyApproachIt(t *testing.T) {
 		near, swept []float64 // the places to which the way is smooth, and those to which it is not
 	}{
 		"cube":       {func(x node) node { return graph.PowScalar(x, 3) }, 5, []float64{-1e6, 1e6}, nil},
-		"reciprocal": {graph.Reciprocal, -1e-20, []float64{-0.9e-20, -1}, []float64{-0.5e-20, 1}},
-		"root":       {graph.Sqrt, 1e9, []float64{0.9e9, 1e20}, []float64{0.5e9, -1}},
-		"log1p":      {graph.Log1p, -0.99, []float64{-0.991, 7}, []float64{-0.995}},
-		"exp":        {graph.Exp, 5, []float64{5.1, -1e6}, []float64{6}},
+		"reciprocal": {graph.Reciprocal, -1e-20, []float64{-0.9e-20, -1.1e-20}, []float64{-0.5e-20, -2e-20}},
+		"root":       {graph.Sqrt, 1e9, []float64{0.9e9, 1.1e9}, []float64{0.5e9, 2e9}},
+		"log1p":      {graph.Log1p, -0.99, []float64{-0.991}, []float64{-0.995, -0.98}},
+		"exp":        {graph.Exp, 50, []float64{50.1, 49.9}, []float64{51, 49}},
 		"its tail":   {graph.Exp, -500, []float64{-450, -1e6}, []float64{-250}},
 		"tanh":       {graph.Tanh, -40, []float64{-36, -1e6}, []float64{-20, 40}},
+		"its rise":   {graph.Tanh, 3, []float64{2.9, 3.1}, []float64{2, 4}},
 		"max":        {func(x node) node { return graph.MaxScalar(x, 7) }, 8, []float64{7.9, 1e6}, []float64{7.5, 0}},
 		"choice": {func(x node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), x, graph.Square(x)) },
 			0, []float64{0.1, -1e6}, []float64{0.5, 2}},
@@ -84,7 +85,7 @@ func TestALineAcrossABumpIsNotSmooth(t *testing.T) {
 	s := must(sumnet.NewSurface([]string{"x"}, func(p []*graph.Node) *graph.Node {
 		return graph.Reciprocal(graph.AddScalar(graph.Square(p[0]), 1))
 	}))
-	for from := -30.05; from < -1; from++ { // A line that begins on the top has nothing hidden ahead.
+	for from := -30.05; from < 0; from++ {
 		if sumnet.SmoothBetween(s, []float64{from}, []float64{from + 30}) {
 			t.Errorf("the line from %v is called smooth", from)
 		}

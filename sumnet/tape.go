@@ -20,10 +20,9 @@ func Program(s Surface) (*tape.Program, error) {
 }
 
 // SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam from x to y.
-// Sums and products make none, so it looks at the operands of all else. Most operations have one feature, such as the
-// pole of a division, the kink of a Max or the rise of an exponential. On each of six legs of the line, an operand may
-// leave its feature freely, but may approach it by only an eighth of its distance. That of a sine may move by ⅛, and
-// those of the other operations, such as Floor or a power, must be the same to six digits.
+// Sums and products make none, so it looks at the operands of all else. On each of six legs of the line they may
+// move by an eighth of the width of their operation's features. They may move freely away from a kink, such as that of
+// a Max, or further out along a tail that is lost in rounding. Those of a power or a Floor must agree to six digits.
 // The answer is false for a surface that has no [Program], and for points of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
 	f := formulaFor(s, x, y)
@@ -32,17 +31,16 @@ func SmoothBetween(s Surface, x, y []float64) bool {
 	}
 	// The operand of a bump is nearly the same on both its sides. Each leg is at most twice as long as all before it,
 	// so an operand that turns round within one has shown in an earlier leg that it was approaching.
-	shares, n := []float64{1, 2.0 / 3, 1.0 / 3, 1.0 / 9, 1.0 / 27, 1.0 / 81, 0}, len(x)
-	leg := autodiff.Result{X: make([]float64, 2*n)}
-	for k, share := range shares[1:] {
+	shares, n := []float64{0, 1.0 / 81, 1.0 / 27, 1.0 / 9, 1.0 / 3, 2.0 / 3, 1}, len(x)
+	legs := make([]autodiff.Result, len(shares)-1)
+	for k := range legs {
+		legs[k].X = make([]float64, 2*n)
 		for i := range x {
-			leg.X[i], leg.X[n+i] = x[i]+share*(y[i]-x[i]), x[i]+shares[k]*(y[i]-x[i])
-		}
-		if f.Evaluate(autodiff.Swept, 1, func(int) *autodiff.Result { return &leg }) != nil || leg.Energy != 0 {
-			return false
+			legs[k].X[i], legs[k].X[n+i] = x[i]+shares[k]*(y[i]-x[i]), x[i]+shares[k+1]*(y[i]-x[i])
 		}
 	}
-	return true
+	err := f.Evaluate(autodiff.Swept, len(legs), func(k int) *autodiff.Result { return &legs[k] })
+	return err == nil && !slices.ContainsFunc(legs, func(leg autodiff.Result) bool { return leg.Energy != 0 })
 }
 
 // LevelBetween reports whether the formula of a surface is the same at x and y term by term: each one that changes,

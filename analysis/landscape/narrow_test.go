@@ -86,6 +86,26 @@ func TestAFallBehindANarrowDamIsNoWayDown(t *testing.T) {
 	})
 }
 
+// No operand passes through 0 at these dams. They are powers of a factor that grows times one that shrinks.
+func TestAFallBehindADamOfTwoMonotoneFactorsIsNoWayDown(t *testing.T) {
+	for name, share := range map[string]func(x node) node{
+		"a quotient":     func(x node) node { return graph.Reciprocal(plus(square(x), 1)) },
+		"an exponential": func(x node) node { return graph.Exp(graph.Neg(square(x))) },
+		"a tanh":         func(x node) node { return graph.Tanh(square(x)) },
+	} {
+		for at := 10.0; at < 1000; at *= 1.1 {
+			s := surfaceOf(2, func(p []node) node {
+				h := share(times(p[0], 1/at))
+				dam := power(power(times(mul(h, graph.OneMinus(h)), 4), 32), 32)
+				return sub(add(redundantFit(p), dam), power(relu(plus(times(p[0], 1/at), -4)), 3))
+			})
+			if c := kindAt(t, s, []float64{0.25, 0.75}); c.WayDown != nil {
+				t.Errorf("with a dam of %s near %v, got a %s: %s", name, at, c.Kind, c.Reason)
+			}
+		}
+	}
+}
+
 // The valley falls with the slope 2/y³, and the dam rises over twice as steeply. So a minimum lies in front of it,
 // although its top is lower than the valley was a short way back.
 func TestALowDamEndsAChannel(t *testing.T) {

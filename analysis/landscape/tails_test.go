@@ -61,9 +61,9 @@ func TestADecayHidesNothingOfTheFormula(t *testing.T) {
 			return add(ring(p), graph.Exp(plus(p[0], -100)))
 		}, 1, []float64{0.6, 0.8}, landscape.Undecided},
 		"a line": {redundantFit, 1e-30, []float64{0.25, 0.75}, landscape.Undecided},
-		"a wedge": {func(p []node) node {
-			return graph.Neg(relu(sub(times(p[0], 0.5), graph.Abs(sub(p[1], p[0])))))
-		}, 1, []float64{-1e-9, 0}, landscape.Undecided},
+		"a wedge within typing distance": {func(p []node) node {
+			return times(square(relu(sub(times(plus(p[0], -1e-9), 0.1), graph.Abs(p[1])))), -1e5)
+		}, 1, []float64{0, 0}, landscape.Undecided},
 	} {
 		if got := kindAt(t, ok(landscape.Decays(surfaceOf(2, c.f)).At(c.lambda)), c.x); got.Kind != c.want {
 			t.Errorf("%s is a %s: %s", name, got.Kind, got.Reason)

@@ -1,25 +1,30 @@
 package tape
 
+// The features of a quotient, root or logarithm are as wide as its operand is far from 0, and those of exp, sin and
+// the like are 1 wide. These are shares of that width.
 const (
-	unchanged = 1e-6 // an operand that moves by a smaller share is the same but for rounding
-
-	// Within this share of a feature's width there is no room for a bump, even in the result's maxPower-th power.
-	slightly = 0.125
+	unchanged = 1e-6  // an operand that moves less is the same but for rounding
+	slightly  = 0.125 // and within this there is no room for a bump, even in the result's maxPower-th power
 )
 
+// saturated is the size of an operand past which the tail of an exponential or a sigmoid is lost in the rounding of 1.
+const saturated = 37
+
 // SweptOperands counts the operands of an instruction that move, from their own values to a and b, in such a way that
-// a feature may lie between. A polynomial has none, and a sine has them everywhere. Most other operations have one,
-// where an operand is 0 or equals the other. An operand may leave that place freely, but may approach it only slightly.
+// a feature may lie between. A polynomial has none. Nor has a function that is straight on one side of a kink, or level
+// in a far tail, so there an operand may move freely away from the bend. Those of a power or a Floor have no width.
 func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
 	zero, one := t.Const(0), t.Const(1)
-	// nears compares the way that an operand makes towards 0 with its distance from there, or the feature's width.
-	nears := func(own, other, width Ref) Ref {
-		way := t.Apply(Sub, own, other)
-		way = t.Apply(Select, t.Apply(Less, own, zero), t.Apply(Neg, way), way)
-		return t.exceeds(way, slightly, t.Apply(Max, t.Apply(Abs, own), width))
+	moves := func(own, other Ref, share float64, width Ref) Ref {
+		return t.exceeds(t.Apply(Abs, t.Apply(Sub, own, other)), share, width)
 	}
-	differs := func(own, other Ref) Ref {
-		return t.exceeds(t.Apply(Abs, t.Apply(Sub, own, other)), unchanged, t.Apply(Min, t.Apply(Abs, own), one))
+	differs := func(own, other Ref) Ref { return moves(own, other, unchanged, t.Apply(Min, t.Apply(Abs, own), one)) }
+	nearsZero := func(own, other Ref) Ref {
+		way := t.Apply(Sub, own, other)
+		return t.exceeds(t.Apply(Select, t.Apply(Less, own, zero), t.Apply(Neg, way), way), slightly, t.Apply(Abs, own))
+	}
+	withTail := func(depth Ref) Ref {
+		return t.Apply(Select, t.Apply(Less, t.Const(saturated), depth), nearsZero(in.A, a), moves(in.A, a, slightly, one))
 	}
 	if a == in.A && (in.Op.Arity() == 1 || b == in.B) { // No input moves them.
 		return zero
@@ -28,19 +33,21 @@ func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
 	case Neg, Add, Sub, Mul, Finite, Select: // The comparison that decides a Select is an instruction of its own.
 		return zero
 	case Sin, Cos:
-		return t.exceeds(t.Apply(Abs, t.Apply(Sub, in.A, a)), slightly, one)
-	case Exp, Expm1: // It has a tail on one side only.
-		return t.exceeds(t.Apply(Sub, a, in.A), slightly, t.Apply(Max, t.Apply(Neg, in.A), one))
+		return moves(in.A, a, slightly, one)
+	case Exp, Expm1:
+		return withTail(t.Apply(Neg, in.A))
 	case Tanh, Erf, Logistic:
-		return nears(in.A, a, one)
-	case Sqrt, Log, Abs, Sign:
-		return nears(in.A, a, zero)
+		return withTail(t.Apply(Abs, in.A))
+	case Sqrt, Log:
+		return moves(in.A, a, slightly, t.Apply(Abs, in.A))
 	case Log1p:
-		return nears(t.Apply(Add, in.A, one), t.Apply(Add, a, one), zero)
+		return moves(in.A, a, slightly, t.Apply(Abs, t.Apply(Add, in.A, one)))
 	case Div:
-		return nears(in.B, b, zero)
+		return moves(in.B, b, slightly, t.Apply(Abs, in.B))
+	case Abs, Sign:
+		return nearsZero(in.A, a)
 	case Min, Max, Less, LessEqual, Equal:
-		return nears(t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b), zero)
+		return nearsZero(t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b))
 	}
 	if in.Op.Arity() == 1 {
 		return differs(in.A, a)
