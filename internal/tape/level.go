@@ -23,17 +23,5 @@ func (t *Builder) Level(result Ref, x, y, doubt []float64) bool {
 			return z
 		},
 	})
-	// A term is computed only if it may change. Where a parameter cancels before it meets the data, that spares all rows.
-	moves := make([]bool, len(t.Code))
-	for i, needed := range Needed(t.Code, []Ref{result}) {
-		moves[i] = t.Code[i].Op == Input
-		for _, r := range t.Code[i].Operands() {
-			moves[i] = moves[i] || moves[r]
-		}
-		if needed && moves[i] && !terms.perRow[i] {
-			d := terms.at(place{ref: Ref(i)})
-			moves[i] = d.change != 0 || d.zero // What passes for 0 may yet swamp another term.
-		}
-	}
-	return !swamped && terms.values[result].change == 0
+	return terms.at(place{ref: result}).change == 0 && !swamped
 }

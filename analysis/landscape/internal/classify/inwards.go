@@ -35,7 +35,6 @@ func (s *site) isLevelInwards() bool {
 		if here = s.siteAt(t.end); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.
 		}
-		here.measured = s.noise() // A slope matters only if it would show beside the site's own rounding.
 	}
 	return true
 }

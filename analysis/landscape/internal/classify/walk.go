@@ -146,6 +146,7 @@ func (s *site) widening(from, to *sumnet.Point) float64 {
 }
 
 // hasTurned reports whether the Hessian at p is at an angle to the site's that counts as evidence.
+// On saturated ground that spares many a search for a wedge.
 func (s *site) hasTurned(p *sumnet.Point) bool {
 	cosine := floats.Dot(p.Hessian, s.Hessian) / floats.Norm(p.Hessian, 2) / floats.Norm(s.Hessian, 2)
 	return cosine <= math.Cos(evidence)
