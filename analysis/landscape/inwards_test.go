@@ -56,3 +56,35 @@ func TestAFitToSmallTargetsHasNoFalseFloor(t *testing.T) {
 		}
 	}
 }
+
+// Each model tends to the line h·t as its amplitude grows, and then bends by the first or the second power of a tiny
+// rate. The data are bent, so the valley slopes. But with a tiny h the way to the origin does not lead out of it.
+func TestAValleyInWhichAModelIsAllButStraightIsNoFloor(t *testing.T) {
+	for name, c := range map[string]struct {
+		model func(p []node, t node) node
+		far   func(a, h float64) []float64
+	}{
+		"a logistic curve": {func(p []node, t node) node {
+			return add(p[3], graph.Div(p[0], plus(graph.Exp(mul(p[1], sub(p[2], t))), 1)))
+		}, func(a, h float64) []float64 { return []float64{a, 4 * h / a, -1, -a / 2} }},
+		"an exponential": {func(p []node, t node) node { return add(p[2], mul(p[0], graph.Exp(mul(p[1], t)))) },
+			func(a, h float64) []float64 { return []float64{a, h / a, -a} }},
+	} {
+		for h := 1e-13; h < 1e-8; h *= 3 {
+			ts, ys := make([]float64, 20), make([]float64, 20)
+			for i := range ts {
+				ts[i] = float64(i+1) / 5
+				ys[i] = h * (ts[i] + math.Sin(ts[i]*ts[i])/2)
+			}
+			s := ok(sumnet.NewLeastSquares([]string{"a", "b", "c", "d"}[:len(c.far(1, 1))], func(p []node) []node {
+				return []node{sub(c.model(p, column(p, ts...)), column(p, ys...))}
+			}))
+			for a := 1e-4; a < 10; a *= 2 {
+				end := ok(descent.Descend(t.Context(), s, c.far(a, h)))[0]
+				if got := kindAt(t, s, end.X); got.Kind == landscape.FlatMinimum {
+					t.Errorf("%s, h = %v: %v is called a flat minimum", name, h, end.X)
+				}
+			}
+		}
+	}
+}

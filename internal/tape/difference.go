@@ -99,7 +99,9 @@ func (z *difference) secant(op Op, u *[3]difference, k int) (slope, err float64)
 	at[k] -= run / 2
 	bend := math.Abs(before + after - 2*op.Apply(at[0], at[1], at[2]))
 	slope, err = (after-before)/run, 0x1p-48*math.Abs(before/run) // Go's functions are good to a few last digits.
-	if op != Neg && op != Abs && op != Mod && bend <= math.Abs(err*run)+math.Abs(slope)*u[k].err {
+	// Second orders may cancel too, as in 1/(1 + eˣ) at 0. The third is smaller by the run over the function's width.
+	third := bend * min(1, max(math.Abs(run), bend/math.Abs(after-before)))
+	if op != Neg && op != Abs && op != Mod && !(third > math.Abs(err*run)+math.Abs(slope)*u[k].err) {
 		return math.NaN(), 0
 	}
 	return slope, err
