@@ -20,6 +20,9 @@ func TestAWalkIsSearchedOnlyWhereAWellCouldChangeItsVerdict(t *testing.T) {
 		"a channel whose formula changes slowly": {func(p []node) node {
 			return add(square(graph.Tanh(p[0])), square(plus(mul(p[0], p[1]), -1)))
 		}, onRunaway(100), landscape.Channel, 2500},
+		"a valley that comes to rest far out": {func(p []node) node {
+			return total(runaway(p), times(square(graph.Log(p[1])), 1e-13))
+		}, onRunaway(100), landscape.NotStationary, 1000},
 		"a floor that no redundancy explains": {func(p []node) node {
 			return add(square(graph.Sin(p[0])), mul(square(p[0]), plus(square(p[1]), 1)))
 		}, []float64{0, 0.75}, landscape.FlatMinimum, 500},

@@ -26,7 +26,7 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 	section := solver.Floor(solver.At(end.X))
 	solver.Budget = end.Steps
 	small := func(i int) bool { return math.Abs(section.X[i]) < plainChannel }
-	noHigher := func(_, to continuation.Point) bool { return to.Energy <= section.Energy+c.Resolution }
+	noHigher := func(_, to continuation.Point, _ float64) bool { return to.Energy <= section.Energy+c.Resolution }
 	solving := func() bool {
 		power := floats.Dot(section.Gradient, section.X) / section.Energy
 		return !c.Solves(section.Energy) && c.Solves(section.Energy*math.Pow(classify.ChannelSpan, power))
@@ -38,7 +38,7 @@ func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.E
 			// shrinks as the weights grow. Only a solution is worth such strides.
 			least = min(least, 0.1/linear.Largest(section.X))
 		}
-		section, arrived = solver.Along(section, 2, least, noHigher)
+		section, arrived = solver.Along(section, 2, continuation.Pace{Least: least, Accept: noHigher})
 	}
 	if section.Energy < end.Energy {
 		end.X, end.Energy = section.X, section.Energy

@@ -17,10 +17,11 @@ func (s *site) floor() continuation.Point {
 // channel recognises a site in a valley to infinity that has a limit, and is a minimum across.
 // A way down across the valley makes the site a plateau, unless it only leads to a channel with the same limit.
 func (s *site) channel(floor continuation.Point) *Verdict {
-	v, limit := s.valley(floor)
+	v, limit := s.valley(floor, false)
 	if v != nil && v.Lower != nil {
 		below := s.siteAt(s.solver.At(v.Lower.X))
-		if w, other := below.valley(below.floor()); w != nil && w.Kind == Channel && math.Abs(other-limit) < s.sameLimit {
+		w, other := below.valley(below.floor(), false)
+		if w != nil && w.Kind == Channel && math.Abs(other-limit) < s.sameLimit {
 			return w
 		}
 	}
@@ -29,7 +30,8 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 
 // valley follows the valley of a site, and judges it. If the energy falls like a power, it also returns the limit.
 // It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
-func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
+// A search for dams costs more than the climb, so the valley is climbed with care only once it has shown a law.
+func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, limit float64) {
 	slope := linear.Largest(s.Gradient)
 	if !floor.Converged && slope <= s.stationary {
 		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), 0
@@ -40,7 +42,7 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) || s.decay > 0 {
 		return nil, 0
 	}
-	ahead, lost := s.climb(floor)
+	ahead, lost := s.climb(floor, careful)
 	// The site is in the valley if it is above the floor by less than half of what that has yet to fall.
 	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, (floor.Energy-ahead.last().Energy)/2+s.level()) {
 		return nil, 0
@@ -59,6 +61,9 @@ func (s *site) valley(floor continuation.Point) (v *Verdict, limit float64) {
 		}
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), 0
+	}
+	if !careful && s.Samples > 0 {
+		return s.valley(s.floor(), true)
 	}
 	const falls = "the energy falls towards %.7g along a valley to infinity, but "
 	within := max(s.sameLimit, errorMargin*law.error, s.level())

@@ -36,18 +36,20 @@ func (e examiner) section(rung continuation.Point) *site {
 
 // climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost,
 // as it is at a rise. It returns nil if the valley comes to rest, bends down again or turns into a ridge.
-func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
+func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost bool) {
 	l, here := ladder{floor}, s.section(floor)
 	for fall := 0.0; len(l) < mostRungs; {
 		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
-		next, arrived := s.solver.Along(last, 2, LeastStride, func(from, to continuation.Point) bool {
+		pace := continuation.Pace{Least: LeastStride, Careful: careful}
+		pace.Accept = func(from, to continuation.Point, _ float64) bool {
 			rises := to.Energy > last.Energy && here.rise(to.Point) > 0 // Only a rise needs its rounding measured.
 			// A unit that switches on an example may cross a rim into a valley of the same energy, which no slope shows.
 			follows := !ridge && !rises && here.isOneValley(from, to) && !s.network.switches(from.X, to.X)
 			ridge = ridge || follows && s.section(to).curvesDown() != nil
 			return follows
-		})
+		}
+		next, arrived := s.solver.Along(last, 2, pace)
 		there := s.section(next)
 		drop := last.Energy - next.Energy
 		noise := max(visibleFall*max(here.level(), there.level()), worstRounding(last.Point)+worstRounding(next.Point))
@@ -77,12 +79,14 @@ func (s *site) climb(floor continuation.Point) (l ladder, lost bool) {
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
+	pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
+	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
 	for _, known := s.lawOf(l); !known && len(l) < s.rungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, arrived := s.solver.Along(from, 0.5, LeastStride, s.isOneValley)
+		inner, arrived := s.solver.Along(from, 0.5, pace)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}

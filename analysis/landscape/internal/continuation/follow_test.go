@@ -87,7 +87,7 @@ func TestAlongStaysOnTheFloorInwards(t *testing.T) {
 	section := solver.Floor(solver.At([]float64{0.01, 100}))
 	for _, y := range []float64{50, 25, 12.5, 6.25} {
 		var arrived bool
-		section, arrived = solver.Along(section, 0.5, 0.01, func(_, _ continuation.Point) bool { return true })
+		section, arrived = solver.Along(section, 0.5, continuation.Pace{Least: 0.01})
 		if !arrived || math.Abs(section.Energy*(1+y*y)-1) > 1e-9 {
 			t.Fatalf("at y = %v, got the energy %v at %v", y, section.Energy, section.X)
 		}

@@ -51,10 +51,9 @@ func (s *Solver) leader(p *sumnet.Point) (leader int, found bool) {
 }
 
 // Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the
-// factor and those of the others keep out of their way. A stride from a to b is shortened until it is accepted.
-// The valley is lost if that leaves less than the least share of the way.
+// factor and those of the others keep out of their way. It chooses the first stride itself.
 // Along returns the last stop, and reports whether it got all the way.
-func (s *Solver) Along(from Point, factor, least float64, accept func(a, b Point) bool) (last Point, arrived bool) {
+func (s *Solver) Along(from Point, factor float64, pace Pace) (last Point, arrived bool) {
 	bounds := slices.Clone(from.Box.Upper)
 	for _, i := range from.Free {
 		// One that grows in step with a runaway would otherwise graze its bound all the way, and stall the corrector.
@@ -65,9 +64,7 @@ func (s *Solver) Along(from Point, factor, least float64, accept func(a, b Point
 	}
 	from.Box = Within(bounds)
 	floats.Scale(factor, bounds)
-	last = from
-	pace := Pace{First: 0.3, Least: least, Careful: factor > 1, geometric: true} // A dam behind does not matter.
-	pace.Accept = func(a, b Point, _ float64) bool { return accept(a, b) }
+	last, pace.First, pace.geometric = from, 0.3, true
 	for share, p := range s.Follow(from, Within(bounds), pace) {
 		last, arrived = p, share == 1
 	}
