@@ -18,6 +18,7 @@ type node = *graph.Node
 // and those cost most to classify. A formula in t is fitted to 200 noisy rows.
 func formulaOf(name string) (sumnet.Surface, error) {
 	decay := func(t float64) float64 { return 2 * math.Exp(-t) }
+	peak := func(t float64) float64 { return math.Exp(-8 * (t - 1) * (t - 1)) }
 	hyperbola := func(p []node) node { return graph.Square(graph.AddScalar(graph.Mul(p[0], p[1]), -1)) }
 	switch name {
 	case "(ab − 1)²":
@@ -38,8 +39,12 @@ func formulaOf(name string) (sumnet.Surface, error) {
 			return graph.Add(a, graph.Mul(b, graph.MaxScalar(graph.Sub(t, c), 0)))
 		})
 	case "a·exp(−((t − b)/c)²)":
-		return curveFit(func(t float64) float64 { return math.Exp(-8 * (t - 1) * (t - 1)) }, func(a, b, c, t node) node {
+		return curveFit(peak, func(a, b, c, t node) node {
 			return graph.Mul(a, graph.Exp(graph.Neg(graph.Square(graph.Div(graph.Sub(t, b), c)))))
+		})
+	case "a/(1 + ((t − b)/c)²)":
+		return curveFit(peak, func(a, b, c, t node) node {
+			return graph.Div(a, graph.OnePlus(graph.Square(graph.Div(graph.Sub(t, b), c))))
 		})
 	}
 	return nil, fmt.Errorf("there is no formula %q", name)
