@@ -23,19 +23,19 @@ type Classifier struct {
 	decay     float64  // a weight decay, which closes every valley to infinity
 	network   *network // the units whose weights are free to grow; on most surfaces there are none
 
-	formula sumnet.Surface      // the surface without an added decay, which has no kink, tail or well
+	formula sumnet.Surface      // the surface less any added decay, since a polynomial hides nothing
 	pieces  sumnet.Continuation // nil unless the formula is known to have several
 }
 
-// Decayed is another surface plus λ·Σp².
-type Decayed interface {
+// A decayed surface is another one plus λ·Σp².
+type decayed interface {
 	Undecayed() (s sumnet.Surface, lambda float64)
 }
 
 // New returns a classifier for the surface.
 func New(s sumnet.Surface) *Classifier {
 	c := &Classifier{knowledge: anySurface, surface: s, formula: s, dim: len(s.Params()), network: new(network)}
-	if d, ok := sumnet.As[Decayed](s); ok {
+	if d, ok := sumnet.As[decayed](s); ok {
 		c.formula, c.decay = d.Undecayed()
 	}
 	c.Smooth = func(x, y []float64) bool { return sumnet.SmoothBetween(c.formula, x, y) }
