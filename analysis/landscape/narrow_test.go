@@ -117,6 +117,24 @@ func TestALowDamEndsAChannel(t *testing.T) {
 	})
 }
 
+// A trend fits the top of such a dam, and misses only its feet. And at a foot the corrector may leap to the valley's
+// mirror image at −y, which has no dam.
+func TestADamWithSharpFeetEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for k, flank := range []func(u node) node{graph.Abs, square} {
+		for range 300 {
+			at := math.Pow(10, 2.5+2*rng.Float64())
+			width := at * (0.01 + 0.03*rng.Float64())
+			s := surfaceOf(2, func(p []node) node {
+				return add(runaway(p), times(relu(graph.OneMinus(flank(times(plus(p[1], -at), 1/width)))), 1/(at*at)))
+			})
+			if c := kindAt(t, s, onRunaway(100)); c.Kind == landscape.Channel {
+				t.Errorf("with flanks of degree %d and the half-width %v at %v, got a channel", k+1, width, at)
+			}
+		}
+	}
+}
+
 // The fall is 1e8·softplus, spelled so that it begins with steps of rounding, which no slope explains.
 func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 	for at := 5.0; at < 1000; at *= 1.05 {

@@ -23,6 +23,11 @@ type Pace struct {
 }
 
 func (pace Pace) accepts(from, to Point, stride float64) bool {
+	// From a dam the corrector may jump to the box's opposite side, where the valley's mirror image lies.
+	crossed := func(i int) bool { return from.X[i]*to.X[i] < 0 }
+	if pace.geometric && slices.ContainsFunc(from.Held(), crossed) {
+		return false
+	}
 	return to.Converged && (pace.Accept == nil || pace.Accept(from, to, stride))
 }
 

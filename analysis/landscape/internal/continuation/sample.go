@@ -86,8 +86,8 @@ func (s *Solver) outliers(from, chord []float64, count int) []float64 {
 	return extremes(rises, shares)
 }
 
-// extremes returns the shares at which the values are highest and lowest once their trend is removed,
-// and the middle one. A narrow feature is at one of the first two. One that passes for trend covers the middle.
+// extremes returns the shares at which the values are highest and lowest once their trend is removed, which is where
+// a narrow feature lies. One that is wide enough to pass for trend covers a Chebyshev point, so those are returned too.
 // If a value is not finite there is no trend, and only its share is returned.
 func extremes(values, shares []float64) []float64 {
 	if k := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); k >= 0 {
@@ -98,7 +98,11 @@ func extremes(values, shares []float64) []float64 {
 	for k, u := range shares { // A fit misses most at its ends, even where there is no feature.
 		values[k] *= math.Sqrt(u * (1 - u))
 	}
-	return []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])], shares[last/2]}
+	stops := []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])]}
+	for k := 1.0; k < trendDegree; k++ {
+		stops = append(stops, shares[max(1, int(float64(last)*(1-math.Cos(k*math.Pi/trendDegree))/2))])
+	}
+	return stops
 }
 
 // detrend subtracts from values the polynomial that fits them best, at shares that are equally spaced from 0 to 1.
