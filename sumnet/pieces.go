@@ -1,19 +1,21 @@
 package sumnet
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/sumlab-go/sumlab/sumnet/internal/autodiff"
+	"github.com/sumlab-go/sumlab/internal/tape"
 )
 
-// A Continuation returns, for each place, the energy at x by the piece of a formula that holds at that place.
-// For |x| that is x if the place is positive, and −x if it is negative.
-// It also reports whether x is nearer to a seam between pieces than it is to some place.
-type Continuation func(x []float64, places ...[]float64) (energies []float64, nearSeam bool, err error)
+// A Continuation takes each piece of a formula that holds near a centre, and returns its energies at the probes.
+// Near 0, the pieces of |x| give x and −x. A seam between pieces is near if it is nearer than the rim, which is a place
+// in no special direction. It returns nothing if the formula shows at once that there is only one piece.
+type Continuation func(centre, rim []float64, probes ...[]float64) (energies [][]float64, err error)
 
 // Pieces returns the continuation of a surface whose formula has several pieces, because it uses an operation such as
-// Abs, Max, Floor or Where. Two pieces that give the same energy at a random x are one analytic function, as those of
-// |x|² and of softplus are. The continuation is nil if there is only one piece.
+// Abs, Max, Floor or Where. Two pieces that give the same energy at a random probe are one analytic function, as those
+// of |x|² and of softplus are. The continuation is nil if there is only one piece.
 //
 // The formula is known only for a surface that this package made, and for one that embeds an [Energy].
 func Pieces(s Surface) (c Continuation, known bool) {
@@ -30,22 +32,20 @@ func Pieces(s Surface) (c Continuation, known bool) {
 func (s *function) formula() *function { return s }
 func (e *Energy) formula() *function   { return &function{names: e.network.params, f: e.total} }
 
-func (s *function) continued(x []float64, places ...[]float64) (energies []float64, nearSeam bool, err error) {
-	if err := checkPoint(s.names, x); err != nil {
-		return nil, false, err
+func (s *function) continued(centre, rim []float64, probes ...[]float64) (energies [][]float64, err error) {
+	err = errors.Join(checkPoint(s.names, centre), checkPoint(s.names, rim))
+	for _, probe := range probes {
+		err = errors.Join(err, checkPoint(s.names, probe))
 	}
-	results := make([]autodiff.Result, len(places))
-	for i, place := range places {
-		if err := checkPoint(s.names, place); err != nil {
-			return nil, false, err
-		}
-		results[i].X = slices.Concat(place, x)
+	if err != nil || len(probes) == 0 {
+		return nil, err
 	}
-	if err := s.f.Evaluate(autodiff.Piece, len(results), func(i int) *autodiff.Result { return &results[i] }); err != nil {
-		return nil, false, err
+	// This test is compiled, and spares most fits a slow pass over their data. It sees an operand that nears a kink.
+	if s.f.Smooth(slices.Concat(centre, rim), slices.Concat(rim, centre)) {
+		return nil, nil
 	}
-	for _, r := range results {
-		energies, nearSeam = append(energies, r.Energy), nearSeam || r.Residuals[0] > 0
+	if energies = s.f.Pieces(centre, rim, probes); energies == nil {
+		return nil, fmt.Errorf("more than %d pieces of the formula meet at the point", tape.MostPieces)
 	}
-	return energies, nearSeam, nil
+	return energies, nil
 }

@@ -45,7 +45,7 @@ func TestAnOperandMovesFreelyOnlyAwayFromAKinkOrAlongAFarTail(t *testing.T) {
 		"max":        {func(x node) node { return graph.MaxScalar(x, 7) }, 8, []float64{7.9, 1e6}, []float64{7.5, 0}},
 		"choice": {func(x node) node { return graph.Where(graph.LessThan(x, graph.OnesLike(x)), x, graph.Square(x)) },
 			0, []float64{0.1, -1e6}, []float64{0.5, 2}},
-		"floor": {graph.Floor, 0.5, []float64{0.5 + 1e-7}, []float64{0.4999, 0.5001}},
+		"floor": {graph.Floor, 1, nil, []float64{1 - 1e-9, 2}},
 		"power": {func(x node) node { return graph.Pow(x, x) }, 3, []float64{3 + 1e-7}, []float64{2.9999, 3.0001}},
 		"rows":  {rows, 1e3, []float64{1e3 - 1e-3, 1e3 + 1e-3}, []float64{1e3 - 0.01, 1e3 + 0.01}},
 	} {

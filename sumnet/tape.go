@@ -22,8 +22,9 @@ func Program(s Surface) (*tape.Program, error) {
 // SmoothBetween reports whether the formula of a surface leaves no room for a narrow well or dam from x to y.
 // Sums and products make none, so it looks at the operands of all else. On each of six legs of the line they may
 // move by an eighth of the width of their operation's features. They may move freely away from a kink, such as that of
-// a Max, or further out along a tail that is lost in rounding. Those of a power or a Floor must agree to six digits.
-// The answer is false for a surface that has no [Program], and for points of the wrong length.
+// a Max, or further out along a tail that is lost in rounding. Those of a power must agree to six digits.
+// The answer is false if a parameter feeds a jump such as Floor, for a surface that has no [Program], and for points
+// of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
 	f := formulaFor(s, x, y)
 	if f == nil {
@@ -32,15 +33,14 @@ func SmoothBetween(s Surface, x, y []float64) bool {
 	// The operand of a bump is nearly the same on both its sides. Each leg is at most twice as long as all before it,
 	// so an operand that turns round within one has shown in an earlier leg that it was approaching.
 	shares, n := []float64{0, 1.0 / 81, 1.0 / 27, 1.0 / 9, 1.0 / 3, 2.0 / 3, 1}, len(x)
-	legs := make([]autodiff.Result, len(shares)-1)
+	legs := make([][]float64, len(shares)-1)
 	for k := range legs {
-		legs[k].X = make([]float64, 2*n)
+		legs[k] = make([]float64, 2*n)
 		for i := range x {
-			legs[k].X[i], legs[k].X[n+i] = x[i]+shares[k]*(y[i]-x[i]), x[i]+shares[k+1]*(y[i]-x[i])
+			legs[k][i], legs[k][n+i] = x[i]+shares[k]*(y[i]-x[i]), x[i]+shares[k+1]*(y[i]-x[i])
 		}
 	}
-	err := f.Evaluate(autodiff.Swept, len(legs), func(k int) *autodiff.Result { return &legs[k] })
-	return err == nil && !slices.ContainsFunc(legs, func(leg autodiff.Result) bool { return leg.Energy != 0 })
+	return f.Smooth(legs...)
 }
 
 // LevelBetween reports whether the formula of a surface is the same at x and y term by term: each one that changes,

@@ -121,3 +121,59 @@ func TestASeamThatChangesNothingCostsNoVerdict(t *testing.T) {
 		t.Errorf("the shares of minima are %v", shares)
 	}
 }
+
+// The bowl Σx² is dented only within a cone, which is bounded by slanting planes and may be very thin.
+func TestAFallWithinAConeIsSeenHoweverThinThatIs(t *testing.T) {
+	for seed := range uint64(60) {
+		rng := rand.New(rand.NewPCG(seed, 41))
+		dim, width := 2+rng.IntN(6), math.Pow(10, -1-7*rng.Float64())
+		rows := make([][]float64, dim)
+		for i := range rows {
+			for range dim {
+				rows[i] = append(rows[i], rng.NormFloat64())
+			}
+		}
+		dented := func(depth float64) sumnet.Surface {
+			return surfaceOf(dim, func(p []node) node {
+				x := graph.Stack(p, 0)
+				along := func(i int) node { return graph.ReduceAllSum(mul(x, column(p, rows[i]...))) }
+				dent := square(along(0))
+				for i := 1; i < dim; i++ {
+					inside := sub(times(along(0), width), graph.Abs(along(i)))
+					dent = graph.Where(graph.GreaterThan(inside, graph.ZerosLike(inside)), dent, graph.ZerosLike(dent))
+				}
+				return sub(graph.L2NormSquare(x), times(dent, depth))
+			})
+		}
+		if c := kindAt(t, dented(1e6), make([]float64, dim)); c.Kind.IsLocalMinimum() {
+			t.Errorf("seed %d: the tip of a cone of width %.1g in %d dimensions is called a %s", seed, width, dim, c.Kind)
+		}
+		// A cone of more dimensions has too many pieces to compare, even if they are all the same.
+		if c := kindAt(t, dented(0), make([]float64, dim)); dim <= 4 && c.Kind != landscape.StrictMinimum {
+			t.Errorf("seed %d: without the dent the bowl is %s (%s)", seed, c.Kind, c.Reason)
+		}
+	}
+}
+
+// If each row comes with every class, the best classifier has no weights. All its rows are then on a seam at once.
+func TestTiesInEveryRowCostNoVerdict(t *testing.T) {
+	rng, inputs := rand.New(rand.NewPCG(1, 42)), make([]float64, 300)
+	for i := range inputs {
+		inputs[i] = rng.NormFloat64()
+	}
+	logistic := surfaceOf(2, func(p []node) node {
+		z := add(p[0], mul(p[1], column(p, inputs...)))
+		return graph.ReduceAllSum(add(graph.Softplus(z), graph.Softplus(times(z, -1))))
+	})
+	softmax := func(classes int) sumnet.Surface {
+		return surfaceOf(classes, func(p []node) node {
+			logits := graph.Einsum("r,c->rc", column(p, inputs...), graph.Stack(p, 0))
+			return sub(square(p[0]), graph.ReduceAllSum(graph.LogSoftmax(logits, 1)))
+		})
+	}
+	for _, s := range []sumnet.Surface{logistic, softmax(3), softmax(7)} {
+		if c := kindAt(t, s, make([]float64, len(s.Params()))); !c.Kind.IsLocalMinimum() {
+			t.Errorf("with %d parameters the origin is %s (%s)", len(s.Params()), c.Kind, c.Reason)
+		}
+	}
+}

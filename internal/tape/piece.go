@@ -1,91 +1,115 @@
 package tape
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// Continue writes a second copy of the instructions that lead to a result, in which input i becomes input i + shift.
-// Each piecewise operation of the copy takes the case that the original takes, such as the same operand of a Max.
-// So the copy is the analytic continuation of one piece of the function: the first inputs choose the piece, and the
-// second say where it is evaluated.
-//
-// Continue returns the copy's result, and the sum of what count gives for each instruction and its copied operands,
-// over all rows. The count is [Builder.NearSeam] or [Builder.SweptOperands].
-func (t *Builder) Continue(result Ref, shift int, count func(in Instruction, a, b Ref) Ref) (continued, total Ref) {
-	t.AssumeFinite, total = false, t.Const(0)
-	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))
+// MostPieces limits the pieces of one term that [Builder.Pieces] keeps apart. Each seam may double them.
+const MostPieces = 100
+
+// A piece is the analytic function that a term is on given sides of some seams.
+type piece struct {
+	sides  []int     // ±k for the two sides of the k-th seam
+	values []float64 // at the centre, at the rim, and at each probe
+}
+
+// The places of a piece's values.
+const (
+	atCentre = iota
+	atRim
+	atProbes
+)
+
+// centred takes the place of a seam. Its positive side is the centre itself, which may lie on many seams at once.
+const centred = 1
+
+// Pieces continues each piece of a result that holds near the centre to one or more probes, and returns its values.
+// A seam is near if it is nearer than the rim, a place in no special direction. Every combination of sides is taken,
+// so no piece is missed however thin it is, although some may hold nowhere. Those that agree at all the places,
+// as the two of |x|² do, count as one. Pieces returns nil if some term still has more than [MostPieces].
+func (t *Builder) Pieces(result Ref, centre, rim []float64, probes [][]float64) (values [][]float64) {
+	places := append([][]float64{centre, rim}, probes...)
+	whole := func(value func(x []float64) float64) []piece {
+		p := piece{values: make([]float64, len(places))}
+		for k, x := range places {
+			p.values[k] = value(x)
+		}
+		return []piece{p}
+	}
+	met, tooMany := seams{}, false
+	terms := newInterpreter(t, arithmetic[[]piece]{
+		input:    func(i int) []piece { return whole(func(x []float64) float64 { return x[i] }) },
+		constant: func(v float64) []piece { return whole(func([]float64) float64 { return v }) },
+		apply: func(op Op, operands *[3][]piece) (z []piece) {
+			if !tooMany {
+				z = met.apply(op, operands)
+			}
+			tooMany = z == nil
+			return z
+		},
+	})
+	for _, p := range terms.at(place{ref: result}) {
+		values = append(values, p.values[atProbes:])
+	}
+	return values
+}
+
+// IsPiecewise reports whether some input decides the case of an operation, such as a Max, that a result depends on.
+func (t *Builder) IsPiecewise(result Ref) (found bool) {
+	varies := make([]bool, len(t.Code))
 	for i, needed := range Needed(t.Code, []Ref{result}) {
-		if !needed {
-			continue
-		}
-		switch in := t.Code[i]; in.Op {
-		case Input:
-			copies[i] = t.Input(int(in.A) + shift)
-		case Const:
-			copies[i] = Ref(i)
-		case Column:
-			copies[i], rows[i] = Ref(i), len(t.Columns[in.A])
-		case Sum:
-			copies[i] = t.Sum(copies[in.A], int(in.B))
-		default:
-			a, b, c := copies[in.A], copies[in.B], copies[in.C]
-			for _, r := range in.Operands() {
-				rows[i] = max(rows[i], rows[r])
-			}
-			more := count(in, a, b)
-			if rows[i] > 0 {
-				more = t.Sum(more, rows[i])
-			}
-			copies[i], total = t.sameCase(Ref(i), a, b, c), t.Apply(Add, total, more)
-		}
+		in := t.Code[i]
+		varies[i] = in.Op == Input || slices.ContainsFunc(in.Operands(), func(r Ref) bool { return varies[r] })
+		_, _, piecewise := in.Op.decider([3]float64{})
+		found = found || needed && varies[i] && piecewise
 	}
-	return copies[result], total
+	return found
 }
 
-// sameCase applies the operation of an instruction to other operands, in the case that it takes with its own.
-func (t *Builder) sameCase(original, a, b, c Ref) Ref {
-	in := t.Code[original]
-	// turned returns x plus as many whole periods as lie between ownX and the original.
-	turned := func(x, period, ownX, ownPeriod Ref) Ref {
-		turns := t.Apply(Round, t.Apply(Div, t.Apply(Sub, original, ownX), ownPeriod))
-		return t.Apply(Add, x, t.Apply(Mul, turns, period))
+// apply returns the pieces of an operation's result, for each combination of its operands' pieces that can meet.
+func (s seams) apply(op Op, operands *[3][]piece) (all []piece) {
+	u := *operands
+	for k := op.Arity(); k < len(u); k++ {
+		u[k] = []piece{{}}
 	}
-	switch in.Op {
-	case Sign, Floor, Round, Less, LessEqual, Equal: // These are constant on a piece.
-		return original
-	case Abs:
-		return t.Apply(Select, t.Apply(Less, in.A, t.Const(0)), t.Apply(Neg, a), a)
-	case Min:
-		return t.Apply(Select, t.Apply(Less, in.A, in.B), a, b)
-	case Max:
-		return t.Apply(Select, t.Apply(Less, in.A, in.B), b, a)
-	case Mod:
-		return turned(a, b, in.A, in.B)
-	case Atan2:
-		angle, circle := t.Apply(Atan2, a, b), t.Const(2*math.Pi)
-		return turned(angle, circle, angle, circle)
+	for _, a := range u[0] {
+		for _, b := range u[1] {
+			for _, c := range u[2] {
+				if sides, ok := joined(a.sides, b.sides, c.sides); ok {
+					all = s.split(all, op, sides, [3][]float64{a.values, b.values, c.values})
+				}
+				if len(all) > MostPieces {
+					return nil
+				}
+			}
+		}
 	}
-	return t.Apply(in.Op, []Ref{a, b, c}[:in.Op.Arity()]...)
+	if len(all) > 1 && !slices.ContainsFunc(all, all[0].differs) {
+		return []piece{{values: all[0].values}}
+	}
+	return all
 }
 
-// NearSeam returns whether other operands are nearer to a seam of an instruction than to its own operands.
-// It is a constant if the instruction has only one piece.
-func (t *Builder) NearSeam(in Instruction, a, b Ref) Ref {
-	var own, other, seam Ref // the quantity that decides the case, for both, and the value at which the case changes
-	switch in.Op {
-	case Abs, Sign, Atan2:
-		own, other, seam = in.A, a, t.Const(0)
-	case Min, Max, Less, LessEqual, Equal:
-		own, other, seam = t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b), t.Const(0)
-	case Floor:
-		own, other, seam = in.A, a, t.Apply(Round, a)
-	case Round:
-		own, other, seam = in.A, a, t.Apply(Add, t.Apply(Floor, a), t.Const(0.5))
-	case Mod:
-		own, other = t.Apply(Div, in.A, in.B), t.Apply(Div, a, b)
-		seam = t.Apply(Round, other)
+// differs reports whether two pieces are further apart at some place than a few roundings.
+func (p piece) differs(q piece) bool {
+	return !slices.EqualFunc(p.values, q.values, func(a, b float64) bool {
+		return a == b || math.Abs(a-b) <= 0x1p-50*min(math.Abs(a), math.Abs(b))
+	})
+}
+
+// joined returns all the sides in some lists, and reports false if two are opposite.
+func joined(lists ...[]int) (sides []int, ok bool) {
+	sides = slices.Clip(lists[0])
+	for _, list := range lists[1:] {
+		for _, side := range list {
+			if slices.Contains(sides, -side) {
+				return nil, false
+			}
+			if !slices.Contains(sides, side) {
+				sides = append(sides, side)
+			}
+		}
 	}
-	if own == other { // The operation is analytic, or no input moves its case.
-		return t.Const(0)
-	}
-	distance := func(to Ref) Ref { return t.Apply(Abs, t.Apply(Sub, other, to)) }
-	return t.Apply(Less, distance(seam), distance(own))
+	return sides, true
 }

@@ -10,10 +10,43 @@ const (
 // saturated is the size of an operand past which the tail of an exponential or a sigmoid is lost in the rounding of 1.
 const saturated = 37
 
-// SweptOperands counts the operands of an instruction that move, from their own values to a and b, in such a way that
+// Swept writes a second copy of the instructions that lead to a result, in which input i becomes input i + shift.
+// It returns how many operands, over all rows, move from one copy to the other so that a feature may lie between.
+func (t *Builder) Swept(result Ref, shift int) (total Ref) {
+	t.AssumeFinite, total = false, t.Const(0)
+	copies, rows := make([]Ref, len(t.Code)), make([]int, len(t.Code))
+	for i, needed := range Needed(t.Code, []Ref{result}) {
+		if !needed {
+			continue
+		}
+		switch in := t.Code[i]; in.Op {
+		case Input:
+			copies[i] = t.Input(int(in.A) + shift)
+		case Const:
+			copies[i] = Ref(i)
+		case Column:
+			copies[i], rows[i] = Ref(i), len(t.Columns[in.A])
+		case Sum:
+			copies[i] = t.Sum(copies[in.A], int(in.B))
+		default:
+			operands := []Ref{copies[in.A], copies[in.B], copies[in.C]}
+			for _, r := range in.Operands() {
+				rows[i] = max(rows[i], rows[r])
+			}
+			more := t.sweptOperands(in, operands[0], operands[1])
+			if rows[i] > 0 {
+				more = t.Sum(more, rows[i])
+			}
+			copies[i], total = t.Apply(in.Op, operands[:in.Op.Arity()]...), t.Apply(Add, total, more)
+		}
+	}
+	return total
+}
+
+// sweptOperands counts the operands of an instruction that move, from their own values to a and b, in such a way that
 // a feature may lie between. A polynomial has none. Nor has a function that is straight on one side of a kink, or level
-// in a far tail, so there an operand may move freely away from the bend. Those of a power or a Floor have no width.
-func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
+// in a far tail, so there an operand may move freely away from the bend. Those of a power have no width.
+func (t *Builder) sweptOperands(in Instruction, a, b Ref) Ref {
 	zero, one := t.Const(0), t.Const(1)
 	moves := func(own, other Ref, share float64, width Ref) Ref {
 		return t.exceeds(t.Apply(Abs, t.Apply(Sub, own, other)), share, width)
@@ -48,11 +81,10 @@ func (t *Builder) SweptOperands(in Instruction, a, b Ref) Ref {
 		return nearsZero(in.A, a)
 	case Min, Max, Less, LessEqual, Equal:
 		return nearsZero(t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b))
+	case Pow:
+		return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 	}
-	if in.Op.Arity() == 1 {
-		return differs(in.A, a)
-	}
-	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
+	return one // A Floor or the like may jump within any move, however short.
 }
 
 // exceeds returns whether a way is longer than a share of a width, as it is if either is NaN.

@@ -65,18 +65,11 @@ func (f *Function) lower(mode Mode, isLong func(size int) bool) (e *compiled, er
 	for _, part := range f.parts {
 		c.addPart(mode, newLowering(&c.Builder, part, isLong))
 	}
-	if mode == Terms {
+	if mode == terms || mode == pieces {
 		return &compiled{terms: c}, nil
 	}
-	if mode == Piece {
-		value, seams := c.Continue(c.value, f.dim, c.NearSeam)
-		if _, constant := c.Constant(seams); !constant {
-			c.residuals = []machine.Table{{Rows: 1, Values: []tape.Ref{seams}}}
-		}
-		c.value = value
-	}
-	if mode == Swept {
-		_, c.value = c.Continue(c.value, f.dim, c.SweptOperands)
+	if mode == swept {
+		c.value = c.Swept(c.value, f.dim)
 	}
 	if mode == GaussNewton || mode == Jacobian {
 		// The sums so far are Jᵀr and JᵀJ, and the derivatives of rᵀr are twice those.
@@ -101,7 +94,7 @@ func (c *compiler) add(sum *tape.Ref, term tape.Ref) { *sum = c.Apply(tape.Add, 
 
 func (c *compiler) addPart(mode Mode, l *lowering) {
 	t := l.trace
-	if mode == Piece {
+	if mode == pieces {
 		clear(t.accurate) // The accurate LogSoftmax treats a tie apart, in a way that holds nowhere else.
 	}
 	c.add(&c.value, l.scalars(t.value)[0])

@@ -1,7 +1,6 @@
 package autodiff
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -123,11 +122,11 @@ func TestTheTapeAgreesWithTheBackendOnRandomExpressions(t *testing.T) {
 	for seed := range uint64(30) {
 		length := []int{2, 7, 20, 37, 64}[seed%5] // on both sides of shortAxis
 		f := New(4, randomPart(seed, []int{0, 1, 3}, length), randomPart(seed+999, []int{1, 2}, 40))
-		whole, own := Result{X: points[0]}, Result{X: slices.Concat(points[0], points[0])}
-		err := errors.Join(f.Evaluate(Value, 1, func(int) *Result { return &whole }),
-			f.Evaluate(Piece, 1, func(int) *Result { return &own }))
-		if err != nil || !(math.Abs(own.Energy-whole.Energy) <= 1e-12*math.Abs(whole.Energy)) {
-			t.Errorf("seed %d: a point's own piece gives %v, and the value is %v (%v)", seed, own.Energy, whole.Energy, err)
+		whole := Result{X: points[0]}
+		err := f.Evaluate(Value, 1, func(int) *Result { return &whole })
+		own := f.Pieces(points[0], points[0], points[:1])
+		if err != nil || len(own) != 1 || !(math.Abs(own[0][0]-whole.Energy) <= 1e-12*math.Abs(whole.Energy)) {
+			t.Errorf("seed %d: a point's own piece gives %v, and the value is %v (%v)", seed, own, whole.Energy, err)
 		}
 		for mode := range Rows + 1 {
 			fast, err := f.compile(mode)

@@ -21,9 +21,9 @@ const (
 	GaussNewton      // the same, with 2JᵀJ in the Hessian's place
 	Jacobian         // the value, the gradient, the rows and J
 	Rows             // the value and the rows
-	Piece            // the value and, if there are seams, one row: what [tape.Builder.Continue] gives at the points in X
-	Swept            // in the value's place, what [tape.Builder.SweptOperands] counts between those points
-	Terms            // nothing: the value's tape is kept for [Function.Level] and [Function.Invariants]
+	swept            // in the value's place, what [tape.Builder.Swept] counts between two points in X
+	terms            // nothing: the value's tape is kept for [Function.Level] and [Function.Invariants]
+	pieces           // the same for [Function.Pieces]
 	modes
 )
 
@@ -65,7 +65,7 @@ func New(dim int, parts ...Part) *Function {
 		f.evaluators[mode] = sync.OnceValues(func() (*compiled, error) { return f.compile(mode) })
 	}
 	f.invariants = sync.OnceValues(func() (*tape.Program, int) {
-		e, err := f.evaluators[Terms]()
+		e, err := f.evaluators[terms]()
 		if err != nil {
 			return nil, dim
 		}
@@ -86,13 +86,29 @@ func (f *Function) Evaluate(mode Mode, n int, result func(i int) *Result) error 
 
 // Piecewise reports whether the function's formula has more than one piece.
 func (f *Function) Piecewise() bool {
-	e, err := f.evaluators[Piece]() // Whatever keeps this mode from compiling does the same to the value.
-	return err == nil && e.lengths[residualsOutput] > 0
+	e, err := f.evaluators[pieces]() // Whatever keeps this mode from compiling does the same to the value.
+	return err == nil && e.terms.IsPiecewise(e.terms.value)
+}
+
+// Pieces is [tape.Builder.Pieces] of the value of a function that is [Function.Piecewise].
+func (f *Function) Pieces(centre, rim []float64, probes [][]float64) [][]float64 {
+	e, _ := f.evaluators[pieces]()
+	return e.terms.Pieces(e.terms.value, centre, rim, probes)
+}
+
+// Smooth reports whether [tape.Builder.Swept] counts nothing on any leg, which is one point followed by another.
+func (f *Function) Smooth(legs ...[]float64) bool {
+	results := make([]Result, len(legs))
+	for k, leg := range legs {
+		results[k].X = leg
+	}
+	err := f.Evaluate(swept, len(legs), func(k int) *Result { return &results[k] })
+	return err == nil && !slices.ContainsFunc(results, func(r Result) bool { return r.Energy != 0 })
 }
 
 // Level is [tape.Builder.Level] of the function's value.
 func (f *Function) Level(x, y, doubt []float64) bool {
-	e, err := f.evaluators[Terms]() // As in Piecewise, an error is the value's too.
+	e, err := f.evaluators[terms]() // As in Piecewise, an error is the value's too.
 	return err == nil && e.terms.Level(e.terms.value, x, y, doubt)
 }
 

@@ -19,7 +19,7 @@ const (
 type compiled struct {
 	machine *machine.Machine
 	lengths [outputs]int // 0 for what the mode does not compute
-	terms   *compiler    // in the mode Terms, which has no machine
+	terms   *compiler    // in the modes that keep a tape, which have no machine
 }
 
 func newCompiled(mode Mode, c *compiler) *compiled {
