@@ -26,6 +26,9 @@ func TestAWalkIsSearchedOnlyWhereAWellCouldChangeItsVerdict(t *testing.T) {
 		"a floor that no redundancy explains": {func(p []node) node {
 			return add(square(graph.Sin(p[0])), mul(square(p[0]), plus(square(p[1]), 1)))
 		}, []float64{0, 0.75}, landscape.FlatMinimum, 500},
+		"an analytic floor whose walls keep changing": {func(p []node) node {
+			return mul(graph.OneMinus(graph.Cos(p[0])), plus(graph.Cos(p[1]), 2))
+		}, []float64{0, 0.75}, landscape.FlatMinimum, 500},
 		"a tail, which rises on one side": {func(p []node) node {
 			return add(square(plus(p[0], -1)), sub(graph.Log1p(graph.Exp(p[1])), p[1]))
 		}, []float64{1, 45}, landscape.Undecided, 500},

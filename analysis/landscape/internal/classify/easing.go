@@ -129,12 +129,12 @@ func (s *site) easeGains(sat saturation) *Verdict {
 	// One that is behind a costly tail must first get ahead, or the way would begin with a rise.
 	from := *s
 	if slices.ContainsFunc(sat.tails, func(t tail) bool { return s.isCostly(t) && t.margin < strongest.margin }) {
-		if t := s.easeTo(sat.changed(s.X, leading)); s.riseOnWalk(t.end) == 0 {
-			from.Point = t.end
+		if t := s.easeTo(sat.changed(s.X, leading)); s.riseOnWalk(t.end()) == 0 {
+			from.Point = t.end()
 		}
 	}
 	if t := from.easeTo(sat.changed(s.X, change)); t.lower {
-		return s.fallsTo(Plateau, t.end, "easing "+s.describe(strongest))
+		return s.fallsTo(Plateau, t.end(), "easing "+s.describe(strongest))
 	}
 	return verdict(Undecided, "easing %s may lower the energy, but no fall could be seen", s.describe(strongest))
 }
@@ -157,10 +157,7 @@ func (s *site) easeElsewhere(sat saturation, p *sumnet.Point, states []sumnet.Un
 }
 
 // easeTo walks along the profile to an eased point.
-func (s *site) easeTo(x []float64) trail {
-	from, to := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held)
-	return s.walk(course{from, to, s.distance(x, s.X), 0.1})
-}
+func (s *site) easeTo(x []float64) trail { return s.walk(s.towards(x, s.distance(x, s.X), 0.1)) }
 
 // easeFree deals with the tails that cost nothing to first order, for which the second order decides.
 // It eases each that can get ahead of the others, and returns those that then raise the profile.
@@ -179,7 +176,7 @@ func (s *site) easeFree(sat saturation) (resisting []tail, v *Verdict) {
 		switch rise := s.rise(p.Point); {
 		case rise < 0:
 			if way := s.easeTo(x); way.lower {
-				return nil, s.fallsTo(Plateau, way.end, "easing "+s.describe(t))
+				return nil, s.fallsTo(Plateau, way.end(), "easing "+s.describe(t))
 			}
 			fallthrough
 		case !p.Converged || sum == 0:
@@ -203,7 +200,7 @@ func (s *site) easeTogether(x []float64) *Verdict {
 		return nil
 	}
 	if t := s.easeTo(p.X); t.lower {
-		return s.fallsTo(Plateau, t.end, "easing several examples out of saturation together")
+		return s.fallsTo(Plateau, t.end(), "easing several examples out of saturation together")
 	}
 	return verdict(Undecided, "easing several examples together leads lower, but perhaps only after a climb")
 }

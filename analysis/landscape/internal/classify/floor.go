@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -18,10 +19,16 @@ const floorPrecision = 1e-6
 // a minimum in the sense of Morse and Bott. It returns where the walks ended.
 func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 	var far *sumnet.Point
-	trails := s.walkLines()
-	refuted := slices.ContainsFunc(trails, func(t trail) bool { return t.lower || t.higher })
+	trails, refuted := s.walkLines(), false
 	for _, t := range trails {
-		if !refuted { // Only ground that would otherwise pass for a floor is searched for wells.
+		far, refuted = cmp.Or(far, t.far), refuted || t.lower || t.higher
+	}
+	hidden := sync.OnceValue(func() *Verdict { return s.checkHiddenSlope(far) })
+	// Ground that rises along some walk is no floor, so it is not searched for wells. Nor is an analytic formula
+	// that is level term by term, since a well anywhere on its floor would have a tail here.
+	search := !refuted && (far == nil || s.pieces != nil || hidden() != nil)
+	for _, t := range trails {
+		if search {
 			t = s.searched(t)
 		}
 		if t.lower {
@@ -31,29 +38,36 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 			v = verdict(Undecided, "nothing lower was found, but the gradient does not stay zero "+
 				"along the %s without curvature", directions(len(s.null)))
 		}
-		far, ends = cmp.Or(far, t.far), append(ends, t.end)
+		ends = append(ends, t.end())
 	}
 	// A profile that was level along one line has no wedge: what a search found would lie past the floor's edge.
 	if far == nil {
 		return nil, cmp.Or(s.searchWedge(), v,
 			verdict(Undecided, "the level set could not be followed far enough to tell it from a slope"))
 	}
-	if r, e := worstRounding(s.Point), math.Abs(s.Energy); v == nil && visibleFall*r < e && floorPrecision*e < r {
-		v = verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
-	}
-	// The tails of a network are left to easing, which can also tell which way they slope.
-	if v != nil || s.orderOne {
+	if v != nil {
 		return ends, v
+	}
+	return ends, hidden()
+}
+
+// checkHiddenSlope passes unless rounding could hide a slope between the site and another stop on its level set.
+func (s *site) checkHiddenSlope(far *sumnet.Point) *Verdict {
+	if r, e := worstRounding(s.Point), math.Abs(s.Energy); visibleFall*r < e && floorPrecision*e < r {
+		return verdict(Undecided, "the walls of the level set are so steep that rounding could hide a slope along it")
+	}
+	if s.orderOne { // The tails of a network are left to easing, which can also tell which way they slope.
+		return nil
 	}
 	switch level, known := sumnet.LevelBetween(s.formula, s.X, far.X, s.doubt(s.Point, far)); {
 	case !known:
-		return ends, verdict(Undecided, "the energy is level to rounding along %s, but only a formula can tell "+
+		return verdict(Undecided, "the energy is level to rounding along %s, but only a formula can tell "+
 			"a floor from a far tail, and this surface's is not known (see sumnet.NewSurface)", directions(len(s.null)))
 	case !level:
-		return ends, verdict(Undecided, "the level set may slope by less than rounding, "+
+		return verdict(Undecided, "the level set may slope by less than rounding, "+
 			"since a term of the formula that nothing cancels may change along it, as a far tail does")
 	}
-	return ends, nil
+	return nil
 }
 
 // walkLines walks both ways along random lines among the null coordinates, until a walk leads down.
@@ -66,7 +80,7 @@ func (s *site) walkLines() (trails []trail) {
 		}
 		for range 2 {
 			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
-			t := s.walkAlong(heading, s.reach/min(1, slices.Max(s.sizes)))
+			t := s.walk(s.along(heading, s.reach/min(1, slices.Max(s.sizes)), s.firstStride))
 			if trails = append(trails, t); t.lower {
 				return trails
 			}

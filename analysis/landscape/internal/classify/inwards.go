@@ -24,15 +24,15 @@ func (s *site) isLevelInwards() bool {
 		if !here.shrinks(leg) {
 			return true
 		}
-		t := here.walkAlong(heading, here.length(leg)) // It ends sooner if the floor changes shape.
-		if s.rise(t.end) != 0 {
+		t := here.follow(here.along(heading, here.length(leg), evidence), false) // It ends sooner if the floor changes shape.
+		if s.rise(t.end()) != 0 {
 			return false
 		}
 		norm := func(x []float64) float64 { return floats.Norm(floats.MulTo(here.work, weights, x), 2) }
-		if !here.shrinks(displaced(t.end.X, -1, here.X)) || norm(t.end.X) >= norm(here.X) {
+		if !here.shrinks(displaced(t.end().X, -1, here.X)) || norm(t.end().X) >= norm(here.X) {
 			return (t.far != nil || t.atEdge) && !t.uneven // A walk that was lost at once has shown nothing.
 		}
-		if here = s.siteAt(t.end); len(here.null) == 0 {
+		if here = s.siteAt(t.end()); len(here.null) == 0 {
 			return false // It has begun to curve up along the floor.
 		}
 	}

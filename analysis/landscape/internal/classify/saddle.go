@@ -17,10 +17,10 @@ func (s *site) leadsDown(t trail, how string) *Verdict {
 	var r continuation.Reduced
 	before := t.stops[len(t.stops)-2].Point.Point
 	r.Factorize(before.Hessian, len(s.X), s.reduced.Free)
-	if s.distance(t.end.X, s.X) > saddleReach || t.far != nil && s.isLevelAt(before, r, 0) {
-		return s.fallsTo(Plateau, t.end, how)
+	if s.distance(t.end().X, s.X) > saddleReach || t.far != nil && s.isLevelAt(before, r, 0) {
+		return s.fallsTo(Plateau, t.end(), how)
 	}
-	return s.fallsTo(Saddle, t.end, how)
+	return s.fallsTo(Saddle, t.end(), how)
 }
 
 // lowestCurvature returns the least eigenvalue of the reduced Hessian in the null coordinates, measured in their sizes,
@@ -54,11 +54,12 @@ func (s *site) curvesDown() *Verdict {
 	if heading == nil {
 		return nil
 	}
-	ahead := s.walkAlong(heading, saddleReach)
-	if floats.Scale(-1, heading); !ahead.lower || !s.walkAlong(heading, saddleReach).lower {
+	walk := func() trail { return s.walk(s.along(heading, saddleReach, s.firstStride)) }
+	ahead := walk()
+	if floats.Scale(-1, heading); !ahead.lower || !walk().lower {
 		return nil
 	}
-	return s.fallsTo(Saddle, ahead.end, "a step along a direction of negative curvature")
+	return s.fallsTo(Saddle, ahead.end(), "a step along a direction of negative curvature")
 }
 
 // searchWedge looks for a way down that is a thin, curved wedge, which no straight line among the null coordinates

@@ -36,13 +36,15 @@ type trail struct {
 	course
 	stops []continuation.Stop // of which the first is the site
 
-	end    *sumnet.Point // the last stop
-	lower  bool          // it is below the site, and no stop before it was above
+	lower  bool          // the last stop is below the site, and no stop before it was above
 	higher bool          // it is above the site
 	uneven bool          // the profile had a slope at some stop, or another energy
 	far    *sumnet.Point // the first stop, if any, by which a slope would have shown and none had
 	atEdge bool          // the walk stopped because the curvature across the floor had faded
 }
+
+// end returns the last stop.
+func (t trail) end() *sumnet.Point { return t.stops[len(t.stops)-1].Point.Point }
 
 // walk follows the profile from the site along a course, until the energy rises or falls.
 // A search between its stops costs more than the walk, so it is made here only for a way down, which a dam would void.
@@ -76,7 +78,7 @@ func (s *site) searched(t trail) trail {
 // stride that lands in it looks like any other. So no stride is long enough to get there.
 func (s *site) follow(c course, careful bool) trail {
 	start, length, first := c.from.At(s.Point), c.length, c.first
-	t, pivots := trail{course: c, stops: []continuation.Stop{{Point: start}}, end: s.Point}, make([]float64, len(s.X))
+	t, pivots := trail{course: c, stops: []continuation.Stop{{Point: start}}}, make([]float64, len(s.X))
 	walked, faded, room := 0.0, 1.0, first
 	for _, i := range s.reduced.Free { // Third derivatives of the scale's size would undo a pivot within this distance.
 		pivots[i] = s.reduced.Row(i)[i]
@@ -109,9 +111,9 @@ func (s *site) follow(c course, careful bool) trail {
 		for _, i := range r.Free {
 			fading, pivots[i] = max(fading, pivots[i]/r.Row(i)[i]), r.Row(i)[i]
 		}
-		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end, p.Point))
+		room, faded = towardsEdge*(share-walked)/max(0, fading-1), max(1, faded*fading/s.widening(t.end(), p.Point))
 		rise, distance := s.riseOnWalk(p.Point), s.distance(p.X, s.X)
-		t.stops, t.end, walked = append(t.stops, continuation.Stop{Point: p, Share: share}), p.Point, share
+		t.stops, walked = append(t.stops, continuation.Stop{Point: p, Share: share}), share
 		t.lower, t.higher, t.atEdge = rise < 0, rise > 0, faded > fadeInWalk
 
 		// Once the walk has gone far enough, only its energy is watched.
@@ -162,9 +164,14 @@ func (s *site) riseOnWalk(p *sumnet.Point) float64 {
 	return s.rise(p)
 }
 
-// walkAlong walks the given distance, with the held coordinates moving in the direction of the heading.
-func (s *site) walkAlong(heading []float64, distance float64) trail {
-	to := displaced(s.X, distance/s.length(s.reduced.Backward(nil, heading)), heading)
-	first, last := continuation.Holding(s.X, s.reduced.Held), continuation.Holding(to, s.reduced.Held)
-	return s.walk(course{first, last, distance, s.firstStride / distance})
+// along returns the course of the given length on which the held coordinates move in the direction of the heading.
+// The first stride has the given length at most.
+func (s *site) along(heading []float64, length, stride float64) course {
+	to := displaced(s.X, length/s.length(s.reduced.Backward(nil, heading)), heading)
+	return s.towards(to, length, stride/length)
+}
+
+// towards returns the course on which the held coordinates move to their values in x.
+func (s *site) towards(x []float64, length, first float64) course {
+	return course{continuation.Holding(s.X, s.reduced.Held), continuation.Holding(x, s.reduced.Held), length, first}
 }

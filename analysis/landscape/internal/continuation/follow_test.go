@@ -56,8 +56,8 @@ func TestFollowStopsOnANarrowDam(t *testing.T) {
 	}
 }
 
-// Along y = x·(x − 1) the tangent heads down from 0, and y comes back to 0. An exponential would say so too.
-func TestACoordinateAtZeroHasNoLogarithm(t *testing.T) {
+// The valley y = x·(x − 1) leaves its chord, and the search of a stride must not take that for a dam.
+func TestACarefulWalkFollowsACurvedValley(t *testing.T) {
 	s, err := sumnet.NewSurface([]string{"x", "y"}, func(p []*graph.Node) *graph.Node {
 		return graph.Square(graph.Sub(p[1], graph.Mul(p[0], graph.AddScalar(p[0], -1))))
 	})
@@ -66,15 +66,16 @@ func TestACoordinateAtZeroHasNoLogarithm(t *testing.T) {
 	}
 	scale := continuation.Scale{Energy: 100, Samples: 256}
 	solver := continuation.NewSolver(2, scale, func(order sumnet.Order, points ...*sumnet.Point) {
-		err := s.Evaluate(points, order)
-		if err != nil || slices.ContainsFunc(points, func(p *sumnet.Point) bool { return floats.HasNaN(p.X) }) {
-			t.Fatalf("a place is not a number, or the error is %v", err)
+		if err := s.Evaluate(points, order); err != nil {
+			t.Fatal(err)
 		}
 	})
 	from, last := solver.Correct([]float64{0, 0}, continuation.Holding([]float64{0, 0}, []int{0})), 0.0
 	pace := continuation.Pace{First: 1, Careful: true}
-	for share := range solver.Follow(from, continuation.Holding([]float64{1, 0}, []int{0}), pace) {
-		last = share
+	for share, p := range solver.Follow(from, continuation.Holding([]float64{1, 0}, []int{0}), pace) {
+		if last = share; !floats.EqualApprox(p.X, []float64{share, share * (share - 1)}, 1e-9) {
+			t.Errorf("at %v of the way the stop is %v", share, p.X)
+		}
 	}
 	if last != 1 {
 		t.Errorf("the valley was lost at %v of the way", last)
