@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
@@ -358,6 +359,43 @@ func TestAChannelWithoutSteepWalls(t *testing.T) {
 	for y := 1.0; y < 1e7; y *= 1.5 {
 		if c := kindAt(t, s, []float64{0, y}); c.Kind != landscape.Channel {
 			t.Errorf("at y = %v, got a %s: %s", y, c.Kind, c.Reason)
+		}
+	}
+}
+
+// As b goes to 0 and a to infinity each curve becomes a line through the origin, and its difference is rounded to
+// steps. Data that bend the other way are then fitted best by that line, whose error is known.
+func TestAChannelWhoseTermsRoundToStepsHasItsLimit(t *testing.T) {
+	for name, curve := range map[string]func(u node) node{
+		"1 − exp":  func(u node) node { return graph.OneMinus(graph.Exp(u)) },
+		"log":      func(u node) node { return graph.Log(plus(u, 1)) },
+		"root":     func(u node) node { return plus(graph.Sqrt(plus(u, 1)), -1) },
+		"quotient": func(u node) node { return graph.OneMinus(graph.Reciprocal(plus(u, 1))) },
+	} {
+		rng, ends, channels := rand.New(rand.NewPCG(5, 6)), 0, 0
+		for range 5 {
+			ts, ys := make([]float64, 20), make([]float64, 20)
+			for i := range ts {
+				ts[i] = rng.Float64()
+				ys[i] = 2*ts[i] - ts[i]*ts[i] + rng.NormFloat64()/20
+			}
+			limit := floats.Dot(ys, ys) - math.Pow(floats.Dot(ts, ys), 2)/floats.Dot(ts, ts)
+			s := surfaceOf(2, func(p []node) node {
+				return squaredError(mul(p[0], curve(mul(p[1], column(p, ts...)))), column(p, ys...))
+			})
+			for _, g := range ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 40, Seed: 1})).Groups {
+				if math.Abs(g.X[0]) > 1e3 && math.Abs(g.Energy/limit-1) < 1e-3 {
+					ends += g.Count
+				}
+				if g.Kind == landscape.Channel {
+					if channels += g.Count; math.Abs(g.Energy/limit-1) > 1e-6 {
+						t.Errorf("%s: the limit is %v, and not %v", name, limit, g.Energy)
+					}
+				}
+			}
+		}
+		if ends < 40 || channels < ends*9/10 {
+			t.Errorf("%s: of %d ends far along the valley, %d are channels", name, ends, channels)
 		}
 	}
 }

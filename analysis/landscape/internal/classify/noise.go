@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,7 +13,7 @@ import (
 const (
 	epsilon = 0x1p-52 // the spacing of floats near 1
 
-	// Moving a parameter by this share of its size changes every rounding in a formula, and little else.
+	// Moving a parameter by this share of its size changes most roundings in a formula, and little else.
 	nudge = 1e-12
 
 	// A few samples can underestimate an error, so energies and slopes must exceed theirs by these factors.
@@ -36,38 +37,56 @@ func (s *site) noise() *noise {
 
 // noiseAt compares the energy and gradient next to p with the quadratic model at p (Moré and Wild, "Estimating
 // computational noise", 2011). A reader's formula may have terms far larger than their sum, so only measuring tells.
-// In a narrow valley the energy also shows a cubic term, which is no noise. It is step·(the gradient's error)/3.
+//
+// A term that hardly moves, as exp(bt) does for a tiny b, keeps its rounding under a nudge. So each pair of opposite
+// nudges is wider than the last, up to the width at which the curvature would show in the energy. Of the wider pairs
+// only the odd part of the error counts, since the even part has the largest term that the model leaves out.
 func (s *site) noiseAt(p *sumnet.Point) *noise {
 	if p == s.Point && s.measured != nil {
 		return s.measured
 	}
 	dim, rng, points := len(p.X), newRand(), newPoints(2*s.probes, len(p.X))
 	step, sizes := make([]float64, dim), make([]float64, dim)
-	s.solver.Scale.At(p, sizes) // The site's would not do where a parameter has shrunk, since a nudge might dwarf it.
-	for k := range s.probes {
+	unit := s.solver.Scale.At(p, sizes) // The site's sizes would not do, since a parameter may have shrunk below a nudge.
+	widest := max(nudge, math.Sqrt(epsilon*math.Abs(p.Energy)/unit))
+	share, widening := nudge, math.Pow(widest/nudge, 1/float64(s.probes))
+	for pair := range slices.Chunk(points, 2) {
 		for i, x := range p.X {
-			step[i] = nudge * max(math.Abs(x), sizes[i]) * rng.NormFloat64()
+			step[i] = share * max(math.Abs(x), sizes[i]) * rng.NormFloat64()
 		}
-		floats.AddTo(points[2*k].X, p.X, step)
-		floats.SubTo(points[2*k+1].X, p.X, step)
+		floats.AddTo(pair[0].X, p.X, step)
+		floats.SubTo(pair[1].X, p.X, step)
+		share *= widening
 	}
 	s.probe.Evaluate(sumnet.Gradient, points...)
 	n := &noise{energy: epsilon * math.Abs(p.Energy), gradients: make([][]float64, 0, len(points))}
-	for _, q := range points {
-		floats.SubTo(step, q.X, p.X)
-		stray := q.Energy - p.Energy
-		for i, g := range p.Gradient {
-			change := floats.Dot(p.Hessian[i*dim:][:dim], step)
-			q.Gradient[i] -= g + change
-			stray -= step[i] * (g + change/2 + q.Gradient[i]/3)
+	for k, q := range points {
+		subtractModel(q, p, floats.SubTo(step, q.X, p.X))
+		if k > 1 {
+			if k%2 == 0 {
+				continue
+			}
+			q.Energy = (q.Energy - points[k-1].Energy) / math.Sqrt2
+			floats.Scale(1/math.Sqrt2, floats.SubTo(q.Gradient, q.Gradient, points[k-1].Gradient))
 		}
 		if !q.Finite() {
-			stray = math.Inf(1)
+			q.Energy = math.Inf(1)
 		}
-		n.energy, n.gradients = max(n.energy, math.Abs(stray)), append(n.gradients, q.Gradient)
+		n.energy, n.gradients = max(n.energy, math.Abs(q.Energy)), append(n.gradients, q.Gradient)
 	}
 	n.energy *= energyMargin
 	return n
+}
+
+// subtractModel replaces the energy and gradient at q, a step from p, by their errors against the quadratic model at p.
+// In a narrow valley the energy also shows a cubic term, which is no noise. It is step·(the gradient's error)/3.
+func subtractModel(q, p *sumnet.Point, step []float64) {
+	q.Energy -= p.Energy
+	for i, g := range p.Gradient {
+		change := floats.Dot(p.Hessian[i*len(step):][:len(step)], step)
+		q.Gradient[i] -= g + change
+		q.Energy -= step[i] * (g + change/2 + q.Gradient[i]/3)
+	}
 }
 
 // worstRounding covers the roundings that a nudge misses, since they are the same all around,
