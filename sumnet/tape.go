@@ -23,8 +23,7 @@ func Program(s Surface) (*tape.Program, error) {
 // Sums and products make none, so it looks at the operands of all else. On each of six legs of the line they may
 // move by an eighth of the width of their operation's features. They may move freely away from a kink, such as that of
 // a Max, or further out along a tail that is lost in rounding. Those of a power must agree to six digits.
-// The answer is false if a parameter feeds a jump such as Floor, for a surface that has no [Program], and for points
-// of the wrong length.
+// The answer is false for a surface that has no [Program], and for points of the wrong length.
 func SmoothBetween(s Surface, x, y []float64) bool {
 	f := formulaFor(s, x, y)
 	if f == nil {

@@ -56,6 +56,9 @@ func (t *Builder) sweptOperands(in Instruction, a, b Ref) Ref {
 		way := t.Apply(Sub, own, other)
 		return t.exceeds(t.Apply(Select, t.Apply(Less, own, zero), t.Apply(Neg, way), way), slightly, t.Apply(Abs, own))
 	}
+	stepping := func(own, other Ref) Ref { // The width of a step is the way to the nearest whole number.
+		return moves(own, other, slightly, t.Apply(Abs, t.Apply(Sub, own, t.Apply(Round, own))))
+	}
 	withTail := func(depth Ref) Ref {
 		return t.Apply(Select, t.Apply(Less, t.Const(saturated), depth), nearsZero(in.A, a), moves(in.A, a, slightly, one))
 	}
@@ -81,10 +84,18 @@ func (t *Builder) sweptOperands(in Instruction, a, b Ref) Ref {
 		return nearsZero(in.A, a)
 	case Min, Max, Less, LessEqual, Equal:
 		return nearsZero(t.Apply(Sub, in.A, in.B), t.Apply(Sub, a, b))
-	case Pow:
-		return t.Apply(Add, differs(in.A, a), differs(in.B, b))
+	case Floor:
+		return stepping(in.A, a)
+	case Round:
+		return stepping(t.Apply(Add, in.A, t.Const(0.5)), t.Apply(Add, a, t.Const(0.5)))
+	case Mod:
+		return stepping(t.Apply(Div, in.A, in.B), t.Apply(Div, a, b))
+	case Atan2:
+		height := t.Apply(Abs, in.A)
+		radius := t.Apply(Max, height, t.Apply(Abs, in.B))
+		return t.Apply(Add, moves(in.A, a, slightly, height), moves(in.B, b, slightly, radius))
 	}
-	return one // A Floor or the like may jump within any move, however short.
+	return t.Apply(Add, differs(in.A, a), differs(in.B, b))
 }
 
 // exceeds returns whether a way is longer than a share of a width, as it is if either is NaN.
