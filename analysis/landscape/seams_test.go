@@ -177,3 +177,38 @@ func TestTiesInEveryRowCostNoVerdict(t *testing.T) {
 		}
 	}
 }
+
+// Whatever piece holds at a place beside the origin, it must be among those that are listed there.
+func TestThePiecesAtAPointCoverThePlacesAroundIt(t *testing.T) {
+	several := 0
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 43))
+		dim := 2 + rng.IntN(4)
+		s := surfaceOf(dim, piecewise(rng, dim, 2+rng.IntN(3)))
+		rim, places := make([]float64, dim), make([][]float64, 20)
+		for i := range rim {
+			rim[i] = 1e-6 * (1 + rng.Float64()) // From much nearer, a square would be lost in the rounding of 1.
+			for k := range places {
+				places[k] = append(places[k], 1e-6*math.Pow(2*rng.Float64()-1, 3))
+			}
+		}
+		continued, _ := sumnet.Pieces(s)
+		if continued == nil {
+			continue
+		}
+		pieces, err := continued(make([]float64, dim), rim, places...)
+		if len(pieces) > 1 {
+			several++
+		}
+		for k, x := range places {
+			energy := ok(sumnet.At(s, x)).Energy
+			holds := func(p []float64) bool { return math.Abs(p[k]-energy) <= 1e-12*math.Abs(energy) }
+			if err == nil && len(pieces) > 0 && !slices.ContainsFunc(pieces, holds) {
+				t.Fatalf("seed %d: none of %d pieces has the energy %v at %v", seed, len(pieces), energy, x)
+			}
+		}
+	}
+	if several < 100 {
+		t.Errorf("only %d formulas have several pieces", several)
+	}
+}
