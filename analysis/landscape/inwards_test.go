@@ -88,3 +88,20 @@ func TestAValleyInWhichAModelIsAllButStraightIsNoFloor(t *testing.T) {
 		}
 	}
 }
+
+// Far out, t − b is −b to rounding, so the line (t − b)/c is level in t and seems to depend on b/c alone. The data slope,
+// and so does this valley. A factor sin(a²) folds it, so that no walk towards the origin gets far.
+func TestAValleyInWhichAParameterAbsorbsTheDataIsNoFloor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	s := surfaceOf(3, func(p []node) node {
+		line := graph.Div(sub(column(p, 0.3, 1.1, 1.9, 2.7), p[1]), p[2])
+		return squaredError(mul(graph.Sin(square(p[0])), line), column(p, 1, 1.5, 2.5, 3))
+	})
+	for range 200 {
+		a, b := 2+8*rng.Float64(), math.Copysign(math.Pow(10, 12+8*rng.Float64()), rng.NormFloat64())
+		x := []float64{a, b, math.Sin(a*a) * (1.5 - b) / 2}
+		if c := kindAt(t, s, x); c.Kind.IsLocalMinimum() {
+			t.Errorf("%v is called a %s", x, c.Kind)
+		}
+	}
+}

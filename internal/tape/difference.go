@@ -39,6 +39,13 @@ func (z *difference) swamps(other *difference) bool {
 	return z.zero && !other.zero && (other.doubt() == 0 || other.change != 0) && math.Abs(other.from) < z.doubt()
 }
 
+// absorbs reports whether a term that is added to z is too small a share of it to show in its change. Far out in a
+// valley t − b is −b for every t, and a quotient such as (t − b)/c would pass for one that depends on b/c alone.
+func (z *difference) absorbs(other *difference) bool {
+	share := max(math.Abs(other.from), math.Abs(other.to)) / math.Abs(z.from)
+	return !other.zero && share*math.Abs(z.change) <= z.err
+}
+
 // apply sets z to the result of an operation, and reports false if that is a sum in which one term swamps the other.
 func (z *difference) apply(op Op, u *[3]difference) bool {
 	a, b, c := &u[0], &u[1], &u[2]
@@ -77,13 +84,15 @@ func (z *difference) chain(op Op, u *[3]difference) (change, err float64) {
 }
 
 // secant returns the slope along operand k, once those before it have moved, and the rounding error of that slope.
-// The slope is NaN if a function that bends is not seen to, because it has saturated or its operand has hardly moved.
+// The slope is NaN if a function that bends is not seen to, because it has saturated or its operand has hardly moved,
+// or if the operand absorbs what is added to it.
 func (z *difference) secant(op Op, u *[3]difference, k int) (slope, err float64) {
 	switch op {
-	case Add:
-		return 1, 0
-	case Sub:
-		return [2]float64{1, -1}[k], 0
+	case Add, Sub:
+		if u[k].absorbs(&u[1-k]) {
+			return math.NaN(), 0
+		}
+		return op.Apply(float64(1-k), float64(k), 0), 0
 	case Mul: // The means serve as well, and do not vanish where a factor starts from 0.
 		return (u[1-k].from + u[1-k].to) / 2, 0
 	case Div:
