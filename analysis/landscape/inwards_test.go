@@ -105,3 +105,20 @@ func TestAValleyInWhichAParameterAbsorbsTheDataIsNoFloor(t *testing.T) {
 		}
 	}
 }
+
+// The slope a of the line is fixed by the data, and its intercept is shared by b and c. But the sigmoid of t + a differs
+// from 1 by a tail, which b multiplies and c does not. So the valley slopes, although no term of the tail changes.
+func TestATailThatStaysTheSameCanStillTiltAValley(t *testing.T) {
+	for name, sigmoid := range map[string]func(node) node{"logistic": graph.Sigmoid, "tanh": graph.Tanh, "erf": graph.Erf} {
+		for a := 35.0; a < 60; a++ {
+			s := surfaceOf(3, func(p []node) node {
+				ts := column(p, 0, 1, 2, 3)
+				line := mul(sigmoid(add(ts, p[0])), add(mul(p[0], ts), p[1]))
+				return squaredError(add(line, p[2]), add(times(ts, a), column(p, 1, -1, -1, 1)))
+			})
+			if c := kindAt(t, s, []float64{a, 0.5, -0.5}); c.Kind.IsLocalMinimum() {
+				t.Errorf("%s: with a = %v the valley is called a %s", name, a, c.Kind)
+			}
+		}
+	}
+}

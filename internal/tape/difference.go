@@ -11,6 +11,10 @@ type difference struct {
 	// in a valley everything cancels to first order.
 	change, err float64
 
+	// The span is the largest ratio of two addends within the term. A change must exceed its error by that factor,
+	// or the smaller addend would not show in it. For a huge b, (t − b)/c would pass for a function of b/c alone.
+	span float64
+
 	zero bool // the term is 0 at both places, as far as the inputs are known
 }
 
@@ -28,6 +32,9 @@ func (z *difference) round() {
 	if z.zero || math.Abs(z.change) <= z.err {
 		z.change, z.err, z.zero = 0, 0, z.zero || z.from == 0
 	}
+	if z.zero {
+		z.span = 0
+	}
 }
 
 // doubt returns how far the term is in doubt because the inputs are.
@@ -39,11 +46,17 @@ func (z *difference) swamps(other *difference) bool {
 	return z.zero && !other.zero && (other.doubt() == 0 || other.change != 0) && math.Abs(other.from) < z.doubt()
 }
 
-// absorbs reports whether a term that is added to z is too small a share of it to show in its change. Far out in a
-// valley t − b is −b for every t, and a quotient such as (t − b)/c would pass for one that depends on b/c alone.
-func (z *difference) absorbs(other *difference) bool {
-	share := max(math.Abs(other.from), math.Abs(other.to)) / math.Abs(z.from)
-	return !other.zero && share*math.Abs(z.change) <= z.err
+// spanOf returns the span of an operation's result. A sigmoid counts as 1 less its tail.
+func (z *difference) spanOf(op Op, u *[3]difference) float64 {
+	a, b, inherited := &u[0], &u[1], max(u[0].span, u[1].span, u[2].span)
+	switch {
+	case (op == Add || op == Sub) && !a.zero && !b.zero:
+		ratio := max(math.Abs(a.from), math.Abs(a.to)) / max(math.Abs(b.from), math.Abs(b.to))
+		return max(inherited, ratio, 1/ratio)
+	case op == Tanh || op == Erf:
+		return max(inherited, 1/(1-math.Abs(z.from)))
+	}
+	return inherited
 }
 
 // apply sets z to the result of an operation, and reports false if that is a sum in which one term swamps the other.
@@ -51,6 +64,7 @@ func (z *difference) apply(op Op, u *[3]difference) bool {
 	a, b, c := &u[0], &u[1], &u[2]
 	*z = difference{from: op.Apply(a.from, b.from, c.from), to: op.Apply(a.to, b.to, c.to),
 		nudged: op.Apply(a.nudged, b.nudged, c.nudged), zero: (op == Mul || op == Div) && a.zero || op == Mul && b.zero}
+	z.span = z.spanOf(op, u)
 	z.change, z.err = z.chain(op, u)
 	z.round()
 	return op != Add && op != Sub || !a.swamps(b) && !b.swamps(a)
@@ -71,6 +85,9 @@ func (z *difference) chain(op Op, u *[3]difference) (change, err float64) {
 	least, largest := math.Inf(1), 0.0
 	for k := range u {
 		if x := &u[k]; x.change != 0 {
+			if math.Abs(x.change) <= z.span*x.err {
+				return math.NaN(), 0
+			}
 			slope, rounding := z.secant(op, u, k)
 			part := slope * x.change
 			change, least, largest = change+part, min(least, math.Abs(part)), max(largest, math.Abs(part))
@@ -84,15 +101,13 @@ func (z *difference) chain(op Op, u *[3]difference) (change, err float64) {
 }
 
 // secant returns the slope along operand k, once those before it have moved, and the rounding error of that slope.
-// The slope is NaN if a function that bends is not seen to, because it has saturated or its operand has hardly moved,
-// or if the operand absorbs what is added to it.
+// The slope is NaN if a function that bends is not seen to, because it has saturated or its operand has hardly moved.
 func (z *difference) secant(op Op, u *[3]difference, k int) (slope, err float64) {
 	switch op {
-	case Add, Sub:
-		if u[k].absorbs(&u[1-k]) {
-			return math.NaN(), 0
-		}
-		return op.Apply(float64(1-k), float64(k), 0), 0
+	case Add:
+		return 1, 0
+	case Sub:
+		return [2]float64{1, -1}[k], 0
 	case Mul: // The means serve as well, and do not vanish where a factor starts from 0.
 		return (u[1-k].from + u[1-k].to) / 2, 0
 	case Div:
