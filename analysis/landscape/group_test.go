@@ -2,6 +2,7 @@ package landscape_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -43,6 +44,24 @@ func TestMinimaAreCountedAlikeInAnyUnits(t *testing.T) {
 		census := ok(landscape.TakeCensus(t.Context(), s, starts))
 		if minima := census.Commonest(landscape.StrictMinimum); len(minima) != 4 {
 			t.Errorf("in units of %g there are %d minima, want 4", unit, len(minima))
+		}
+	}
+}
+
+// The line a + (t − b) depends on a − b alone. Where both are large it rounds t, and in the same way all around.
+func TestOneFloorIsOneGroupHoweverItsTermsAreRounded(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 7))
+	for trial := range 20 {
+		ts, ys := make([]float64, 9), make([]float64, 9)
+		for i := range ts {
+			ts[i], ys[i] = 3*rng.Float64(), rng.NormFloat64()
+		}
+		s := surfaceOf(2, func(p []node) node {
+			return squaredError(add(p[0], sub(column(p, ts...), p[1])), column(p, ys...))
+		})
+		census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 60, Seed: 1, Scales: []float64{1, 1e2, 1e4}}))
+		if g := census.Groups; len(g) != 1 || g[0].Kind != landscape.FlatMinimum {
+			t.Errorf("trial %d: there are %d groups, and the first is a %s", trial, len(g), g[0].Kind)
 		}
 	}
 }

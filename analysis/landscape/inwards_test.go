@@ -89,8 +89,8 @@ func TestAValleyInWhichAModelIsAllButStraightIsNoFloor(t *testing.T) {
 	}
 }
 
-// Far out, t − b is −b to rounding, so the line (t − b)/c is level in t and seems to depend on b/c alone. The data slope,
-// and so does this valley. A factor sin(a²) folds it, so that no walk towards the origin gets far.
+// Far out, t − b is −b to rounding, so the line (t − b)/c seems to depend on b/c alone. But the data slope, and so
+// does this valley. A factor sin(a²) folds it, so that no walk towards the origin gets far.
 func TestAValleyInWhichAParameterAbsorbsTheDataIsNoFloor(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	s := surfaceOf(3, func(p []node) node {
@@ -106,10 +106,11 @@ func TestAValleyInWhichAParameterAbsorbsTheDataIsNoFloor(t *testing.T) {
 	}
 }
 
-// The slope a of the line is fixed by the data, and its intercept is shared by b and c. But the sigmoid of t + a differs
-// from 1 by a tail, which b multiplies and c does not. So the valley slopes, although no term of the tail changes.
+// The slope a of the line is fixed by the data, and its intercept is shared by b and c. But the sigmoid of t + a
+// differs from 1 by a tail, which b multiplies and c does not. So the valley slopes, although the tail stays the same.
 func TestATailThatStaysTheSameCanStillTiltAValley(t *testing.T) {
-	for name, sigmoid := range map[string]func(node) node{"logistic": graph.Sigmoid, "tanh": graph.Tanh, "erf": graph.Erf} {
+	sigmoids := map[string]func(node) node{"logistic": graph.Sigmoid, "tanh": graph.Tanh, "erf": graph.Erf}
+	for name, sigmoid := range sigmoids {
 		for a := 35.0; a < 60; a++ {
 			s := surfaceOf(3, func(p []node) node {
 				ts := column(p, 0, 1, 2, 3)

@@ -97,6 +97,9 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		v.Rest = &sumnet.Point{X: slices.Clone(s.rest.X), Energy: s.rest.Energy}
 	}
 	v.Resolution = max(v.Resolution, c.sameLevel*max(1, math.Abs(point.Energy)/s.unit), s.level())
+	if v.Limit == nil {
+		v.Resolution = max(v.Resolution, worstRounding(point))
+	}
 	if v.Limit == nil && s.nearStationary {
 		v.Resolution = max(v.Resolution, s.height())
 	}
