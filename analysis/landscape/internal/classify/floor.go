@@ -80,7 +80,7 @@ func (s *site) walkLines() (trails []trail) {
 		}
 		for range 2 {
 			// Estimated sizes may all be tiny, and the reach also holds in the parameters' own units.
-			t := s.walk(s.along(heading, s.reach/min(1, slices.Max(s.sizes)), s.firstStride))
+			t := s.walk(s.along(heading, s.reach/min(1, slices.Max(s.sizes))))
 			if trails = append(trails, t); t.lower {
 				return trails
 			}

@@ -24,7 +24,7 @@ func (s *site) isLevelInwards() bool {
 		if !here.shrinks(leg) {
 			return true
 		}
-		t := here.follow(here.along(heading, here.length(leg), evidence), false) // It ends sooner if the floor changes shape.
+		t := here.follow(here.along(heading, here.length(leg)), false) // It ends sooner if the floor changes shape.
 		if s.rise(t.end()) != 0 {
 			return false
 		}

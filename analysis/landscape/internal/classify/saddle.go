@@ -54,9 +54,8 @@ func (s *site) curvesDown() *Verdict {
 	if heading == nil {
 		return nil
 	}
-	walk := func() trail { return s.walk(s.along(heading, saddleReach, s.firstStride)) }
-	ahead := walk()
-	if floats.Scale(-1, heading); !ahead.lower || !walk().lower {
+	ahead := s.walk(s.along(heading, saddleReach))
+	if floats.Scale(-1, heading); !ahead.lower || !s.walk(s.along(heading, saddleReach)).lower {
 		return nil
 	}
 	return s.fallsTo(Saddle, ahead.end(), "a step along a direction of negative curvature")

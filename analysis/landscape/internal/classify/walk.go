@@ -165,10 +165,9 @@ func (s *site) riseOnWalk(p *sumnet.Point) float64 {
 }
 
 // along returns the course of the given length on which the held coordinates move in the direction of the heading.
-// The first stride has the given length at most.
-func (s *site) along(heading []float64, length, stride float64) course {
+func (s *site) along(heading []float64, length float64) course {
 	to := displaced(s.X, length/s.length(s.reduced.Backward(nil, heading)), heading)
-	return s.towards(to, length, stride/length)
+	return s.towards(to, length, s.firstStride/length)
 }
 
 // towards returns the course on which the held coordinates move to their values in x.
