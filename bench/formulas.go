@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/sumnet"
 )
@@ -26,6 +27,13 @@ func formulaOf(name string) (sumnet.Surface, error) {
 	case "tanh(a)² + (ab − 1)²":
 		return sumnet.NewSurface([]string{"a", "b"}, func(p []node) node {
 			return graph.Add(graph.Square(graph.Tanh(p[0])), hyperbola(p))
+		})
+	case "Box's function": // It is problem 12 of Moré, Garbow and Hillstrom (1981), and is 0 wherever a = b and c = 0.
+		return sumnet.NewSurface([]string{"a", "b", "c"}, func(p []node) node {
+			t := graph.Const(p[0].Graph(), floats.Span(make([]float64, 10), -0.1, -1))
+			data := graph.Sub(graph.Exp(t), graph.Exp(graph.MulScalar(t, 10)))
+			model := graph.Sub(graph.Exp(graph.Mul(p[0], t)), graph.Exp(graph.Mul(p[1], t)))
+			return graph.L2NormSquare(graph.Sub(model, graph.Mul(p[2], data)))
 		})
 	case "a·c·exp(bt)":
 		return curveFit(decay, func(a, b, c, t node) node { return graph.Mul(graph.Mul(a, c), graph.Exp(graph.Mul(b, t))) })

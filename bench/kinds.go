@@ -39,6 +39,7 @@ func (b *bench) kinds() error {
 		{"a fit with a hinge", job{Formula: "a + b·max(t − c, 0)", Starts: 300}, "none"},
 		{"a fit with a peak", job{Formula: "a·exp(−((t − b)/c)²)", Starts: 300}, "none"},
 		{"a fit with a floor that is walked", job{Formula: "a/(1 + ((t − b)/c)²)", Starts: 300}, "none"},
+		{"a floor that is walked to the origin", job{Formula: "Box's function", Starts: 300}, "none"},
 	} {
 		results, err := inTurns(3, b.each, b.ours("ends", 1, c.job), b.ours("kinds", 1, c.job))
 		if err != nil {
