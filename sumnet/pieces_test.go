@@ -37,6 +37,9 @@ func TestEachPieceGoesOnPastItsSeam(t *testing.T) {
 	logSoftmax := func(x, y node) node { return graph.ReduceAllSum(graph.LogSoftmax(graph.Stack([]node{x, y}, 0))) }
 	both := func(x, y node) node { return graph.Add(graph.Abs(x), graph.Abs(y)) }
 	twice := func(x, _ node) node { return graph.Add(graph.MaxScalar(x, 0), graph.MaxScalar(graph.Neg(x), 0)) }
+	outside := func(x, y node) node { // At the probe, the quantity that decides its case is not a number.
+		return graph.Square(graph.Floor(graph.Mul(x, graph.Sqrt(graph.OneMinus(y)))))
+	}
 	for name, c := range map[string]struct {
 		f                   func(x, y node) node
 		centre, probe, want []float64
@@ -53,6 +56,7 @@ func TestEachPieceGoesOnPastItsSeam(t *testing.T) {
 		"choice":      {choice, []float64{1, 1}, []float64{5, 2}, []float64{2, 25}},
 		"two seams":   {both, []float64{0, 0}, []float64{5, 2}, []float64{-7, -3, 3, 7}},
 		"one, twice":  {twice, []float64{1e-9, 0}, []float64{5, 2}, []float64{-5, 5}},
+		"outside":     {outside, []float64{0, 0}, []float64{5, 2}, []float64{0, 1}},
 		"rows":        {of(overRows), []float64{1, 0}, []float64{60, 0}, []float64{5050 - 6000, 5050 - 6000 + 2*59}},
 		"softplus":    {of(graph.Softplus), []float64{0, 0}, []float64{2, 0}, []float64{math.Log1p(math.Exp(2))}},
 		"log-softmax": {logSoftmax, []float64{0, 0}, []float64{0, 1}, []float64{1 - 2*math.Log1p(math.E)}},

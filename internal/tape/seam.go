@@ -8,11 +8,12 @@ type seams map[[2]float64]int
 
 // side returns the number of the side of a seam on which its distances are positive.
 func (s seams) side(rim, probe float64) int {
-	if s[[2]float64{rim, probe}] == 0 {
-		number := centred + 1 + len(s)
+	number, known := s[[2]float64{rim, probe}]
+	if !known {
+		number = centred + 1 + len(s)
 		s[[2]float64{-rim, -probe}], s[[2]float64{rim, probe}] = -number, number
 	}
-	return s[[2]float64{rim, probe}]
+	return number
 }
 
 // split appends the pieces that an operation makes of one piece of each operand, which hold on the given sides.
