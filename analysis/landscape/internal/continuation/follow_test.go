@@ -66,8 +66,9 @@ func TestACarefulWalkFollowsACurvedValley(t *testing.T) {
 	}
 	scale := continuation.Scale{Energy: 100, Samples: 256}
 	solver := continuation.NewSolver(2, scale, func(order sumnet.Order, points ...*sumnet.Point) {
-		if err := s.Evaluate(points, order); err != nil {
-			t.Fatal(err)
+		err := s.Evaluate(points, order)
+		if err != nil || slices.ContainsFunc(points, func(p *sumnet.Point) bool { return floats.HasNaN(p.X) }) {
+			t.Fatalf("a place is not a number, or the error is %v", err)
 		}
 	})
 	from, last := solver.Correct([]float64{0, 0}, continuation.Holding([]float64{0, 0}, []int{0})), 0.0
