@@ -47,6 +47,29 @@ func TestAModelThatSinglesOutOneRowIsNoFlatMinimum(t *testing.T) {
 	}
 }
 
+// The slope of a tail is nowhere 0, however slight it is. Here it is about as small as rounding. Half of the points
+// lie at the foot of a steeper tail too, so that the energy rises behind them as it does behind an inflection.
+func TestATailIsNoSaddle(t *testing.T) {
+	rng, plateaus := rand.New(rand.NewPCG(5, 2)), 0
+	for trial := range 400 {
+		rate := math.Pow(10, 3*rng.Float64()-0.5)
+		height, wall := 1e-14/rate*math.Exp(-rng.ExpFloat64()), float64(trial%2)
+		s := surfaceOf(2, func(p []node) node {
+			tails := sub(times(graph.Exp(times(p[1], -4*rate)), wall/100), graph.Exp(times(p[1], rate)))
+			return add(plus(square(p[0]), 1), times(tails, height))
+		})
+		switch c := kindAt(t, s, []float64{0, 0}); c.Kind {
+		case landscape.Saddle:
+			t.Errorf("trial %d: −%v·exp(%v·y) has a saddle: %s", trial, height, rate, c.Reason)
+		case landscape.Plateau:
+			plateaus++
+		}
+	}
+	if plateaus < 100 {
+		t.Errorf("only %d of 400 tails are plateaus", plateaus)
+	}
+}
+
 // A decay leaves a ring level. It tilts any other floor, however slightly, and it does not smooth a kink.
 func TestADecayHidesNothingOfTheFormula(t *testing.T) {
 	ring := func(p []node) node { return square(plus(radiusSquared(p), -1.5)) }

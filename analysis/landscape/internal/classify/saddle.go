@@ -1,26 +1,34 @@
 package classify
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/spectral"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
-// A way down within this many sizes makes a level point a saddle, and one further off makes it a plateau.
-const saddleReach = 1.0
+const (
+	saddleReach = 1.0 // a way down within this many sizes may make a level point a saddle, and one further off does not
+	unlike      = 4   // two changes of energy that differ by this factor are not of one order
+)
 
-// leadsDown names a level site from which a walk fell: a saddle if the fall begins at the site, and a plateau if it
-// begins further off. An analytic profile shows a slope before its fall shows. One that is still level to rounding
-// at the stop before has fallen over a kink, as when a dead ReLU unit wakes.
+// leadsDown names a level site from which a walk fell: a saddle if the fall begins at the site, and otherwise a plateau.
+//
+// From a stationary point the profile changes like a power uᵏ, k > 1. So the site's own slope accounts for little of
+// the fall, and the profile changes about as much at −u. A tail such as −exp(u) fails the first test if u is short and
+// the second if it is long, even where its slope is lost in rounding. A fall past a kink fails the second.
 func (s *site) leadsDown(t trail, how string) *Verdict {
-	var r continuation.Reduced
-	before := t.stops[len(t.stops)-2].Point.Point
-	r.Factorize(before.Hessian, len(s.X), s.reduced.Free)
-	if s.distance(t.end().X, s.X) > saddleReach || t.far != nil && s.isLevelAt(before, r, 0) {
-		return s.fallsTo(Plateau, t.end(), how)
+	end := t.stops[len(t.stops)-1]
+	way, fall := displaced(end.X, -1, s.X), s.Energy-end.Energy
+	mirror := func(x []float64) []float64 { return displaced(s.X, -1, displaced(x, -1, s.X)) }
+	behind := continuation.Box{Lower: mirror(end.Box.Upper), Upper: mirror(end.Box.Lower)}
+	ratio := math.Abs(s.solver.Correct(mirror(end.X), behind).Energy-s.Energy) / fall
+	if s.length(way) <= saddleReach && -floats.Dot(s.Gradient, way) < fall/unlike && max(ratio, 1/ratio) < unlike {
+		return s.fallsTo(Saddle, t.end(), how)
 	}
-	return s.fallsTo(Saddle, t.end(), how)
+	return s.fallsTo(Plateau, t.end(), how)
 }
 
 // lowestCurvature returns the least eigenvalue of the reduced Hessian in the null coordinates, measured in their sizes,
