@@ -186,6 +186,23 @@ func TestASmoothStretchOfRidgeEndsAChannel(t *testing.T) {
 	}
 }
 
+// This ridge is so slight that no step off it lowers the energy by more than rounding. But its curvature shows.
+func TestARidgeTooSlightToFallFromEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 9))
+	for range 40 {
+		at, halfWidth := 200*math.Pow(50, rng.Float64()), 0.02*math.Pow(7.5, rng.Float64())
+		strength := 1e-12 / (halfWidth * halfWidth) * math.Pow(10, rng.Float64())
+		s := surfaceOf(4, func(p []node) node {
+			valley := plus(add(graph.Reciprocal(square(p[1])), square(sub(p[0], graph.Sqrt(p[1])))), 1)
+			curvature := times(plus(square(plus(times(p[1], 1/at), -1)), -halfWidth*halfWidth), strength)
+			return total(valley, square(add(p[2], p[3])), mul(square(sub(p[2], times(p[3], 2))), curvature))
+		})
+		if c := kindAt(t, s, []float64{10, 100, 0, 0}); c.Kind == landscape.Channel {
+			t.Errorf("with the least curvature %v at %v, got a channel", -strength*halfWidth*halfWidth, at)
+		}
+	}
+}
+
 // Far along y the sum is rounded more coarsely. That is no fall, although no derivative warns of it.
 func TestTheRoundingOfAParameterThatCancelsIsNoWayDown(t *testing.T) {
 	readAndWalked(t, func(t *testing.T, surfaceOf func(int, expression) sumnet.Surface) {

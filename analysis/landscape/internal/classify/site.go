@@ -12,14 +12,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-const (
-	// A point with the slope g is about that far off its floor, which may bend. So its curvatures
-	// differ from the floor's by about g, and one counts only if it is this many times larger.
-	offFloor = 30
-
-	// A stationary point that is more sizes away than this is another place.
-	polishReach = 0.2
-)
+// A stationary point that is more sizes away than this is another place.
+const polishReach = 0.2
 
 // A site is a point under examination, with all that is known there.
 type site struct {
@@ -75,7 +69,7 @@ func (s *site) firm() (free []int) {
 	spurious := 0.0
 	for i, g := range s.Gradient {
 		if !slices.Contains(s.fixed, i) {
-			spurious = max(spurious, offFloor*math.Abs(g)*s.sizes[i])
+			spurious = max(spurious, continuation.OffFloor*math.Abs(g)*s.sizes[i])
 		}
 	}
 	for _, i := range s.reduced.Free {

@@ -1,7 +1,6 @@
 package continuation
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -90,17 +89,14 @@ func newPoint(x []float64) *sumnet.Point {
 //
 // It is an active-set method (Nocedal and Wright, "Numerical Optimization", 2006, section 16.5). A coordinate that
 // reaches a bound is held there until the others have converged, and is let go if the gradient then pulls it back in.
-func (s *Solver) Correct(guess []float64, box Box) Point { return s.correct(guess, box, nil) }
-
-// correct is [Solver.Correct] with the scale of the surface taken at another point, unless that is nil.
-func (s *Solver) correct(guess []float64, box Box, scaledAt *sumnet.Point) Point {
+func (s *Solver) Correct(guess []float64, box Box) Point {
 	start := newPoint(guess)
 	box.clip(start.X)
 	p := box.At(s.evaluateAt(sumnet.Hessian, start))
 	if !p.Finite() {
 		return p
 	}
-	s.rescale(cmp.Or(scaledAt, p.Point))
+	s.rescale(p.Point)
 	d := s.damped
 	d.Reset(d.MinDamping)
 	last, rejected := math.Inf(1), false

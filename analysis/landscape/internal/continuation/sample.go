@@ -26,15 +26,17 @@ func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 	shares := s.innerShares(from, to, chord, (end-start)/start, pace.geometric)
 	expected := func(Point, float64) bool { return true }
 	if pace.geometric && len(shares) > 0 {
-		profile, walls := s.interpolant(from, to, chord), s.steadyWalls(from, to)
-		// Walls that merely change fast are no reason to lose a valley, so the shortest stride passes whatever they do.
+		profile := s.interpolant(from, to, chord)
+		// Walls that merely change fast are no reason to lose a valley, so on the shortest stride they need not be steady.
 		shortest := (end-start)/strideFactor <= pace.Least
-		expected = func(p Point, u float64) bool { return profile(p, u) && (shortest || walls(p, u)) }
+		expected = func(p Point, u float64) bool { return profile(p, u) && s.hasWalls(from, p, to, u, !shortest) }
 	}
+	held := to.Held()
+	p := Holding(from.X, held).At(from.Point)
+	p.bend = to.bend // Each stop is predicted from the last, since the chord may lie far up a wall.
 	for _, u := range shares {
 		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
-		// The chord may be far up a wall, where an estimate of the scale would make the corrector careless.
-		p := s.correct(x, Holding(from.Box.towards(to.Box, u).clip(x), to.Held()), from.Point)
+		p = s.step(p, Holding(from.Box.towards(to.Box, u).clip(x), held), pace.geometric)
 		at := Stop{p, start + u*(end-start)}
 		if !pace.accepts(from, p, end-start) || !expected(p, u) {
 			return []Stop{at}, false

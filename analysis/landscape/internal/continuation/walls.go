@@ -9,6 +9,10 @@ const (
 	// Singular is the share of its diagonal entry below which a pivot is rounding: about 500 spacings of floats.
 	Singular = 1e-13
 
+	// OffFloor is how many times a point's slope a curvature must be in order to count. The point is about that slope
+	// off its floor, which may bend, so its curvatures differ from the floor's by about as much.
+	OffFloor = 30
+
 	wallOffset = 0.1 // how many sizes from the floor of a valley its walls are sampled
 	wallError  = 0.1 // by how much the logarithm of a curvature across the valley may miss its prediction
 )
@@ -24,24 +28,34 @@ func (s *Solver) onWall(p Point) []float64 {
 	return x
 }
 
-// steadyWalls returns a test of the stop at the share u of a stride: each pivot of H_ff must lie geometrically between
-// its values at the ends, as a power or an exponential nearly does. Next to a zero of the pivot it does not.
-// So strides close in on a short stretch of ridge, even if the curvature changes too smoothly for samples to show it.
-func (s *Solver) steadyWalls(from, to Point) func(at Point, u float64) bool {
-	n := len(from.X)
+// hasWalls tests the curvature across a valley, at the stop at the share u of a stride. None may be negative by more
+// than its error, which comes of rounding and of the corrector's stopping beside the floor.
+//
+// If the walls must be steady too, each pivot of H_ff that exceeds its error must lie geometrically between its values
+// at the ends, as a power or an exponential nearly does. Next to a zero of the pivot it does not. So strides
+// close in on a short stretch of ridge, even if the curvature changes too smoothly for samples to show it.
+func (s *Solver) hasWalls(from, at, to Point, u float64, steady bool) bool {
+	n, raised := len(from.X), slices.Clone(at.Hessian)
 	sizes, least := make([]float64, n), slices.Repeat([]float64{math.Inf(1)}, n)
-	s.Scale.At(from.Point, sizes)
+	slope := epsilon * epsilon * s.Scale.At(from.Point, sizes) // Above 0, so that an idle parameter passes.
 	for _, i := range from.Free {
-		least[i] = Singular * math.Abs(from.Hessian[i*n+i])
+		slope = max(slope, sizes[i]*max(math.Abs(from.Gradient[i]), math.Abs(at.Gradient[i]), math.Abs(to.Gradient[i])))
+	}
+	for i, size := range sizes {
+		if slices.Contains(from.Free, i) {
+			least[i] = Singular*math.Abs(from.Hessian[i*n+i]) + OffFloor*slope/(size*size)
+		}
+		raised[i*n+i] += least[i]
 	}
 	var middle, last Reduced
-	first := Split(from.Hessian, sizes, least)
-	curvesUp := last.Factorize(to.Hessian, n, first.Free)
-	return func(at Point, u float64) bool {
-		strays := func(i int) bool {
-			start := first.Row(i)[i]
-			return math.Abs(math.Log(middle.Row(i)[i]/start)-u*math.Log(last.Row(i)[i]/start)) > wallError
-		}
-		return curvesUp && middle.Factorize(at.Hessian, n, first.Free) && !slices.ContainsFunc(first.Free, strays)
+	if curvesUp := middle.Factorize(raised, n, at.Free); !curvesUp || !steady {
+		return curvesUp
 	}
+	first := Split(from.Hessian, sizes, least)
+	strays := func(i int) bool {
+		start := first.Row(i)[i]
+		return math.Abs(math.Log(middle.Row(i)[i]/start)-u*math.Log(last.Row(i)[i]/start)) > wallError
+	}
+	return last.Factorize(to.Hessian, n, first.Free) && middle.Factorize(at.Hessian, n, first.Free) &&
+		!slices.ContainsFunc(first.Free, strays)
 }
