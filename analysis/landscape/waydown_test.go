@@ -232,3 +232,24 @@ func TestAWayDownIsFoundWhereTheFloorIsInDoubt(t *testing.T) {
 		t.Error(fault)
 	}
 }
+
+// Across the valley of x² + (xy − 1)² + 1 there is an inflection at z = 0. If it only scales the x², then nothing is
+// below the valley's limit, so its way down is no way out. If it is a term of its own, it is one.
+func TestAWayDownAcrossAValleyMustLeadBelowItsLimit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for range 20 {
+		y, share := math.Pow(10, 1+2*rng.Float64()), 0.1+0.8*rng.Float64()
+		for _, leadsOut := range []bool{false, true} {
+			s := surfaceOf(3, func(p []node) node {
+				inflection := times(power(graph.Tanh(p[2]), 3), share)
+				if !leadsOut {
+					inflection = mul(inflection, square(p[0]))
+				}
+				return plus(add(runaway(p), inflection), 1)
+			})
+			if c := kindAt(t, s, append(onRunaway(y), 0)); (c.Kind == landscape.Plateau) != leadsOut {
+				t.Errorf("at y = %v, with a way out: %v, got a %s: %s", y, leadsOut, c.Kind, c.Reason)
+			}
+		}
+	}
+}

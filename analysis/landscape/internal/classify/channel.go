@@ -16,39 +16,44 @@ func (s *site) floor() continuation.Point {
 
 // channel recognises a site in a valley to infinity that has a limit, and is a minimum across.
 // A way down across the valley makes the site a plateau, unless it only leads to a channel with the same limit.
+// Otherwise a descent from there must get below the limit, except on a network, where that takes too many steps.
 func (s *site) channel(floor continuation.Point) *Verdict {
-	v, limit := s.valley(floor, false)
-	if v != nil && v.Lower != nil {
-		below := s.siteAt(s.solver.At(v.Lower.X))
-		w, other := below.valley(below.floor(), false)
-		if w != nil && w.Kind == Channel && math.Abs(other-limit) < s.sameLimit {
-			return w
-		}
+	v, law := s.valley(floor, false)
+	if v == nil || v.Lower == nil {
+		return v
+	}
+	below := s.siteAt(s.solver.At(v.Lower.X))
+	w, other := below.valley(below.floor(), false)
+	if w != nil && w.Kind == Channel && math.Abs(other.limit-law.limit) < s.sameLimit {
+		return w
+	}
+	if !s.orderOne && !(s.probe.Descend(v.Lower.X).Energy < law.limit-law.error) {
+		return verdict(Undecided, "%s, which was not seen to lead below that limit", v.Reason)
 	}
 	return v
 }
 
-// valley follows the valley of a site, and judges it. If the energy falls like a power, it also returns the limit.
+// valley follows the valley of a site, and judges it. If the energy falls like a power, it also returns that law.
 // It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
 // A search for dams costs more than the climb, so the valley is climbed with care only once it has shown a law.
-func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, limit float64) {
+func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law powerLaw) {
 	slope := linear.Largest(s.Gradient)
 	if !floor.Converged && slope <= s.stationary {
-		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), 0
+		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), law
 	}
 	if floor.Converged && len(floor.Free) == len(s.X) {
 		s.rest = floor.Point
 	}
 	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) || s.decay > 0 {
-		return nil, 0
+		return nil, law
 	}
 	ahead, lost := s.climb(floor, careful)
 	// The site is in the valley if it is above the floor by less than half of what that has yet to fall.
 	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, (floor.Energy-ahead.last().Energy)/2+s.level()) {
-		return nil, 0
+		return nil, law
 	}
 	if !s.drainsInto(ahead) {
-		return nil, 0
+		return nil, law
 	}
 	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.
 	landed := s.solver.Landed
@@ -57,30 +62,30 @@ func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, limit
 	law, ok := s.lawOf(l)
 	if !ok || lost && len(l) < s.rungs {
 		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
-			return nil, 0 // The valley is level, or it is an ordinary slope.
+			return nil, law // The valley is level, or it is an ordinary slope.
 		}
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
-			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), 0
+			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), law
 	}
 	if !careful && s.Samples > 0 {
 		return s.valley(s.floor(), true)
 	}
 	const falls = "the energy falls towards %.7g along a valley to infinity, but "
-	within := max(s.sameLimit, errorMargin*law.error, s.level())
+	law.error = max(s.sameLimit, errorMargin*law.error, s.level())
 	switch across := s.across(ahead); {
 	case !across.isMinimum():
 		v = verdict(Undecided, falls+"across the valley %s", law.limit, across.Reason)
 		if v.Lower = across.Lower; v.Lower != nil {
 			v.Kind = Plateau
 		}
-	case lost && landed < law.limit-within:
+	case lost && landed < law.limit-law.error:
 		v = verdict(Undecided, falls+"a stride along it landed lower, at %.7g", law.limit, landed)
 	default:
 		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
-			"without bound, and curves up across their valley", law.limit, within, law.rate).withLimit(law.limit)
-		v.Diverging, v.Rate, v.Resolution = s.diverging(l, law.rung), law.rate, within
+			"without bound, and curves up across their valley", law.limit, law.error, law.rate).withLimit(law.limit)
+		v.Diverging, v.Rate, v.Resolution = s.diverging(l, law.rung), law.rate, law.error
 	}
-	return v, law.limit
+	return v, law
 }
 
 // drainsInto reports whether a descent from the site arrives in the valley of a ladder. On an open hillside the
