@@ -135,6 +135,36 @@ func TestADamWithSharpFeetEndsAChannel(t *testing.T) {
 	}
 }
 
+// A straight line between two stops meets such a dam at another y than the curved valley does.
+func TestADamAcrossARelaxedCoordinateEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 11))
+	for range 200 {
+		at, width := math.Pow(10, 2.5+2*rng.Float64()), 0.01+0.005*rng.Float64()
+		s := surfaceOf(2, func(p []node) node {
+			dam := relu(graph.OneMinus(square(times(plus(times(p[0], at), -1), 1/width))))
+			return add(runaway(p), times(dam, 10*width/(at*at)))
+		})
+		if c := kindAt(t, s, onRunaway(100)); c.Kind == landscape.Channel {
+			t.Errorf("with the half-width %v at x = 1/%v, got a channel", width, at)
+		}
+	}
+}
+
+// The valley comes to rest at the kink at the foot of this dam. From there the corrector may leap to the far side.
+func TestALeapFromTheFootOfADamIsSearched(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 12))
+	for range 600 {
+		at, width, height := 2e4*math.Pow(5, rng.Float64()), 0.01+0.02*rng.Float64(), math.Pow(1e-4, rng.Float64())
+		s := surfaceOf(2, func(p []node) node {
+			valley := plus(add(graph.Reciprocal(square(p[1])), square(sub(p[0], graph.Sqrt(p[1])))), 1)
+			return add(valley, times(relu(graph.OneMinus(square(times(plus(times(p[1], 1/at), -1), 1/width)))), height))
+		})
+		if c := kindAt(t, s, []float64{100, 1e4}); c.Kind == landscape.Channel {
+			t.Errorf("with the half-width %v and the height %v at %v, got a channel", width, height, at)
+		}
+	}
+}
+
 // The fall is 1e8·softplus, spelled so that it begins with steps of rounding, which no slope explains.
 func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 	for at := 5.0; at < 1000; at *= 1.05 {

@@ -9,116 +9,78 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// The chord of a stride runs into the walls of a curved valley. A polynomial of this degree takes up what they add.
-const trendDegree = 12
-
-// A Stop is a corrected point, with the share of the way at which it lies.
-type Stop struct {
-	Point
-	Share float64
+// A path is a polynomial curve along a stride, at the shares of the way where it is sampled.
+type path struct {
+	nodes, shares []float64   // the shares begin with the nodes, and go on at equal steps
+	moves         [][]float64 // for each coordinate, how far it is from its start at each share
 }
 
-// Search looks for what a stride has stepped over. It returns the stops that it makes between the stride's ends,
-// in order, and reports whether the pace accepts them all. Otherwise it returns only one that is rejected.
-func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
-	from, to, start, end := first.Point, last.Point, first.Share, last.Share
-	chord := floats.SubTo(make([]float64, len(to.X)), to.X, from.X)
-	shares := s.innerShares(from, to, chord, (end-start)/start, pace.geometric)
-	expected := func(Point, float64) bool { return true }
-	if pace.geometric && len(shares) > 0 {
-		profile := s.interpolant(from, to, chord)
-		// Walls that merely change fast are no reason to lose a valley, so on the shortest stride they need not be steady.
-		shortest := (end-start)/strideFactor <= pace.Least
-		expected = func(p Point, u float64) bool { return profile(p, u) && s.hasWalls(from, p, to, u, !shortest) }
-	}
-	held := to.Held()
-	p := Holding(from.X, held).At(from.Point)
-	p.bend = to.bend // Each stop is predicted from the last, since the chord may lie far up a wall.
-	for _, u := range shares {
-		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
-		p = s.step(p, Holding(from.Box.towards(to.Box, u).clip(x), held), pace.geometric)
-		at := Stop{p, start + u*(end-start)}
-		if !pace.accepts(from, p, end-start) || !expected(p, u) {
-			return []Stop{at}, false
+// pathThrough returns the path that is at the given places at the nodes, and whose samples cut it into count parts.
+func pathThrough(nodes []float64, places [][]float64, count int) path {
+	p := path{nodes: nodes, shares: slices.Concat(nodes, floats.Span(make([]float64, count+1), 0, 1)[1:count])}
+	values := make([]float64, len(nodes))
+	for i, start := range places[0] {
+		for k, x := range places {
+			values[k] = x[i] - start
 		}
-		stops = append(stops, at)
+		p.moves = append(p.moves, interpolate(nodes, values, p.shares))
 	}
-	return stops, true
+	return p
 }
 
-// innerShares returns, in order, where to stop within a stride that adds the given share to the way so far.
-// The samples lie as close as they would in a stride that doubles the way, however short this one is.
-//
-// A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
-// then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
-func (s *Solver) innerShares(from, to Point, chord []float64, growth float64, falls bool) []float64 {
-	count := int(float64(s.Scale.Samples) * min(1, growth))
-	if count < 2 {
-		return nil
+// at returns the place of sample k, if the path begins at start. It reuses the memory of dst.
+func (p path) at(dst, start []float64, k int) []float64 {
+	dst = append(dst[:0], start...)
+	for i, move := range p.moves {
+		dst[i] += move[k]
 	}
-	if s.Scale.Smooth != nil && s.Scale.Smooth(from.X, to.X) {
-		if falls {
-			return []float64{1.0 / 3, 2.0 / 3}
-		}
-		return nil
-	}
-	shares := s.outliers(from.X, chord, count)
-	if falls {
-		shares = append(shares, s.outliers(s.onWall(from), chord, count)...)
-	}
-	slices.Sort(shares)
-	return slices.Compact(shares)
+	return dst
 }
 
-// outliers looks for what a stride has stepped over, such as a dam or a well, and returns the shares of the stride at
-// which to stop. The chord between its ends leaves the floor of a curved valley, but smoothly.
-func (s *Solver) outliers(from, chord []float64, count int) []float64 {
-	for len(s.samples) <= count {
-		s.samples = append(s.samples, &sumnet.Point{X: make([]float64, len(chord))})
+// outliers returns the samples of a path whose energies are furthest above and below the polynomial through those at
+// the nodes, which is where a narrow feature lies. If an energy is not finite, it returns that sample alone.
+func (s *Solver) outliers(p path, start []float64) []int {
+	for len(s.samples) < len(p.shares) {
+		s.samples = append(s.samples, new(sumnet.Point))
 	}
-	samples, shares := s.samples[:count+1], floats.Span(make([]float64, count+1), 0, 1)
-	for k, p := range samples {
-		floats.AddScaledTo(p.X, from, shares[k], chord)
+	samples, rises, n := s.samples[:len(p.shares)], make([]float64, len(p.shares)), len(p.nodes)
+	for k, sample := range samples {
+		sample.X = p.at(sample.X, start, k)
 	}
 	s.evaluate(sumnet.Value, samples...)
-	rises := make([]float64, len(samples))
-	for k, p := range samples {
-		rises[k] = p.Energy - samples[0].Energy
-	}
-	return extremes(rises, shares)
-}
-
-// extremes returns the shares at which the values are highest and lowest once their trend is removed, which is where
-// a narrow feature lies. One that is wide enough to pass for trend covers a Chebyshev point, so those are returned too.
-// If a value is not finite there is no trend, and only its share is returned.
-func extremes(values, shares []float64) []float64 {
-	if k := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); k >= 0 {
-		return shares[k : k+1]
-	}
-	last := len(values) - 1
-	detrend(values, shares, min(trendDegree, last/2))
-	for k, u := range shares { // A fit misses most at its ends, even where there is no feature.
-		values[k] *= math.Sqrt(u * (1 - u))
-	}
-	stops := []float64{shares[1+floats.MaxIdx(values[1:last])], shares[1+floats.MinIdx(values[1:last])]}
-	for k := 1.0; k < trendDegree; k++ {
-		stops = append(stops, shares[max(1, int(float64(last)*(1-math.Cos(k*math.Pi/trendDegree))/2))])
-	}
-	return stops
-}
-
-// detrend subtracts from values the polynomial that fits them best, at shares that are equally spaced from 0 to 1.
-// It projects out orthogonal polynomials, which follow a three-term recurrence (Forsythe, "Generation and use of
-// orthogonal polynomials for data-fitting with a digital computer", 1957).
-func detrend(values, shares []float64, degree int) {
-	before, p, last := make([]float64, len(values)), slices.Repeat([]float64{1}, len(values)), 1.0
-	for range degree + 1 {
-		norm := floats.Dot(p, p)
-		floats.AddScaled(values, -floats.Dot(values, p)/norm, p)
-		beta := norm / last
-		for k, u := range shares {
-			before[k] = (u-0.5)*p[k] - beta*before[k]
+	for k, sample := range samples {
+		if rises[k] = sample.Energy - samples[0].Energy; math.IsNaN(rises[k]) || math.IsInf(rises[k], 0) {
+			return []int{k}
 		}
-		before, p, last = p, before, norm
 	}
+	floats.Sub(rises, interpolate(p.nodes, rises[:n], p.shares))
+	return []int{n + floats.MaxIdx(rises[n:]), n + floats.MinIdx(rises[n:])}
+}
+
+// chebyshev returns the Chebyshev points of a degree, from 0 to 1. A polynomial through them is nearly the best
+// approximation of its degree (Trefethen, "Approximation Theory and Approximation Practice", 2013, chapter 15).
+func chebyshev(degree int) []float64 {
+	nodes := make([]float64, degree+1)
+	for k := range nodes {
+		nodes[k] = (1 - math.Cos(float64(k)*math.Pi/float64(degree))) / 2
+	}
+	return nodes
+}
+
+// interpolate returns the polynomial that takes the values at the nodes, at each of the shares.
+// It finds Newton's divided differences, and sums them by Horner's rule.
+func interpolate(nodes, values, shares []float64) []float64 {
+	differences, sums := slices.Clone(values), make([]float64, len(shares))
+	for k := range differences {
+		for j, lower := range differences[:k] {
+			differences[k] = (differences[k] - lower) / (nodes[k] - nodes[j])
+		}
+	}
+	for k, d := range slices.Backward(differences) {
+		node := nodes[k]
+		for j, u := range shares {
+			sums[j] = d + (u-node)*sums[j]
+		}
+	}
+	return sums
 }

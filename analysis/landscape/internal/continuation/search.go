@@ -1,0 +1,92 @@
+package continuation
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A polynomial of this degree follows a stride, and has no room for a feature that is much narrower.
+const trendDegree = 12
+
+// A Stop is a corrected point, with the share of the way at which it lies.
+type Stop struct {
+	Point
+	Share float64
+}
+
+// Search looks for what a stride has stepped over. It returns the stops that it makes between the stride's ends,
+// in order, and reports whether the pace accepts them all. Otherwise it returns only one that is rejected.
+//
+// It stops at Chebyshev points, which meet any wide feature. The polynomial through them keeps to the valley's floor,
+// as the chord would not. It is sampled for narrow features, and there is one more stop at each outlier.
+func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
+	from, to, stride := first.Point, last.Point, last.Share-first.Share
+	chord, held, moved := floats.SubTo(make([]float64, len(to.X)), to.X, from.X), to.Held(), stride
+	for _, i := range held {
+		if pace.geometric { // A point that has rested at the foot of a dam may leap much further than its bound moves.
+			moved = max(moved, math.Abs(chord[i]/to.X[i]))
+		}
+	}
+	degree, count := s.effort(from, to, moved/first.Share, pace.geometric)
+	if degree == 0 {
+		return nil, true
+	}
+	expected := func(Point, float64) bool { return true }
+	if pace.geometric {
+		profile := s.interpolant(from, to, chord)
+		// Walls that merely change fast are no reason to lose a valley, so on the shortest stride they need not be steady.
+		steady := stride/strideFactor > pace.Least
+		expected = func(p Point, u float64) bool { return profile(p, u) && s.hasWalls(from, p, to, u, steady) }
+	}
+	box := func(u float64) Box {
+		x := floats.AddScaledTo(make([]float64, len(chord)), from.X, u, chord)
+		return Holding(from.Box.towards(to.Box, u).clip(x), held)
+	}
+	passes := func(p Point, u float64) bool {
+		stops = append(stops, Stop{p, first.Share + u*stride})
+		return pace.accepts(from, p, stride) && expected(p, u)
+	}
+	nodes, floor, p := chebyshev(degree), [][]float64{from.X}, box(0).At(from.Point)
+	p.bend = to.bend
+	for _, u := range nodes[1:degree] {
+		if p = s.step(p, box(u), pace.geometric); !passes(p, u) {
+			return stops[len(stops)-1:], false
+		}
+		floor = append(floor, p.X)
+	}
+	if count == 0 {
+		return stops, true
+	}
+	path := pathThrough(nodes, append(floor, to.X), count)
+	found := s.outliers(path, from.X)
+	if pace.geometric {
+		found = append(found, s.outliers(path, s.onWall(from))...)
+	}
+	slices.Sort(found)
+	for _, k := range slices.Compact(found) {
+		if u := path.shares[k]; !passes(s.Correct(path.at(nil, from.X, k), box(u)), u) {
+			return stops[len(stops)-1:], false
+		}
+	}
+	slices.SortFunc(stops, func(a, b Stop) int { return cmp.Compare(a.Share, b.Share) })
+	return stops, true
+}
+
+// effort returns into how many parts the stops divide a stride that adds the given share to the way so far, and how
+// many samples it gets. They lie as close as they would in a stride that doubles the way, however short this one is.
+//
+// A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
+// then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
+func (s *Solver) effort(from, to Point, growth float64, falls bool) (degree, count int) {
+	count = int(float64(s.Scale.Samples) * min(1, growth))
+	switch {
+	case count >= 2 && (s.Scale.Smooth == nil || !s.Scale.Smooth(from.X, to.X)):
+		return min(trendDegree, count/2), count
+	case count >= 2 && falls:
+		return 3, 0
+	}
+	return 0, 0
+}
