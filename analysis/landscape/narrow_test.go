@@ -165,6 +165,23 @@ func TestALeapFromTheFootOfADamIsSearched(t *testing.T) {
 	}
 }
 
+// Such a leap may also clear a dam that is lower than the valley was a short way back.
+func TestALeapFromTheFootOfALowDamEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 13))
+	for range 600 {
+		at, width := 11500+1000*rng.Float64(), 0.01+0.005*rng.Float64()
+		height := (1 + rng.Float64()) / (at * at)
+		s := surfaceOf(2, func(p []node) node {
+			valley := add(graph.Reciprocal(square(p[1])), square(plus(graph.Div(p[0], graph.Log(p[1])), -1)))
+			dam := relu(graph.OneMinus(graph.Abs(times(plus(times(graph.Exp(p[0]), 1/at), -1), 1/width))))
+			return add(plus(valley, 1), times(dam, height))
+		})
+		if c := kindAt(t, s, []float64{math.Log(3200), 3200}); c.Kind == landscape.Channel {
+			t.Errorf("with the half-width %v and the height %v at %v, got a channel", width, height, at)
+		}
+	}
+}
+
 // The fall is 1e8·softplus, spelled so that it begins with steps of rounding, which no slope explains.
 func TestAFloorThatEndsInAnUnexplainedFallIsNoMinimum(t *testing.T) {
 	for at := 5.0; at < 1000; at *= 1.05 {
@@ -212,6 +229,21 @@ func TestASmoothStretchOfRidgeEndsAChannel(t *testing.T) {
 			if (kind == landscape.Channel) != isChannel {
 				t.Errorf("with the least curvature %v·%v at %v, got a %s", strength, least, at, kind)
 			}
+		}
+	}
+}
+
+// A line beside the floor would meet this ridge at another y than the floor does.
+func TestARidgeAcrossARelaxedCoordinateEndsAChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 10))
+	for range 100 {
+		at, width := math.Pow(10, 2.5+2*rng.Float64()), 0.01+0.005*rng.Float64()
+		s := surfaceOf(3, func(p []node) node {
+			dip := relu(graph.OneMinus(square(times(plus(times(p[0], at), -1), 1/width))))
+			return add(runaway(p), mul(square(p[2]), graph.OneMinus(times(dip, 3))))
+		})
+		if c := kindAt(t, s, append(onRunaway(100), 0)); c.Kind == landscape.Channel {
+			t.Errorf("with the half-width %v at x = 1/%v, got a channel", width, at)
 		}
 	}
 }

@@ -37,24 +37,32 @@ func (p path) at(dst, start []float64, k int) []float64 {
 	return dst
 }
 
-// outliers returns the samples of a path whose energies are furthest above and below the polynomial through those at
-// the nodes, which is where a narrow feature lies. If an energy is not finite, it returns that sample alone.
-func (s *Solver) outliers(p path, start []float64) []int {
+// energies returns the energy at each sample of a path that begins at start.
+func (s *Solver) energies(p path, start []float64) []float64 {
 	for len(s.samples) < len(p.shares) {
 		s.samples = append(s.samples, new(sumnet.Point))
 	}
-	samples, rises, n := s.samples[:len(p.shares)], make([]float64, len(p.shares)), len(p.nodes)
+	samples, energies := s.samples[:len(p.shares)], make([]float64, len(p.shares))
 	for k, sample := range samples {
 		sample.X = p.at(sample.X, start, k)
 	}
 	s.evaluate(sumnet.Value, samples...)
 	for k, sample := range samples {
-		if rises[k] = sample.Energy - samples[0].Energy; math.IsNaN(rises[k]) || math.IsInf(rises[k], 0) {
-			return []int{k}
-		}
+		energies[k] = sample.Energy
 	}
-	floats.Sub(rises, interpolate(p.nodes, rises[:n], p.shares))
-	return []int{n + floats.MaxIdx(rises[n:]), n + floats.MinIdx(rises[n:])}
+	return energies
+}
+
+// outliers returns the samples whose values are furthest above and below the polynomial through those at the nodes,
+// which is where a narrow feature lies. If a sample's value is not finite, it returns that sample alone.
+func (p path) outliers(values []float64) []int {
+	n, excess := len(p.nodes), slices.Clone(values)
+	if k := slices.IndexFunc(values[n:], func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); k >= 0 {
+		return []int{n + k}
+	}
+	floats.AddConst(-values[0], excess)
+	floats.Sub(excess, interpolate(p.nodes, excess[:n], p.shares))
+	return []int{n + floats.MaxIdx(excess[n:]), n + floats.MinIdx(excess[n:])}
 }
 
 // chebyshev returns the Chebyshev points of a degree, from 0 to 1. A polynomial through them is nearly the best

@@ -61,9 +61,10 @@ func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 		return stops, true
 	}
 	path := pathThrough(nodes, append(floor, to.X), count)
-	found := s.outliers(path, from.X)
+	energies := s.energies(path, from.X)
+	found := path.outliers(energies)
 	if pace.geometric {
-		found = append(found, s.outliers(path, s.onWall(from))...)
+		found = append(found, path.outliers(s.wallHeights(path, from, energies))...)
 	}
 	slices.Sort(found)
 	for _, k := range slices.Compact(found) {

@@ -3,6 +3,8 @@ package continuation
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -13,19 +15,24 @@ const (
 	// off its floor, which may bend, so its curvatures differ from the floor's by about as much.
 	OffFloor = 30
 
-	wallOffset = 0.1 // how many sizes from the floor of a valley its walls are sampled
-	wallError  = 0.1 // by how much the logarithm of a curvature across the valley may miss its prediction
+	wallOffset = 3e-4 // how many sizes from the floor of a valley its walls are sampled
+	wallError  = 0.1  // by how much the logarithm of a curvature across the valley may miss its prediction
 )
 
-// onWall returns a place beside p, in no special direction. Where the valley turns into a ridge its floor
-// looks the same as ever, but a line through such a place dips.
-func (s *Solver) onWall(p Point) []float64 {
-	x, sizes := slices.Clone(p.X), make([]float64, len(p.X))
-	s.Scale.At(p.Point, sizes)
-	for k, i := range p.Free {
-		x[i] += wallOffset * sizes[i] * math.Cos(float64(k*k))
+// wallHeights returns the second difference of the energy across a path, in no special direction, from the energies
+// on it. Where the valley turns into a ridge its floor looks the same as ever, but this dips. The step is short,
+// since it may also move a coordinate that changes along the valley, and so meet the ridge at another sample.
+func (s *Solver) wallHeights(p path, from Point, energies []float64) []float64 {
+	sizes, heights := make([]float64, len(from.X)), floats.ScaleTo(make([]float64, len(energies)), -2, energies)
+	s.Scale.At(from.Point, sizes)
+	for _, offset := range []float64{wallOffset, -wallOffset} {
+		x := slices.Clone(from.X)
+		for k, i := range from.Free {
+			x[i] += offset * sizes[i] * math.Cos(float64(k*k))
+		}
+		floats.Add(heights, s.energies(p, x))
 	}
-	return x
+	return heights
 }
 
 // hasWalls tests the curvature across a valley, at the stop at the share u of a stride. None may be negative by more
