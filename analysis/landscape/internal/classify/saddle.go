@@ -14,7 +14,7 @@ const (
 	unlike      = 4   // two changes of energy that differ by this factor are not of one order
 )
 
-// leadsDown names a level site from which a walk fell: a saddle if the fall begins at the site, and otherwise a plateau.
+// leadsDown names a level site from which a walk fell: a saddle if the fall begins there, and otherwise a plateau.
 //
 // From a stationary point the profile changes like a power uᵏ, k > 1. So the site's own slope accounts for little of
 // the fall, and the profile changes about as much at −u. A tail such as −exp(u) fails the first test if u is short and

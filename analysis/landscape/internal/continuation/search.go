@@ -24,16 +24,11 @@ type Stop struct {
 // as the chord would not. It is sampled for narrow features, and there is one more stop at each outlier.
 func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 	from, to, stride := first.Point, last.Point, last.Share-first.Share
-	chord, held, moved := floats.SubTo(make([]float64, len(to.X)), to.X, from.X), to.Held(), stride
-	for _, i := range held {
-		if pace.geometric { // A point that has rested at the foot of a dam may leap much further than its bound moves.
-			moved = max(moved, math.Abs(chord[i]/to.X[i]))
-		}
-	}
-	degree, count := s.effort(from, to, moved/first.Share, pace.geometric)
+	degree, count := s.effort(first, last, pace.geometric)
 	if degree == 0 {
 		return nil, true
 	}
+	chord, held := floats.SubTo(make([]float64, len(to.X)), to.X, from.X), to.Held()
 	expected := func(Point, float64) bool { return true }
 	if pace.geometric {
 		profile := s.interpolant(from, to, chord)
@@ -76,17 +71,24 @@ func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 	return stops, true
 }
 
-// effort returns into how many parts the stops divide a stride that adds the given share to the way so far, and how
-// many samples it gets. They lie as close as they would in a stride that doubles the way, however short this one is.
+// effort returns into how many parts the stops divide a stride, and into how many the samples do.
+// These lie as close as they would in a stride that doubles the way so far, however short this one is.
 //
 // A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
 // then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
-func (s *Solver) effort(from, to Point, growth float64, falls bool) (degree, count int) {
-	count = int(float64(s.Scale.Samples) * min(1, growth))
-	switch {
-	case count >= 2 && (s.Scale.Smooth == nil || !s.Scale.Smooth(from.X, to.X)):
+func (s *Solver) effort(first, last Stop, falls bool) (degree, count int) {
+	moved := last.Share - first.Share
+	if falls { // A point that has rested at the foot of a dam may leap much further than its bound moves.
+		for _, i := range last.Held() {
+			moved = max(moved, math.Abs(1-first.X[i]/last.X[i]))
+		}
+	}
+	switch count = int(float64(s.Scale.Samples) * min(1, moved/first.Share)); {
+	case count < 2:
+		return 0, 0
+	case s.Scale.Smooth == nil || !s.Scale.Smooth(first.X, last.X):
 		return min(trendDegree, count/2), count
-	case count >= 2 && falls:
+	case falls:
 		return 3, 0
 	}
 	return 0, 0
