@@ -20,6 +20,12 @@ func TestAWalkIsSearchedOnlyWhereAWellCouldChangeItsVerdict(t *testing.T) {
 		"a channel whose formula changes slowly": {func(p []node) node {
 			return add(square(graph.Tanh(p[0])), square(plus(mul(p[0], p[1]), -1)))
 		}, onRunaway(100), landscape.Channel, 2500},
+		"a channel through a quotient": {func(p []node) node {
+			return add(square(p[0]), graph.Reciprocal(p[1]))
+		}, []float64{0, 10}, landscape.Channel, 5000},
+		"and through that of a square": {func(p []node) node {
+			return add(square(p[0]), graph.Reciprocal(plus(square(p[1]), 1)))
+		}, []float64{0, 10}, landscape.Channel, 5000},
 		"a valley that comes to rest far out": {func(p []node) node {
 			return total(runaway(p), times(square(graph.Log(p[1])), 1e-13))
 		}, onRunaway(100), landscape.NotStationary, 1000},

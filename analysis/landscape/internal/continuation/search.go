@@ -86,10 +86,23 @@ func (s *Solver) effort(first, last Stop, falls bool) (degree, count int) {
 	switch count = int(float64(s.Scale.Samples) * min(1, moved/first.Share)); {
 	case count < 2:
 		return 0, 0
-	case s.Scale.Smooth == nil || !s.Scale.Smooth(first.X, last.X):
-		return min(trendDegree, count/2), count
-	case falls:
-		return 3, 0
+	case !falls && s.isSmooth(first.X, last.X, 1):
+		return 0, 0
 	}
-	return 0, 0
+	for parts := 1; falls && 3*parts <= trendDegree; parts *= 2 {
+		if s.isSmooth(first.X, last.X, parts) {
+			return 3 * parts, 0
+		}
+	}
+	return min(trendDegree, count/2), count
+}
+
+// isSmooth reports whether the formula is smooth on each of some equal parts of the way from x to y.
+func (s *Solver) isSmooth(x, y []float64, parts int) bool {
+	chord, smooth := floats.SubTo(make([]float64, len(x)), y, x), s.Scale.Smooth != nil
+	for k := 0; smooth && k < parts; k++ {
+		y = floats.AddScaledTo(make([]float64, len(x)), x, 1/float64(parts), chord)
+		smooth, x = s.Scale.Smooth(x, y), y
+	}
+	return smooth
 }
