@@ -67,8 +67,13 @@ func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law p
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), law
 	}
-	if !careful && s.Samples > 0 {
+	if !careful && s.solver.Scale.Samples > 0 {
 		return s.valley(s.floor(), true)
+	}
+	if last := ahead.last(); careful {
+		if changes, _ := s.section(last).beyond(last.Held(), mostRungs-len(ahead)); changes {
+			return nil, law
+		}
 	}
 	const falls = "the energy falls towards %.7g along a valley to infinity, but "
 	law.error = max(s.sameLimit, errorMargin*law.error, s.level())

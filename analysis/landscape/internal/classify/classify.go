@@ -115,7 +115,7 @@ func (s *site) examine() *Verdict {
 			near = s.judgeBy(at)
 		}
 	}
-	if near != nil && near.isMinimum() {
+	if near != nil && (near.isMinimum() || near.Kind == Channel) {
 		return near
 	}
 	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
@@ -191,6 +191,9 @@ func (s *site) judge() (v *Verdict) {
 	var ends []*sumnet.Point
 	walks := len(s.null) > 0 && !s.isRedundant()
 	if walks {
+		if v := s.fadedChannel(); v != nil {
+			return v
+		}
 		ends, v = s.walkFloor()
 	}
 	if v == nil {

@@ -59,8 +59,8 @@ func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost boo
 		switch {
 		case ridge:
 			return nil, false
-		case !arrived || unseen:
-			return l, true
+		case !arrived || unseen: // It is no loss if the falls were about to be hidden too.
+			return l, !arrived || fall > visibleFall*noise
 		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
 			return l, false
 		case drop <= noise || len(next.Free) == len(s.X):

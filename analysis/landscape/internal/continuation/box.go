@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
@@ -48,6 +50,14 @@ func (b Box) At(p *sumnet.Point) Point {
 func newBox(n int) Box {
 	both := make([]float64, 2*n)
 	return Box{Lower: both[:n:n], Upper: both[n:]}
+}
+
+// times returns the box with every bound multiplied by a positive factor.
+func (b Box) times(factor float64) Box {
+	scaled := newBox(len(b.Lower))
+	floats.ScaleTo(scaled.Lower, factor, b.Lower)
+	floats.ScaleTo(scaled.Upper, factor, b.Upper)
+	return scaled
 }
 
 // towards returns the box that is the share t of the way from b to the other. Both must be unbounded alike.

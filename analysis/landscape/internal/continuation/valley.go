@@ -62,10 +62,15 @@ func (s *Solver) Along(from Point, factor float64, pace Pace) (last Point, arriv
 			bounds[i] = math.Inf(1)
 		}
 	}
-	from.Box = Within(bounds)
-	floats.Scale(factor, bounds)
+	box := Within(bounds)
+	for i, bound := range from.Box.Upper {
+		if from.Box.Lower[i] == bound { // It stays held, whether or not it presses.
+			box.Lower[i] = bound
+		}
+	}
+	from.Box = box
 	last, pace.First, pace.geometric = from, 0.3, true
-	for share, p := range s.Follow(from, Within(bounds), pace) {
+	for share, p := range s.Follow(from, box.times(factor), pace) {
 		last, arrived = p, share == 1
 	}
 	return last, arrived

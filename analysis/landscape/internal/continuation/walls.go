@@ -66,3 +66,6 @@ func (s *Solver) hasWalls(from, at, to Point, u float64, steady bool) bool {
 	return last.Factorize(to.Hessian, n, first.Free) && middle.Factorize(at.Hessian, n, first.Free) &&
 		!slices.ContainsFunc(first.Free, strays)
 }
+
+// IsRidge reports whether a curvature across a valley is negative at a stop, by more than its error.
+func (s *Solver) IsRidge(from, at Point) bool { return !s.hasWalls(from, at, at, 1, false) }
