@@ -399,3 +399,15 @@ func TestAChannelWhoseTermsRoundToStepsHasItsLimit(t *testing.T) {
 		}
 	}
 }
+
+// With a limit of 0 the energy keeps all its digits, but the corrector cannot see falls that are so far below its walls.
+func TestASteepChannelWhoseLimitIsZero(t *testing.T) {
+	for k := 1; k <= 6; k++ {
+		s := surfaceOf(2, func(p []node) node { return add(square(p[0]), graph.Reciprocal(power(p[1], k))) })
+		for y := 3.0; y < 100; y *= 2 {
+			if c := kindAt(t, s, []float64{0, y}); c.Kind != landscape.Channel || math.Abs(c.Rate-float64(k)) > 0.01 {
+				t.Errorf("1/y to the power %d, at y = %v: got a %s: %s", k, y, c.Kind, c.Reason)
+			}
+		}
+	}
+}

@@ -59,7 +59,8 @@ func (s *site) noiseAt(p *sumnet.Point) *noise {
 		share *= widening
 	}
 	s.probe.Evaluate(sumnet.Gradient, points...)
-	n := &noise{energy: epsilon * math.Abs(p.Energy), gradients: make([][]float64, 0, len(points))}
+	least := epsilon * (math.Abs(p.Energy) + epsilon*unit) // The last digit of a parameter costs this much at a minimum.
+	n := &noise{energy: least, gradients: make([][]float64, 0, len(points))}
 	for k, q := range points {
 		subtractModel(q, p, floats.SubTo(step, q.X, p.X))
 		if k > 1 {
