@@ -42,6 +42,10 @@ func formulaOf(name string) (sumnet.Surface, error) {
 	case "at/(b + ct)":
 		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) },
 			func(a, b, c, t node) node { return graph.Div(graph.Mul(a, t), graph.Add(b, graph.Mul(c, t))) })
+	case "at/(b + t + t²/c)":
+		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) }, func(a, b, c, t node) node {
+			return graph.Div(graph.Mul(a, t), graph.Add(graph.Add(b, t), graph.Div(graph.Square(t), c)))
+		})
 	case "a + b·max(t − c, 0)":
 		return curveFit(func(t float64) float64 { return max(t, 1) }, func(a, b, c, t node) node {
 			return graph.Add(a, graph.Mul(b, graph.MaxScalar(graph.Sub(t, c), 0)))

@@ -32,6 +32,7 @@ func (b *bench) kinds() error {
 		{"a logistic regression on 3,000 rows", job{Rows: 3000, Intercepts: 1, Starts: 200}, "none"},
 		{"the same with two intercepts, a floor", job{Rows: 3000, Intercepts: 2, Starts: 4}, "none"},
 		{"a channel with a tanh", job{Formula: "tanh(a)² + (ab − 1)²", Starts: 300}, "none"},
+		{"a fit that runs down channels", job{Formula: "at/(b + t + t²/c)", Starts: 100}, "none"},
 		{"a fit with a floor of products", job{Formula: "a·c·exp(bt)", Starts: 1000}, "none"},
 		{"a fit with an exponential floor", job{Formula: "a·exp(bt + c)", Starts: 300}, "none"},
 		{"a fit with a floor through a pole", job{Formula: "at/(b + ct)", Starts: 300}, "none"},

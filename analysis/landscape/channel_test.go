@@ -400,7 +400,7 @@ func TestAChannelWhoseTermsRoundToStepsHasItsLimit(t *testing.T) {
 	}
 }
 
-// With a limit of 0 the energy keeps all its digits, but the corrector cannot see falls that are so far below its walls.
+// With a limit of 0 the energy keeps all its digits, but the corrector cannot see falls so far below its walls.
 func TestASteepChannelWhoseLimitIsZero(t *testing.T) {
 	for k := 1; k <= 6; k++ {
 		s := surfaceOf(2, func(p []node) node { return add(square(p[0]), graph.Reciprocal(power(p[1], k))) })

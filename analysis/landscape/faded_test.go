@@ -94,7 +94,7 @@ func TestAFadedValleyWithoutAPowerLawIsNoChannel(t *testing.T) {
 		"a floor":               func(y node) node { return square(relu(plus(graph.Neg(y), 30))) },
 		"a power that ends":     func(y node) node { return relu(plus(graph.Reciprocal(y), -1.0/30)) },
 		"a power on a terrace":  func(y node) node { return graph.MaxScalar(graph.Reciprocal(square(y)), 1e-3) },
-		"a power above a cliff": func(y node) node { return mul(relu(graph.Sign(plus(graph.Neg(y), 30))), graph.Reciprocal(y)) },
+		"a power above a cliff": func(y node) node { return graph.Div(relu(graph.Sign(plus(graph.Neg(y), 30))), y) },
 	} {
 		s := surfaceOf(2, func(p []node) node { return plus(add(square(p[0]), profile(p[1])), 1) })
 		for y := 50.0; y < 1e15; y *= 7 {

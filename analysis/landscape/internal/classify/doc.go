@@ -14,7 +14,7 @@
 //     that is a way down (saddle.go).
 //   - easing.go does the same for units that are so saturated that no derivative shows them.
 //   - channel.go holds the parameters that run away, doubles them again and again, and looks for a power law.
-//     diverging.go names the parameters that go with them.
+//     diverging.go names the parameters that go with them, and faded.go goes on where rounding hides the fall.
 //
 // What is known of a surface, such as the size of a network's energies, is data. It is all in knowledge.go.
 package classify

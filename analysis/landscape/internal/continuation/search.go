@@ -76,6 +76,7 @@ func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 //
 // A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
 // then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
+// The operand of a quotient grows along most channels, so a stride that falls may be smooth only part by part.
 func (s *Solver) effort(first, last Stop, falls bool) (degree, count int) {
 	moved := last.Share - first.Share
 	if falls { // A point that has rested at the foot of a dam may leap much further than its bound moves.

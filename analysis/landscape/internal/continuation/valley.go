@@ -52,6 +52,7 @@ func (s *Solver) leader(p *sumnet.Point) (leader int, found bool) {
 
 // Along follows a valley from one section to another, while the bounds of the runaway coordinates are multiplied by the
 // factor and those of the others keep out of their way. It chooses the first stride itself.
+// A runaway whose bounds are equal stays held, even where the valley is too level for it to press against them.
 // Along returns the last stop, and reports whether it got all the way.
 func (s *Solver) Along(from Point, factor float64, pace Pace) (last Point, arrived bool) {
 	bounds := slices.Clone(from.Box.Upper)
@@ -64,7 +65,7 @@ func (s *Solver) Along(from Point, factor float64, pace Pace) (last Point, arriv
 	}
 	box := Within(bounds)
 	for i, bound := range from.Box.Upper {
-		if from.Box.Lower[i] == bound { // It stays held, whether or not it presses.
+		if from.Box.Lower[i] == bound {
 			box.Lower[i] = bound
 		}
 	}
