@@ -20,6 +20,7 @@ type node = *graph.Node
 func formulaOf(name string) (sumnet.Surface, error) {
 	decay := func(t float64) float64 { return 2 * math.Exp(-t) }
 	peak := func(t float64) float64 { return math.Exp(-8 * (t - 1) * (t - 1)) }
+	saturation := func(t float64) float64 { return 2 * t / (0.5 + t) }
 	hyperbola := func(p []node) node { return graph.Square(graph.AddScalar(graph.Mul(p[0], p[1]), -1)) }
 	switch name {
 	case "(ab − 1)²":
@@ -40,10 +41,10 @@ func formulaOf(name string) (sumnet.Surface, error) {
 	case "a·exp(bt + c)":
 		return curveFit(decay, func(a, b, c, t node) node { return graph.Mul(a, graph.Exp(graph.Add(graph.Mul(b, t), c))) })
 	case "at/(b + ct)":
-		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) },
+		return curveFit(saturation,
 			func(a, b, c, t node) node { return graph.Div(graph.Mul(a, t), graph.Add(b, graph.Mul(c, t))) })
 	case "at/(b + t + t²/c)":
-		return curveFit(func(t float64) float64 { return 2 * t / (0.5 + t) }, func(a, b, c, t node) node {
+		return curveFit(saturation, func(a, b, c, t node) node {
 			return graph.Div(graph.Mul(a, t), graph.Add(graph.Add(b, t), graph.Div(graph.Square(t), c)))
 		})
 	case "a + b·max(t − c, 0)":

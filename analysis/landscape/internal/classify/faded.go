@@ -46,11 +46,9 @@ func (s *site) fadedChannel() *Verdict {
 // retreat halves a runaway until the profile has plainly risen, and returns that section. It returns nil if the first
 // halving already shows a fall to the site, since an ordinary ladder then sees it, or if the runaway gets to order 1.
 func (s *site) retreat(runaway int) *sumnet.Point {
-	pace := continuation.Pace{Least: LeastStride}
-	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
 	section := continuation.Holding(s.X, []int{runaway}).At(s.Point)
 	for k := 0; math.Abs(section.X[runaway]) > 2 && s.mayHaveRunAway(runaway, section.X[runaway]); k++ {
-		next, arrived := s.solver.Along(section, 0.5, pace)
+		next, arrived := s.halve(section)
 		switch rise := (next.Energy - s.Energy) / s.level(); {
 		case !arrived || rise < -visibleFall || k == 0 && rise > visibleFall:
 			return nil

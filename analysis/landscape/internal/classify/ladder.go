@@ -79,18 +79,23 @@ func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost boo
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 func (s *site) extendInwards(l ladder) ladder {
-	pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
-	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
 	for _, known := s.lawOf(l); !known && len(l) < s.rungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, arrived := s.solver.Along(from, 0.5, pace)
+		inner, arrived := s.halve(from)
 		if !arrived || inner.Energy <= l[0].Energy {
 			break
 		}
 		l = append(ladder{inner}, l...)
 	}
 	return l
+}
+
+// halve follows a valley inwards until the runaways of a section are half as large, and reports whether it got there.
+func (s *site) halve(section continuation.Point) (inner continuation.Point, arrived bool) {
+	pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
+	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
+	return s.solver.Along(section, 0.5, pace)
 }

@@ -84,10 +84,8 @@ func (s *Solver) effort(first, last Stop, falls bool) (degree, count int) {
 			moved = max(moved, math.Abs(1-first.X[i]/last.X[i]))
 		}
 	}
-	switch count = int(float64(s.Scale.Samples) * min(1, moved/first.Share)); {
-	case count < 2:
-		return 0, 0
-	case !falls && s.isSmooth(first.X, last.X, 1):
+	count = int(float64(s.Scale.Samples) * min(1, moved/first.Share))
+	if count < 2 || !falls && s.isSmooth(first.X, last.X, 1) {
 		return 0, 0
 	}
 	for parts := 1; falls && 3*parts <= trendDegree; parts *= 2 {
