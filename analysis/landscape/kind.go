@@ -12,7 +12,7 @@ type Kind string
 
 // The kinds. The manual's page on the landscape gives the evidence that each rests on.
 const (
-	// NotStationary is a point whose gradient is not zero.
+	// NotStationary is a point on a slope. Its gradient is not zero and, if it is on a kink, some step leads downhill.
 	NotStationary Kind = classify.NotStationary
 	// Solution is a point at which a network's error is zero, to within [sumnet.Energy.Tolerance].
 	Solution Kind = classify.Solution

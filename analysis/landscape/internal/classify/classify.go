@@ -118,6 +118,11 @@ func (s *site) examine() *Verdict {
 	if near != nil && (near.isMinimum() || near.Kind == Channel) {
 		return near
 	}
+	if near == nil && slope > s.stationary {
+		if v := s.onKink(); v != nil {
+			return v
+		}
+	}
 	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
 	// So a valley that the site lies in comes first, unless it only begins below a way down.
 	floor := s.floor()
