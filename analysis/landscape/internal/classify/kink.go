@@ -24,7 +24,6 @@ func (s *site) onKink() *Verdict {
 		digits[i] = 2 * s.typed(i)
 	}
 	d, step := floats.MulTo(make([]float64, s.dim), digits, s.Gradient), make([]float64, s.dim)
-	height := floats.Norm(d, 1)
 	for k := 0; k < mostSubgradients && linear.Largest(d) > 0; k++ {
 		floats.Scale(-1/linear.Largest(d), floats.MulTo(step, digits, d))
 		q := s.solver.At(displaced(s.X, 1, step))
@@ -41,10 +40,8 @@ func (s *site) onKink() *Verdict {
 		}
 		floats.AddScaled(d, min(1, share), chord)
 	}
-	v := verdict(Undecided, "the point is on a kink or a jump, where a minimum has a gradient too, "+
+	return verdict(Undecided, "the point is on a kink or a jump, where a minimum has a gradient too, "+
 		"and no step was found that leads downhill")
-	v.Resolution = height
-	return v
 }
 
 // isSmoothTo reports whether neither the slope nor the energy turns up over a short step to q, by more than the terms
