@@ -125,3 +125,16 @@ func TestAConstantDoesNotHideWhatLiesAheadOfAChannel(t *testing.T) {
 		}
 	}
 }
+
+// The power law holds right up to a terrace, whose edge is one of the places at which the valley is examined.
+// So only its limit, which is below the terrace, shows that the point is not on that law.
+func TestALawThatDoesNotLeadToThePointMakesNoChannel(t *testing.T) {
+	for edge := 300.0; edge < 1e5; edge *= 3 {
+		s := surfaceOf(2, func(p []node) node {
+			return plus(add(square(p[0]), graph.MaxScalar(graph.Reciprocal(square(p[1])), 1/(edge*edge))), 1)
+		})
+		if c := kindAt(t, s, []float64{0, 1024 * edge}); c.Kind == landscape.Channel {
+			t.Errorf("with the edge at %v: %s", edge, c.Reason)
+		}
+	}
+}

@@ -57,9 +57,7 @@ func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law p
 	}
 	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.
 	landed := s.solver.Landed
-	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
-	l := s.extendInwards(ahead)
-	law, ok := s.lawOf(l)
+	l, law, ok := s.findLaw(ahead)
 	if !ok || lost && len(l) < s.rungs {
 		if len(ahead) == 1 && !lost || len(ahead) < leastRungs && slope > s.approaching {
 			return nil, law // The valley is level, or it is an ordinary slope.
@@ -75,22 +73,28 @@ func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law p
 			return nil, law
 		}
 	}
-	const falls = "the energy falls towards %.7g along a valley to infinity, but "
-	law.error = max(s.sameLimit, errorMargin*law.error, s.level())
-	switch across := s.across(ahead); {
-	case !across.isMinimum():
-		v = verdict(Undecided, falls+"across the valley %s", law.limit, across.Reason)
+	v = s.judgeValley(l, ahead, law)
+	if v.Kind == Channel && lost && landed < law.limit-law.error {
+		v = verdict(Undecided, fallsBut+"a stride along it landed lower, at %.7g", law.limit, landed)
+	}
+	return v, law
+}
+
+const fallsBut = "the energy falls towards %.7g along a valley to infinity, but "
+
+// judgeValley names a valley whose ladder has a power law, by those of its sections that lie ahead of the site.
+func (s *site) judgeValley(l, ahead ladder, law powerLaw) *Verdict {
+	if across := s.across(ahead); !across.isMinimum() {
+		v := verdict(Undecided, fallsBut+"across the valley %s", law.limit, across.Reason)
 		if v.Lower = across.Lower; v.Lower != nil {
 			v.Kind = Plateau
 		}
-	case lost && landed < law.limit-law.error:
-		v = verdict(Undecided, falls+"a stride along it landed lower, at %.7g", law.limit, landed)
-	default:
-		v = verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
-			"without bound, and curves up across their valley", law.limit, law.error, law.rate).withLimit(law.limit)
-		v.Diverging, v.Rate, v.Resolution = s.diverging(l, law.rung), law.rate, law.error
+		return v
 	}
-	return v, law
+	v := verdict(Channel, "the energy falls to %.7g, give or take %.0e, like the power −%.3g of weights that grow "+
+		"without bound, and curves up across their valley", law.limit, law.error, law.rate).withLimit(law.limit)
+	v.Diverging, v.Rate, v.Resolution = s.diverging(l, law.rung), law.rate, law.error
+	return v
 }
 
 // drainsInto reports whether a descent from the site arrives in the valley of a ladder. On an open hillside the
@@ -122,6 +126,17 @@ func (s *site) across(l ladder) *Verdict {
 		}
 	}
 	return verdict(Undecided, "there is a slope")
+}
+
+// findLaw extends a ladder inwards until it has a power law, and returns both, with the error that a reader is told.
+// If the law had to be read wholly behind the site, the site must be at its limit. Otherwise it may be on a terrace.
+func (s *site) findLaw(ahead ladder) (l ladder, law powerLaw, ok bool) {
+	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
+	l = s.extendInwards(ahead)
+	law, ok = s.lawOf(l)
+	law.error = max(s.sameLimit, errorMargin*law.error, s.level())
+	behind := l.last().Point != ahead.last().Point
+	return l, law, ok && (!behind || math.Abs(ahead[0].Energy-law.limit) <= law.error+visibleFall*s.level())
 }
 
 // lawOf returns the power law of a ladder, and reports whether its limit is known well enough.

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
@@ -78,24 +79,32 @@ func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost boo
 }
 
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
+// If it has them all there, the ladder ends at the outermost section to which a fall can be seen.
 func (s *site) extendInwards(l ladder) ladder {
 	for _, known := s.lawOf(l); !known && len(l) < s.rungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		inner, arrived := s.halve(from)
-		if !arrived || inner.Energy <= l[0].Energy {
-			break
+		pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
+		pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
+		inner, arrived := s.solver.Along(from, 0.5, pace)
+		fall := inner.Energy - l[0].Energy
+		switch hidden := len(l) == 1 && math.Abs(fall) <= visibleFall*s.level(); {
+		case arrived && hidden && s.isFarOut(inner):
+			l = ladder{inner}
+		case arrived && !hidden && fall > 0:
+			l = append(ladder{inner}, l...)
+		default:
+			return l
 		}
-		l = append(ladder{inner}, l...)
 	}
 	return l
 }
 
-// halve follows a valley inwards until the runaways of a section are half as large, and reports whether it got there.
-func (s *site) halve(section continuation.Point) (inner continuation.Point, arrived bool) {
-	pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
-	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
-	return s.solver.Along(section, 0.5, pace)
+// isFarOut reports whether a section holds a parameter that is so large that rounding may hide the valley's fall.
+func (s *site) isFarOut(section continuation.Point) bool {
+	return slices.ContainsFunc(section.Held(), func(i int) bool {
+		return math.Abs(section.X[i]) > 2 && s.mayHaveRunAway(i, section.X[i])
+	})
 }

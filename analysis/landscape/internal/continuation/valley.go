@@ -80,9 +80,8 @@ func (s *Solver) Along(from Point, factor float64, pace Pace) (last Point, arriv
 // Tangent returns the derivative of each coordinate of a section by the logarithm of the runaway ones.
 // Where the section has a floor, it is the least change that stays in the valley.
 func (s *Solver) Tangent(section Point) []float64 {
-	doubled := Within(floats.ScaleTo(make([]float64, len(section.X)), 2, section.Box.Upper))
 	s.rescale(section.Point)
 	// The predictor's own damping would hide a parameter that the valley holds only weakly.
-	x := s.predict(section, doubled, max(10*s.Scale.Resolution, s.damped.MinDamping))
+	x := s.predict(section, section.Box.times(2), max(10*s.Scale.Resolution, s.damped.MinDamping))
 	return floats.SubTo(x, x, section.X)
 }
