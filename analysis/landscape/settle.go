@@ -23,7 +23,7 @@ const plainChannel = 300
 // to judge by the power d log E / d log x with which the energy falls.
 func settle(p *descent.Probe, c *classify.Classifier, end descent.End) descent.End {
 	solver := continuation.NewSolver(len(end.X), c.Scale, p.Evaluate)
-	section := solver.Floor(solver.At(end.X))
+	section := solver.Section(solver.At(end.X))
 	solver.Budget = end.Steps
 	small := func(i int) bool { return math.Abs(section.X[i]) < plainChannel }
 	noHigher := func(_, to continuation.Point, _ float64) bool { return to.Energy <= section.Energy+c.Resolution }

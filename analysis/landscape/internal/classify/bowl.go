@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// The ellipsoid is this many Newton steps across. Over them the curvature
+	// The ellipsoid's radius is this many Newton steps. Over them the curvature
 	// of an exponential tail changes manyfold, while that of a true bowl hardly does.
 	bowlSteps = 4
 	bowlMiss  = 0.25 // by how much the gradient may miss its prediction, and still point outwards

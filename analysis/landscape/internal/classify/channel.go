@@ -8,22 +8,24 @@ import (
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
 )
 
-// floor returns the section of the valley that the site is in.
-func (s *site) floor() continuation.Point {
+// firstSection returns the section of the valley that the site is in.
+func (s *site) firstSection() continuation.Point {
 	s.solver.Budget, s.solver.Noise = s.budget, s.noise().energy
-	return s.solver.Floor(s.Point)
+	return s.solver.Section(s.Point)
 }
 
 // channel recognises a site in a valley to infinity that has a limit, and is a minimum across.
-// A way down across the valley makes the site a plateau, unless it only leads to a channel with the same limit.
-// Otherwise a descent from there must get below the limit, except on a network, where that takes too many steps.
-func (s *site) channel(floor continuation.Point) *Verdict {
-	v, law := s.valley(floor, false)
+//
+// If there is a way down across the valley, the site is a plateau, provided that a descent from there gets below the
+// limit. On a network that descent takes too many steps, and is not made. A way down that only leads into another
+// channel with the same limit gains nothing, so the site then gets that channel's verdict.
+func (s *site) channel(first continuation.Point) *Verdict {
+	v, law := s.valley(first, false)
 	if v == nil || v.Lower == nil {
 		return v
 	}
 	below := s.siteAt(s.solver.At(v.Lower.X))
-	w, other := below.valley(below.floor(), false)
+	w, other := below.valley(below.firstSection(), false)
 	if w != nil && w.Kind == Channel && math.Abs(other.limit-law.limit) < s.sameLimit {
 		return w
 	}
@@ -35,27 +37,27 @@ func (s *site) channel(floor continuation.Point) *Verdict {
 
 // valley follows the valley of a site, and judges it. If the energy falls like a power, it also returns that law.
 // It passes if the site is in no valley, or in one that comes to rest, bends down again or turns into a ridge.
-// A search for dams costs more than the climb, so the valley is climbed with care only once it has shown a law.
-func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law powerLaw) {
+// A search for dams costs far more than the ladder, so it is made in a second, careful pass, once there is a law.
+func (s *site) valley(first continuation.Point, careful bool) (v *Verdict, law powerLaw) {
 	slope := linear.Largest(s.Gradient)
-	if !floor.Converged && slope <= s.stationary {
+	if !first.Converged && slope <= s.stationary {
 		return verdict(Undecided, "the energy still falls slowly, and the floor of its valley was not found"), law
 	}
-	if floor.Converged && len(floor.Free) == len(s.X) {
-		s.rest = floor.Point
+	if first.Converged && len(first.Free) == len(s.X) {
+		s.rest = first.Point
 	}
-	if !floor.Converged || len(floor.Free) == len(s.X) || s.Solves(floor.Energy) || s.decay > 0 {
+	if !first.Converged || len(first.Free) == len(s.X) || s.Solves(first.Energy) || s.decay > 0 {
 		return nil, law
 	}
-	ahead, lost := s.climb(floor, careful)
-	// The site is in the valley if it is above the floor by less than half of what that has yet to fall.
-	if ahead == nil || s.Energy-floor.Energy > max(s.valleyHeight, (floor.Energy-ahead.last().Energy)/2+s.level()) {
+	ahead, lost := s.followOutwards(first, careful)
+	// The site is in the valley if it is above its section by less than half of what that has yet to fall.
+	if ahead == nil || s.Energy-first.Energy > max(s.valleyHeight, (first.Energy-ahead.last().Energy)/2+s.level()) {
 		return nil, law
 	}
 	if !s.drainsInto(ahead) {
 		return nil, law
 	}
-	// A long stride may jump a rim. But if the last and shortest lands lower too, the valley spills into another.
+	// If the valley was lost, and even the shortest stride ended below its limit, it may drain into another valley.
 	landed := s.solver.Landed
 	l, law, ok := s.findLaw(ahead)
 	if !ok || lost && len(l) < s.rungs {
@@ -66,7 +68,7 @@ func (s *site) valley(floor continuation.Point, careful bool) (v *Verdict, law p
 			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), law
 	}
 	if !careful && s.solver.Scale.Samples > 0 {
-		return s.valley(s.floor(), true)
+		return s.valley(s.firstSection(), true)
 	}
 	if last := ahead.last(); careful {
 		if changes, _ := s.section(last).beyond(last.Held(), mostRungs-len(ahead)); changes {
@@ -109,7 +111,7 @@ func (s *site) drainsInto(l ladder) bool {
 		return true
 	}
 	k := min(len(l), leastRungs) - 1
-	// The gain of one short step is lost in rounding long before that of a doubling, which takes over a hundred.
+	// A doubling takes over a hundred short steps, so these stall while up to a hundred roundings are left to gain.
 	return math.Abs(s.creep(l[k].Box, math.Inf(-1)).Energy-l[k].Energy) < l[k-1].Energy-l[k].Energy+100*s.level()
 }
 

@@ -50,7 +50,7 @@ func New(s sumnet.Surface) *Classifier {
 		if c.decay, c.network = neural.Decay(), n; c.decay > 0 {
 			c.network = &network{surface: neural}
 		}
-		// What is known of networks holds for weights of order 1, and an energy with no step limit has others.
+		// What is known of networks holds for weights of order 1, which an Unscaled energy denies with a step limit of 0.
 		if limited, ok := sumnet.As[sumnet.StepLimited](s); !ok || limited.MaxStep() > 0 {
 			c.knowledge = networkOf(cmp.Or(c.tolerance/standardTolerance, 1), n)
 		}
@@ -123,13 +123,13 @@ func (s *site) examine() *Verdict {
 			return v
 		}
 	}
-	// To tests that look only nearby, the floor of a channel is a gentle slope or a degenerate saddle.
+	// To tests that look only nearby, the bottom of a channel is a gentle slope or a degenerate saddle.
 	// So a valley that the site lies in comes first, unless it only begins below a way down.
-	floor := s.floor()
-	if near != nil && near.Lower != nil && floor.Energy < s.Energy-s.approachFall {
+	first := s.firstSection()
+	if near != nil && near.Lower != nil && first.Energy < s.Energy-s.approachFall {
 		return near
 	}
-	if v := cmp.Or(s.channel(floor), near); v != nil {
+	if v := cmp.Or(s.channel(first), near); v != nil {
 		return v
 	}
 	if slope <= s.approaching {

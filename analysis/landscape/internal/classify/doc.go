@@ -2,19 +2,33 @@
 //
 // One rule governs it. A minimum or a channel needs evidence for it, a saddle or a plateau needs a lower point
 // that is reached without climbing, and everything else is undecided. Each kind of evidence is tried once.
+// A test that has no objection "passes", and returns a nil verdict.
 //
-// All the evidence is about profiles, in the sense of package continuation: some coordinates are held, and the
-// energy is minimised over the rest.
+// All the evidence is about the profile φ(h) = min E(h, f), in which some coordinates h are held and the others
+// minimised over. Package continuation follows it, and defines the words valley, section, wall, ridge, dam and well.
+// The other words are these.
 //
-//   - size.go and noise.go measure the size of each coordinate, and the rounding of the energy.
-//   - site.go finds the coordinates along which the energy does not curve up. Those are held.
-//   - bowl.go checks that the energy is a bowl in the others, and seam.go that its formula has no kink there.
-//   - redundancy.go asks whether the formula shows that the held ones are redundant, which makes a floor.
-//   - walk.go otherwise follows the profile along them. If it is level that is a floor (floor.go), and if it falls
-//     that is a way down (saddle.go).
-//   - easing.go does the same for units that are so saturated that no derivative shows them.
-//   - channel.go holds the parameters that run away, doubles them again and again, and looks for a power law.
-//     diverging.go names the parameters that go with them, and faded.go goes on where rounding hides the fall.
+//	site      the point under examination, with its derivatives and its measured rounding
+//	unit      the typical energy there, as a size is the typical magnitude of a coordinate (typf and typx in
+//	          Dennis and Schnabel, "Numerical Methods for Unconstrained Optimization", 1983)
+//	typed     the precision to which a reader gives a coordinate; nearer points count as one place
+//	null      a coordinate whose pivot in the Hessian's Cholesky factorisation is lost in rounding
+//	bowl      a neighbourhood in which the quadratic model holds and is positive definite
+//	floor     a manifold of minima, along which φ is constant
+//	channel   a valley to infinity along which φ falls to a finite limit like a power
+//	seam      a boundary between two analytic pieces of a formula, such as a kink
+//	tail      an exponentially small term, such as what a saturated sigmoid lacks of 0 or 1
+//
+// Begin with [site.examine] and [site.judge] in classify.go, which try the evidence in this order.
+//
+//	Question                                      Files
+//	What are the sizes and the rounding?          size.go, noise.go
+//	Is the site stationary, and what is null?     site.go, kink.go
+//	Does the profile lead down?                   saddle.go, walk.go
+//	Is it constant along the null coordinates?    redundancy.go, floor.go, inwards.go
+//	Is there a bowl in the others?                seam.go, bowl.go
+//	Do a network's saturated units hide a fall?   easing.go, tail.go, posynomial.go, network.go
+//	Is the site in a channel?                     channel.go, ladder.go, powerlaw.go, faded.go, diverging.go
 //
 // What is known of a surface, such as the size of a network's energies, is data. It is all in knowledge.go.
 package classify

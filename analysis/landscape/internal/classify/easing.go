@@ -45,7 +45,7 @@ func (s *site) deepened() *site {
 			excess += t.cost * math.Exp(-t.margin)
 		}
 		if excess > s.Resolution/1e4 {
-			if change, sum := saturating(sat.tails, limitMargin).minimise(1); sum < 1 {
+			if change, sum := saturating(sat.tails, limitMargin).minimise(1); 0 < sum && sum < 1 {
 				x = sat.changed(x, change)
 			}
 		}
@@ -107,8 +107,9 @@ func (s *site) ease(ends []*sumnet.Point) (v *Verdict) {
 		"and easing any unit back costs energy", s.Energy).withLimit(s.Energy)
 }
 
-// easeGains deals with the tails of negative cost. They are harmless if, by the time that they rise above rounding,
-// the other tails outweigh all of them together. Otherwise easing the strongest should show a fall.
+// easeGains deals with the gains, which are the tails of negative cost. Let Sₖ be the least ratio of what the other
+// tails cost to what gain k gains, once that is large enough to see. Then gain k is at most 1/Sₖ of the costs, and all
+// gains together are outweighed if Σ 1/Sₖ < 1. Otherwise easing the strongest should show a fall.
 func (s *site) easeGains(sat saturation) *Verdict {
 	var strongest tail
 	var leading []float64 // the change after which it leads the other tails, while all are too slight to count
@@ -125,8 +126,9 @@ func (s *site) easeGains(sat saturation) *Verdict {
 		return nil
 	}
 	change, _ := s.leadingGain(sat.tails, strongest, 100*s.blur).minimise(0.1)
-	// By convexity, a gain that leads at both ends of a straight way leads all along it.
-	// One that is behind a costly tail must first get ahead, or the way would begin with a rise.
+	// A gain leads where it exceeds the costs. Their ratio is convex, so one that leads at both ends of a straight way
+	// leads all along it. If a costly tail has the smaller margin, the gain must first get the lead while both are
+	// too slight to count, or the way would begin with a rise.
 	from := *s
 	if slices.ContainsFunc(sat.tails, func(t tail) bool { return s.isCostly(t) && t.margin < strongest.margin }) {
 		if t := s.easeTo(sat.changed(s.X, leading)); s.riseOnWalk(t.end()) == 0 {
@@ -217,7 +219,8 @@ func (s *site) checkPinned(
 	}
 	first := slices.MinFunc(hidden, func(a, b tail) int { return cmp.Compare(a.margin, b.margin) })
 	for _, states := range elsewhere {
-		var before, after, size float64 // in units of the first tail, since they may be too small for a float
+		// These are Σ cost·exp(−margin) here and there, over exp(−margin) of the first tail, which may underflow.
+		var before, after, size float64
 		for _, t := range hidden {
 			change := margin(states[t.unit], t.term) - margin(here[t.unit], t.term)
 			if math.Abs(change) > sameSignal {

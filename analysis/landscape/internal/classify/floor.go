@@ -24,8 +24,8 @@ func (s *site) walkFloor() (ends []*sumnet.Point, v *Verdict) {
 		far, refuted = cmp.Or(far, t.far), refuted || t.lower || t.higher
 	}
 	hidden := sync.OnceValue(func() *Verdict { return s.checkHiddenSlope(far) })
-	// Ground that rises along some walk is no floor, so it is not searched for wells. Nor is an analytic formula
-	// that is level term by term, since a well anywhere on its floor would have a tail here.
+	// Ground that rises along some walk is no floor, so it is not searched for wells. Nor is a formula of one piece in
+	// which no term changes uncancelled: an analytic function that is constant here is constant all along the floor.
 	search := !refuted && (far == nil || s.pieces != nil || hidden() != nil)
 	for _, t := range trails {
 		if search {

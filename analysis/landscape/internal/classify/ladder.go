@@ -35,10 +35,11 @@ func (e examiner) section(rung continuation.Point) *site {
 	return e.siteAt(rung.Point)
 }
 
-// climb follows a valley outwards until it has enough rungs for a law, its falls are hidden by rounding, or it is lost,
-// as it is at a rise. It returns nil if the valley comes to rest, bends down again or turns into a ridge.
-func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost bool) {
-	l, here := ladder{floor}, s.section(floor)
+// followOutwards doubles the runaways of a section until it has enough rungs for a law, or rounding hides their falls.
+// It reports the valley as lost if it had to stop while falls were still plain, as it must at a rise.
+// It returns nil if the valley comes to rest, bends down again or turns into a ridge.
+func (s *site) followOutwards(first continuation.Point, careful bool) (l ladder, lost bool) {
+	l, here := ladder{first}, s.section(first)
 	for fall := 0.0; len(l) < mostRungs; {
 		last, ridge := l.last(), false
 		s.solver.Noise = here.noise().energy
@@ -60,14 +61,14 @@ func (s *site) climb(floor continuation.Point, careful bool) (l ladder, lost boo
 		switch {
 		case ridge:
 			return nil, false
-		case !arrived || unseen: // It is no loss if the falls were about to be hidden too.
+		case !arrived || unseen: // Where the falls were about to be hidden anyway, an unseen slope does not count as lost.
 			return l, !arrived || fall > visibleFall*noise
-		case drop <= noise && fall < 100*noise: // A more abrupt end is no power's.
+		case drop <= noise && fall < 100*noise: // The falls have faded as a power's do, and not ended abruptly.
 			return l, false
-		case drop <= noise || len(next.Free) == len(s.X):
+		case drop <= noise || len(next.Free) == len(s.X): // The valley has come to rest.
 			s.rest = next.Point
 			return nil, false
-		case len(l) > s.unsteady && drop > fall+noise:
+		case len(l) > s.unsteady && drop > fall+noise: // It bends down again.
 			return nil, false
 		}
 		l, here, fall = append(l, next), there, drop

@@ -91,7 +91,9 @@ func saturating(tails []tail, least float64) *posynomial {
 }
 
 // leadingGain returns a posynomial that is below 1 where the units are saturated, a gain has about the given size,
-// and it outweighs all that the other tails cost.
+// and it outweighs all that the other tails cost. With m for the gain's margin and m₀ for that which gives the size,
+//
+//	f = Σₜ exp(easedMargin − mₜ) + exp(m₀ − m − leeway) + exp(m − m₀ − leeway) + Σₜ costₜ·exp(m − mₜ)/|cost|.
 func (s *site) leadingGain(tails []tail, gain tail, size float64) *posynomial {
 	f, m := saturating(tails, easedMargin), math.Log(-gain.cost/size)
 	f.add(m-leeway, 0, gain, 1, gain)
@@ -108,6 +110,7 @@ func (s *site) leadingGain(tails []tail, gain tail, size float64) *posynomial {
 
 // leadingSquares returns a posynomial that is below 1 where the units are saturated,
 // and the square of each of some free tails is large enough to see, and larger than all that the costly tails cost.
+// Each free tail, of margin m, adds exp(m − squareMargin) + Σₜ costₜ·exp(2m − mₜ)/unit.
 func (s *site) leadingSquares(tails, free []tail) *posynomial {
 	f := saturating(tails, easedMargin)
 	for _, leader := range free {

@@ -29,7 +29,7 @@ type powerLaw struct {
 //
 // An estimate's error is its distance from the two before it, and from the one that fits a power less. Where several
 // slow powers mix, all of these drift together, and may agree by luck. The rate then swings, so the error is
-// also at least the extrapolated fall times the square of that swing, over the rate.
+// also at least the extrapolated fall times swing²/rate, which is a rule of thumb and no bound.
 func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 	rates := make([]float64, len(energies))
 	for k := 2; k < len(energies); k++ {
@@ -63,7 +63,7 @@ func fitPowerLaw(energies []float64) (best powerLaw, ok bool) {
 
 // shanks returns an estimate of the limit of a sequence from each run of 2·terms + 1 of its values. The estimate is
 // exact if the sequence is its limit plus that many geometric ones, as a sum of powers is on a ladder of doublings.
-// It is computed by Wynn's epsilon algorithm, which for one term is Aitken's method.
+// It is computed by Wynn's algorithm, εₖ₊₁(i) = εₖ₋₁(i+1) + 1/(εₖ(i+1) − εₖ(i)), which for one term is Aitken's method.
 func shanks(sequence []float64, terms int) []float64 {
 	before, column := make([]float64, len(sequence)+1), sequence
 	for k := range min(2*terms, len(sequence)) {

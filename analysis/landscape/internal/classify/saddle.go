@@ -32,7 +32,7 @@ func (s *site) leadsDown(t trail, how string) *Verdict {
 }
 
 // lowestCurvature returns the least eigenvalue of the reduced Hessian in the null coordinates, measured in their sizes,
-// and its eigenvector. It returns 0 and nil if no entry of that matrix is more than rounding.
+// and its eigenvector. It returns 0 and nil unless that is negative, and some entry of the matrix is above rounding.
 func (s *site) lowestCurvature() (float64, []float64) {
 	m, counts := len(s.null), false
 	matrix := make([]float64, m*m)

@@ -89,7 +89,7 @@ func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * 
 // It may run twice, since a weak curvature shows only once the firm ones have converged.
 //
 // Beside the floor of a stiff, curved valley, the curvature along it is all error, and Newton's step looks short.
-// So a site that is here only for that short step stands for no lower point that proves to be further off.
+// So if only that step made the site count as stationary, it stands for no lower point beyond typing distance.
 func (s *site) polished() *site {
 	s.solver.Noise = 0 // The evidence that follows rests on the gradient, which sees far below the noise of the energy.
 	byStep := s.nearStationary && linear.Largest(s.Gradient) > s.stationary

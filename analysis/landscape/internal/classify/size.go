@@ -8,7 +8,8 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// With a size of this share of its parabola's width, a coordinate's curvature is far above rounding.
+// A coordinate's parabola is as high as the largest term Hⱼⱼ·xⱼ² at the width √(term/Hᵢᵢ).
+// With a size of this share of that width, its curvature is far above rounding.
 const wideShare = 1e-3
 
 // measureScale sets the site's unit and sizes. The scale estimates them from the values of the coordinates, and a value

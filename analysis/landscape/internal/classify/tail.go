@@ -18,7 +18,7 @@ type tail struct {
 	unit, term int // of the example with the least margin
 	margin     float64
 	cost       float64 // a Lagrange multiplier: negative if the energy falls as the tail leaves saturation
-	square     float64 // what the square of a tail without cost adds, if that has been measured
+	square     float64 // for a tail without cost, the coefficient of exp(−2·margin), if that has been measured
 	direction  []float64
 }
 
@@ -32,8 +32,8 @@ type saturation struct {
 	pinned []tail      // and those that they cannot
 }
 
-// saturationOf finds the tails of a group. A large weight on a unit magnifies its tails. That factor is taken from
-// their costs and its logarithm from their margins, so that a margin says how much the units downstream feel.
+// saturationOf finds the tails of a group. A large outgoing weight magnifies them by a factor a. They are stored
+// with cost/a and margin − ln a, which leaves cost·exp(−margin) alone, so that a margin says what the next unit feels.
 func (s *site) saturationOf(g group, states []sumnet.UnitState, threshold float64) saturation {
 	sat, n := saturation{group: g}, len(g.params)
 	all := make([]tail, 0, len(g.units)*len(s.network.terms))
@@ -51,14 +51,14 @@ func (s *site) saturationOf(g group, states []sumnet.UnitState, threshold float6
 		}
 	}
 	for _, u := range g.units {
-		gain := 1.0
+		a := 1.0
 		for _, p := range s.network.units[u].outgoing {
-			gain = max(gain, math.Abs(s.X[p])/s.Large)
+			a = max(a, math.Abs(s.X[p])/s.Large)
 		}
 		for t, net := range states[u].Net {
-			if m := margin(states[u], t) - math.Log(gain); m > threshold {
+			if m := margin(states[u], t) - math.Log(a); m > threshold {
 				cost := -math.Copysign(1, net) * states[u].Pull[t]
-				all = append(all, tail{unit: u, term: t, margin: m, cost: cost / gain})
+				all = append(all, tail{unit: u, term: t, margin: m, cost: cost / a})
 			} else if len(basis) < n {
 				extend(s.network.signals(signals, states, g, u, t))
 			}

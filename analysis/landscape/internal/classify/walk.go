@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A level walk of this length would show a term of the eighth order above rounding. A floor that
-	// bends sharply needs less: it is enough that its Hessian has turned by this angle. A Hessian
+	// A level walk of this many sizes would show a term of the eighth order above rounding. A floor that
+	// bends sharply needs less: it is enough that its Hessian has turned by as many radians. A Hessian
 	// that only grows or shrinks does not count, since next to a pole it does so within no distance.
 	evidence = 0.02
 
@@ -130,8 +130,8 @@ func (s *site) follow(c course, careful bool) trail {
 }
 
 // widening returns the factor by which curvatures fall between two stops merely because some parameter has grown, and
-// its size with it. That is no sign of an edge. Near 0/0 it is all that happens, until the valley's slope shows.
-// It is no more than the fall of the whole Hessian, since a floor that merely drifts from the origin keeps its walls.
+// its size with it. That is no sign of an edge: the walls of (a/b − 1)² fall like 1/b² all along its floor.
+// The factor is the square of the growth, but at most the fall of the Hessian's norm, since those of (a − b)² stay.
 func (s *site) widening(from, to *sumnet.Point) float64 {
 	before, after, growth := s.work, make([]float64, len(s.X)), 1.0
 	s.solver.Scale.At(from, before)

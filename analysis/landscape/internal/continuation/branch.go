@@ -12,7 +12,7 @@ import (
 // Strides along a branch are measured by the coordinate that moves most, in the sizes of [Station.size].
 const (
 	longestStride = 0.05
-	eventStride   = 1e-5 // a fold or a split is crossed by a stride no longer than this, which locates it
+	eventStride   = 1e-5 // a fold or a bifurcation is crossed by a stride no longer than this, which locates it
 )
 
 // Trace follows the branch through a station, and yields each further one. It ends at t = 0 or 1, unless the branch is

@@ -53,7 +53,7 @@ type Solver struct {
 	sizes    []float64 // and the sizes of the coordinates there
 
 	one      [1]*sumnet.Point // the argument of evaluate, which would otherwise be allocated at every step
-	samples  []*sumnet.Point  // and those of outliers
+	samples  []*sumnet.Point  // and those of energies
 	trial    *sumnet.Point
 	gradient []float64 // of the free coordinates
 	hessian  []float64
@@ -112,8 +112,9 @@ func (s *Solver) Correct(guess []float64, box Box) Point {
 		}
 		share, blocked := box.advance(s.trial.X, p.X, d.Step, p.Free)
 
-		// Below the rounding of the energy, the gradient still tells places apart for as long as Newton's
-		// method converges quadratically. When it no longer does, only letting go of a bound can gain more.
+		// Once the predicted reduction is below the rounding of the energy, the gradient still tells places apart for as
+		// long as Newton's method converges quadratically: each step is at most a quarter of the last, and so predicts
+		// a sixteenth as much. When that ends, or the step is a millionth of one that would show, the face is solved.
 		unseen := predicted <= rounding
 		spent := unseen && (rejected || predicted > last/16 || predicted < 1e-12*rounding)
 		if spent || share == 1 && slices.Equal(s.trial.X, p.X) {
@@ -163,7 +164,8 @@ func (s *Solver) solve(hessian, gradient []float64, free []int) float64 {
 	return predicted
 }
 
-// try evaluates the trial point, and returns the ratio of its gain to the predicted one.
+// try evaluates the trial point, and returns the ratio of the actual to the predicted reduction. If rounding hides
+// the prediction, the model is trusted and the ratio is 1, unless the energy has plainly risen.
 //
 // A straight step along a curved valley runs up its wall, and shorter steps would only crawl. So a trial that is no
 // lower is first brought back down across the valley, by second-order corrections (Nocedal and Wright, section 15.6).
@@ -174,7 +176,7 @@ func (s *Solver) try(from Point, free []int, predicted, rounding float64) float6
 		change := (x - from.X[i]) / s.sizes[i]
 		length += change * change
 	}
-	// A close fit is rounded like the terms of its residuals, which are of the order √unit, and not like its energy.
+	// If E = r² and r is a difference of terms of order √unit, then δr = ε·√unit, and δE = 2r·δr is far above ε·E.
 	rounding = max(rounding, 2*epsilon*math.Sqrt(math.Abs(from.Energy)*s.unit))
 	damping := d.Damping
 	s.evaluateAt(sumnet.Hessian, trial)

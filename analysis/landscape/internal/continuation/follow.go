@@ -23,7 +23,7 @@ type Pace struct {
 }
 
 func (pace Pace) accepts(from, to Point, stride float64) bool {
-	// From a dam the corrector may jump to the box's opposite side, where the valley's mirror image lies.
+	// The box is symmetric about 0, so from a dam at x the corrector may fall into a valley at −x, which is another one.
 	crossed := func(i int) bool { return from.X[i]*to.X[i] < 0 }
 	if pace.geometric && slices.ContainsFunc(from.Held(), crossed) {
 		return false

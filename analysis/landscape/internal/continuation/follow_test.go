@@ -86,7 +86,7 @@ func TestACarefulWalkFollowsACurvedValley(t *testing.T) {
 // Towards the origin x grows back, past any bound that it had further out.
 func TestAlongStaysOnTheFloorInwards(t *testing.T) {
 	solver := valley(continuation.Scale{Large: 1}, 0)
-	section := solver.Floor(solver.At([]float64{0.01, 100}))
+	section := solver.Section(solver.At([]float64{0.01, 100}))
 	for _, y := range []float64{50, 25, 12.5, 6.25} {
 		var arrived bool
 		section, arrived = solver.Along(section, 0.5, continuation.Pace{Least: 0.01})

@@ -13,8 +13,8 @@ const (
 	// The predictor is damped by this share of the scale's energy, so that it does not slide along level directions.
 	tangentDamping = 1e-11
 
-	// A prediction that is higher by this share of the scale's energy has left the valley, and is not worth
-	// correcting. The walls of a fit grow with its rows, as its energy does, so that may always double.
+	// A prediction that rises by more than max(wallHeight·unit, |E|) has left the valley, and is not worth
+	// correcting. The second term is for fits, whose walls grow with the number of rows, as E does.
 	wallHeight = 0.1
 
 	// A coordinate whose logarithm changes this much faster than a runaway's is passing through 0, and follows no power.

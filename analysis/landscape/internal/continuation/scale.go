@@ -25,7 +25,7 @@ type Scale struct {
 
 	// Relative lists the parameters whose size grows with them once they pass Large.
 	// Along a valley to infinity the energy depends on the ratios of such parameters.
-	// [Solver.Floor] takes no parameter for a runaway before it has Large sizes.
+	// [Solver.Section] takes no parameter for a runaway before it has Large sizes.
 	Relative []int
 	Large    float64
 
@@ -42,7 +42,11 @@ type Scale struct {
 }
 
 // At fills in the size of each parameter at p, and returns the energy that goes with changes of those sizes.
-// An estimate makes both follow the units of the energy, and of every parameter that is below 1.
+// Unless the scale knows them, they are estimated as
+//
+//	energy = max(|E|, maxᵢ |gᵢ·xᵢ|, maxᵢ |Hᵢᵢ|·xᵢ²),   sizeᵢ = min(max(|xᵢ|, 1), √(energy/|Hᵢᵢ|)).
+//
+// So both follow the units of the energy, and of every parameter that is below 1.
 func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 	n := len(p.X)
 	if s.Energy > 0 {
@@ -72,8 +76,9 @@ func term(p *sumnet.Point, i int) float64 {
 	return max(math.Abs(p.Hessian[i*len(p.X)+i])*x*x, math.Abs(p.Gradient[i]*x))
 }
 
-// estimateAtZero returns the energy that goes with the size 1 for each coordinate that is 0, or stands for 0 and adds
-// to the estimate so far. It returns 0 if another that adds to it shows that the surface really is in tiny units.
+// estimateAtZero returns the energy that goes with giving the size 1 to coordinates at 0, whose values suggest no size.
+// That is max(|gᵢ|, |Hᵢᵢ|) for an exact 0, and |gᵢ/xᵢ| for a tiny xᵢ that [standsForZero] and matters to the estimate
+// so far. If a tiny one matters and does not stand for 0, the surface really is in tiny units, and the result is 0.
 func estimateAtZero(p *sumnet.Point, sofar float64) (energy float64) {
 	negligible := TypedShare * TypedShare * sofar
 	for i, x := range p.X {

@@ -72,11 +72,11 @@ func (s *Solver) Search(first, last Stop, pace Pace) (stops []Stop, ok bool) {
 }
 
 // effort returns into how many parts the stops divide a stride, and into how many the samples do.
-// These lie as close as they would in a stride that doubles the way so far, however short this one is.
+// The count is Samples·min(1, stride/way so far), which keeps the samples equally dense on a logarithmic scale.
 //
-// A smooth formula has no narrow features. If it is level at stop after stop it is level between them, and if it falls
-// then two stops check its shape. One alone may meet its prediction by chance, with a zero of a curvature beside it.
-// The operand of a quotient grows along most channels, so a stride that falls may be smooth only part by part.
+// No samples are needed where [Scale.Smooth] rules out narrow features. A level stride then needs no stops either,
+// and one that falls needs two, since one alone may meet its prediction by chance. A term such as 1/x changes
+// too much over a doubling of x to count as smooth, so a stride that falls is also tried in halves and quarters.
 func (s *Solver) effort(first, last Stop, falls bool) (degree, count int) {
 	moved := last.Share - first.Share
 	if falls { // A point that has rested at the foot of a dam may leap much further than its bound moves.

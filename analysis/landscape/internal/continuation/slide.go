@@ -23,7 +23,7 @@ func Fixed(evaluate func(sumnet.Order, ...*sumnet.Point)) Family {
 // From each station, lead gives the stride that is wanted, along its zero modes, or nil to stop there. A stride is
 // shortened until it ends in the same valley, and is accepted.
 //
-// Slide returns the last station, and reports whether the way was open, which it is not if the valley was lost.
+// Slide returns the last station, and reports false if the valley was lost before lead or [slideStrides] stopped it.
 func (f Family) Slide(
 	from Station, lead func(Station) []float64, accept func(from, to Station) bool,
 ) (last Station, open bool) {

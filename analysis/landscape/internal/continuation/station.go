@@ -150,7 +150,7 @@ func (s *Station) decompose() {
 		order[k] = k
 	}
 	slices.SortFunc(order, func(j, k int) int { return cmp.Compare(math.Abs(values[j]), math.Abs(values[k])) })
-	// Where a ring shrinks to a point every curvature vanishes, and only the drift still shows the surface's scale.
+	// Every curvature may vanish at once, as that of (|x|² − t)² does at t = 0. The drift then still gives a scale.
 	zero := spectral.Zero * (s.Stiffest + linear.Largest(s.drift)/s.size(0))
 	for rank, k := range order {
 		switch {

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	floorSteps = 200 // limits the corrector from a point of a descent, which may be far from the floor
-	headroom   = 1.1 // a coordinate that is not known to run away gets a bound of this many times its size
+	sectionSteps = 200 // limits the corrector from the end of a descent, which may be high on a wall
+	headroom     = 1.1 // a coordinate that is not known to run away may grow by this factor
 )
 
-// Floor returns a section of the valley that p is in: the lowest point at which no coordinate is much larger than it
-// is at p. The coordinates that press against their bounds there are the ones that run away.
-func (s *Solver) Floor(p *sumnet.Point) Point {
+// Section returns a section of the valley that p is in: the minimum subject to |xᵢ| ≤ headroom·max(|pᵢ|, Large·sizeᵢ).
+// The coordinates that press against their bounds there are the ones that run away.
+func (s *Solver) Section(p *sumnet.Point) Point {
 	bounds := make([]float64, len(p.X))
 	s.Scale.At(p, bounds)
 	for i, x := range p.X {
@@ -26,7 +26,7 @@ func (s *Solver) Floor(p *sumnet.Point) Point {
 		bounds[i] = math.Abs(p.X[i])
 	}
 	defer func(steps int) { s.Steps = steps }(s.Steps)
-	s.Steps = floorSteps
+	s.Steps = sectionSteps
 	return s.Correct(p.X, Within(bounds))
 }
 

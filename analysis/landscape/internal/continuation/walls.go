@@ -11,17 +11,17 @@ const (
 	// Singular is the share of its diagonal entry below which a pivot is rounding: about 500 spacings of floats.
 	Singular = 1e-13
 
-	// OffFloor is how many times a point's slope a curvature must be in order to count. The point is about that slope
-	// off its floor, which may bend, so its curvatures differ from the floor's by about as much.
+	// A curvature counts only if Hᵢᵢ·sizeᵢ² ≥ OffFloor·maxⱼ |gⱼ|·sizeⱼ. Beside a valley that bends with a radius of one
+	// size, a gradient g across it adds about g/size to the curvature along it.
 	OffFloor = 30
 
 	wallOffset = 3e-4 // how many sizes from the floor of a valley its walls are sampled
 	wallError  = 0.1  // by how much the logarithm of a curvature across the valley may miss its prediction
 )
 
-// wallHeights returns the second difference of the energy across a path, in no special direction, from the energies
-// on it. Where the valley turns into a ridge its floor looks the same as ever, but this dips. The step is short,
-// since it may also move a coordinate that changes along the valley, and so meet the ridge at another sample.
+// wallHeights returns E(x + v) − 2·E(x) + E(x − v) at each sample x of a path, given the energies E(x). Where the
+// valley turns into a ridge E(x) looks as before, but this dips. The entries cos(k²) give v no special direction.
+// It is short, since it may also move a coordinate that changes along the valley, and meet the ridge at another sample.
 func (s *Solver) wallHeights(p path, from Point, energies []float64) []float64 {
 	sizes, heights := make([]float64, len(from.X)), floats.ScaleTo(make([]float64, len(energies)), -2, energies)
 	s.Scale.At(from.Point, sizes)
