@@ -44,11 +44,15 @@ func (s *site) checkBowl() *Verdict {
 		}
 	}
 	dim := len(s.X)
-	rng, points, zs := newRand(), newPoints(2*s.probes+2, dim), make([]float64, (2*s.probes+2)*dim)
-	for k := 0; k < len(points); k += 2 { // They come in opposite pairs, of which the first lies along Newton's step.
+	rng, points, zs := newRand(), newPoints(2*s.probes+4, dim), make([]float64, (2*s.probes+4)*dim)
+	// The probes come in opposite pairs: one along Newton's step, one along the weakest pivot, and the rest at random.
+	// Just beside a ring of minima the Hessian is positive definite too, and only a probe along the ring shows it up.
+	copy(zs, slope)
+	zs[2*dim+s.reduced.Free[len(s.reduced.Free)-1]] = 1
+	for k := 0; k < len(points); k += 2 {
 		z := zs[k*dim:][:dim]
 		for _, i := range s.reduced.Free {
-			if z[i] = slope[i]; k > 0 || z[i] == 0 {
+			if k != 2 && z[i] == 0 {
 				z[i] = radius * rng.NormFloat64()
 			}
 		}
