@@ -104,3 +104,16 @@ func TestARingThatShrinksToAPointSplitsOnce(t *testing.T) {
 	wantEvent(t, b, landscape.Split, landscape.BranchPoint{Value: 1, X: last.X}) // Any point of the ring will do.
 	wantClose(t, "the last radius", math.Hypot(last.X[0], last.X[1]), 1, 1e-9)
 }
+
+// With one parameter, nothing lies across a valley.
+func TestAPowerOfOneParameterIsAChannel(t *testing.T) {
+	for _, rate := range []float64{0.5, 1, 2, 3} {
+		for _, limit := range []float64{-2, 0, 1} {
+			s := surfaceOf(1, func(p []node) node { return plus(graph.PowScalar(p[0], -rate), limit) })
+			c := kindAt(t, s, []float64{10})
+			if c.Kind != landscape.Channel || math.Abs(c.Energy-limit) > 1e-9 || math.Abs(c.Rate-rate) > 0.01 {
+				t.Errorf("%v + x^−%v: %s", limit, rate, c.Reason)
+			}
+		}
+	}
+}
