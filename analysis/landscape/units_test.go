@@ -116,3 +116,24 @@ func TestAPointOnTheSlopeOfAStiffValleyIsNoMinimum(t *testing.T) {
 		}
 	}
 }
+
+// Each of these is convex, and its terms of order 1 cancel to 0 at its minimum, the origin.
+// Next to that the energy is all rounding, which says nothing of the surface's units.
+func TestAMinimumWhoseTermsCancelIsOneStrictMinimum(t *testing.T) {
+	excess := func(x node) node { return sub(plus(graph.Exp(x), -1), x) }
+	for name, f := range map[string]expression{
+		"a Toda chain": func(p []node) node {
+			return plus(total(graph.Exp(graph.Neg(p[0])), graph.Exp(sub(p[0], p[1])), graph.Exp(p[1])), -3)
+		},
+		"a Poisson deviance":           func(p []node) node { return add(excess(p[0]), excess(add(p[0], p[1]))) },
+		"the divergence of a Gaussian": func(p []node) node { return add(square(p[0]), excess(p[1])) },
+	} {
+		for _, unit := range []float64{1e-9, 1, 1e3} {
+			s := surfaceOf(2, func(p []node) node { return times(f(p), unit) })
+			groups := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 200, Seed: 1})).Groups
+			if g := groups[0]; len(groups) != 1 || g.Kind != landscape.StrictMinimum {
+				t.Errorf("%s times %v: of %d groups, the first is %s (%s)", name, unit, len(groups), g.Kind, g.Reason)
+			}
+		}
+	}
+}

@@ -188,7 +188,7 @@ func (s *site) judgeBy(at *site) *Verdict {
 // judge decides a site that is stationary, to rounding.
 func (s *site) judge() (v *Verdict) {
 	if s.noise().energy > kinkJump*s.unit { // Taken for rounding, a jump would hide both a fall and a climb.
-		return verdict(Undecided, "the energy jumps within rounding distance of the point")
+		return verdict(Undecided, "the energy jumps next to the point, or has lost half its digits to rounding")
 	}
 	if v := s.curvesDown(); v != nil {
 		return v

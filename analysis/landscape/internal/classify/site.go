@@ -43,7 +43,7 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
 	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
 	s.measureScale()
-	// A curvature that is merely slight counts if the energy then curves up all round, since that rules out a floor.
+	// A curvature that is merely slight counts if the energy curves up all round, since that rules out a floor.
 	if len(e.fixed) > 0 || !s.split(0) && e.slight > 0 {
 		s.split(e.slight)
 	}
@@ -91,7 +91,10 @@ func (s *site) pivot(i int) float64 { return s.reduced.Row(i)[i] * s.sizes[i] * 
 // Beside the floor of a stiff, curved valley, the curvature along it is all error, and Newton's step looks short.
 // So if only that step made the site count as stationary, it stands for no lower point beyond typing distance.
 func (s *site) polished() *site {
-	s.solver.Noise = 0 // The evidence that follows rests on the gradient, which sees far below the noise of the energy.
+	// Where terms cancel, as in eˣ − 1 − x, the last steps gain less than the noise, and the corrector must be told so.
+	// The evidence that follows rests on the gradient, which sees far below the noise of the energy.
+	s.solver.Noise = s.noise().energy
+	defer func() { s.solver.Noise = 0 }()
 	byStep := s.nearStationary && linear.Largest(s.Gradient) > s.stationary
 	s = s.deepened()
 	moving := s.firm()
