@@ -13,7 +13,9 @@ import (
 	"github.com/sumlab-go/sumlab/sumnet"
 )
 
-// Each of these is convex, and has its minimum on a kink, where no gradient is zero.
+func norm(x, y node) node { return graph.Sqrt(add(square(x), square(y))) }
+
+// Each of these has its only minimum on a kink, where no gradient is zero.
 func TestDescentsToAMinimumOnAKinkAreOneUndecidedGroup(t *testing.T) {
 	for name, c := range map[string]struct {
 		f      expression
@@ -27,6 +29,14 @@ func TestDescentsToAMinimumOnAKinkAreOneUndecidedGroup(t *testing.T) {
 		"the lasso": {func(p []node) node {
 			return total(square(plus(p[0], -1)), square(plus(p[1], -0.1)), graph.Abs(p[0]), graph.Abs(p[1]))
 		}, 2, 0.76},
+		"a weighted distance to three towns": {func(p []node) node {
+			to := func(x, y float64) node { return norm(plus(p[0], -x), plus(p[1], -y)) }
+			return total(times(to(0.3, 0.7), 3), to(3.3, 4.7), to(0.3, -1.3))
+		}, 2, 7},
+		"a group lasso": {func(p []node) node {
+			return total(square(plus(p[0], -1)), square(plus(p[1], 2)), times(norm(p[0], p[1]), 10))
+		}, 2, 5},
+		"a cone": {func(p []node) node { return graph.OneMinus(graph.Exp(graph.Neg(norm(p[0], p[1])))) }, 2, 0},
 	} {
 		groups := ok(landscape.TakeCensus(t.Context(), surfaceOf(c.dim, c.f), descent.Starts{N: 50, Seed: 1})).Groups
 		if g := groups[0]; len(groups) != 1 || g.Kind != landscape.Undecided || math.Abs(g.Energy-c.energy) > 1e-9 {
@@ -74,12 +84,17 @@ func TestAPointOnSeveralKinksHasASlopeOnlyIfItCanSlideAlongThem(t *testing.T) {
 	}
 }
 
-// The gradient at the foot of a step points into the step.
+// The gradient at the foot of a step or of a pole points into it.
 func TestASlopeThatEndsAtAJumpUpIsUndecided(t *testing.T) {
-	s := surfaceOf(2, func(p []node) node { return add(sub(p[0], graph.Floor(p[0])), square(p[1])) })
-	for x, want := range map[float64]landscape.Kind{3: landscape.Undecided, 3.01: landscape.NotStationary} {
-		if c := kindAt(t, s, []float64{x, 0}); c.Kind != want {
-			t.Errorf("at %v, got %s (%s)", x, c.Kind, c.Reason)
+	for name, f := range map[string]func(x node) node{
+		"a step": func(x node) node { return sub(x, graph.Floor(x)) },
+		"a pole": func(x node) node { return add(square(plus(x, 1)), square(relu(graph.Neg(graph.Reciprocal(x))))) },
+	} {
+		s := surfaceOf(2, func(p []node) node { return add(f(p[0]), square(p[1])) })
+		for x, want := range map[float64]landscape.Kind{1e-17: landscape.Undecided, 0.01: landscape.NotStationary} {
+			if c := kindAt(t, s, []float64{x, 0}); c.Kind != want {
+				t.Errorf("at %v from %s, got %s (%s)", x, name, c.Kind, c.Reason)
+			}
 		}
 	}
 }

@@ -95,15 +95,17 @@ func estimateAtZero(p *sumnet.Point, sofar float64) (energy float64) {
 	return energy
 }
 
-// standsForZero reports whether the slope of a tiny coordinate is a homogeneous polynomial in all the tiny ones.
-// By Euler's theorem H·x is then a small whole multiple of the gradient. Such a value says nothing of the
+// standsForZero reports whether the slope of a tiny coordinate is homogeneous in all the tiny ones, like a polynomial
+// or a cone. By Euler's theorem H·x is then a small whole multiple of the gradient. Such a value says nothing of the
 // coordinate's size: x² looks the same at 1e-20 as at 1, and would never seem stationary.
+// For a cone the multiple is 0. That counts if the terms of H·x cancel, and not if they are merely small.
 func standsForZero(p *sumnet.Point, i int) bool {
-	degree := 0.0
+	degree, terms := 0.0, 0.0
 	for j, x := range p.X {
 		if math.Abs(x) <= TypedDistance {
-			degree += p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
+			term := p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
+			degree, terms = degree+term, terms+math.Abs(term)
 		}
 	}
-	return degree < 1/TypedShare && math.Abs(degree-max(1, math.Round(degree))) < TypedShare
+	return degree < 1/TypedShare && math.Abs(degree-max(0, math.Round(degree))) < TypedShare*min(1, terms)
 }
