@@ -3,6 +3,8 @@ package landscape_test
 import (
 	"testing"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/sumlab-go/sumlab/analysis/descent"
 	"github.com/sumlab-go/sumlab/analysis/landscape"
 	"github.com/sumlab-go/sumlab/sumnet"
@@ -25,6 +27,19 @@ func TestARingOfMinimaHasNoStrictOne(t *testing.T) {
 		strict, flat := census.Share(landscape.StrictMinimum), census.Share(landscape.FlatMinimum)
 		if strict.Value > 0 || decay <= 3 && flat.Value < 0.75 {
 			t.Errorf("with a decay of %v, %s are strict and %s flat", decay, strict.Percent(), flat.Percent())
+		}
+	}
+}
+
+// Two spins, each given by its polar angles, are at their lowest wherever they are parallel.
+func TestParallelSpinsAreAFlatMinimum(t *testing.T) {
+	s := surfaceOf(4, func(p []node) node {
+		across := mul(mul(graph.Sin(p[0]), graph.Sin(p[2])), graph.Cos(sub(p[1], p[3])))
+		return graph.Neg(add(mul(graph.Cos(p[0]), graph.Cos(p[2])), across))
+	})
+	for _, x := range [][]float64{{1, 0.5, 1, 0.5}, {0.3, 2, 0.3, 2}, {2, -1, 2, -1}, {1.5, 0, 1.5, 0}} {
+		if c := kindAt(t, s, x); c.Kind != landscape.FlatMinimum {
+			t.Errorf("at %v, got %s (%s)", x, c.Kind, c.Reason)
 		}
 	}
 }

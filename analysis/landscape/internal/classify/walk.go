@@ -116,8 +116,11 @@ func (s *site) follow(c course, careful bool) trail {
 		t.stops, walked = append(t.stops, continuation.Stop{Point: p, Share: share}), share
 		t.lower, t.higher, t.atEdge = rise < 0, rise > 0, faded > fadeInWalk
 
-		// Once the walk has gone far enough, only its energy is watched.
-		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelAt(p.Point, r, s.slight)
+		// Once the walk has gone far enough, only its energy is watched. The reduced gradient is exact only to first
+		// order, so it errs by about gᵀ·H⁻¹·g in the free coordinates, which the corrector has left.
+		left := r.Whiten(s.work, p.Gradient)
+		allowance := s.slight + slopeMargin*floats.Dot(left, left)
+		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelAt(p.Point, r, allowance)
 		if t.far == nil && rise == 0 && (distance >= evidence || s.hasTurned(p.Point)) {
 			t.far = p.Point
 		}
