@@ -40,7 +40,8 @@ func (s *site) checkBowl() *Verdict {
 	for _, g := range s.noise().gradients {
 		stray := floats.Norm(s.reduced.Whiten(s.work, g), 2)
 		if radius = max(radius, slopeMargin*stray); stray > smooth {
-			return verdict(Undecided, "the gradient jumps within rounding distance of the point, as it does at a kink")
+			return verdict(Undecided, "the Hessian does not predict the gradient even next to the point, "+
+				"as at a kink or a degenerate minimum")
 		}
 	}
 	dim := len(s.X)

@@ -87,7 +87,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 		return *verdict(Solution, "the energy is below %.2g", c.tolerance)
 	}
 	s := e.siteAt(point)
-	s.solver.Budget, s.nearStationary = c.budget, s.isNearStationary()
+	s.solver.Budget = c.budget
 	v := s.examine()
 	if v.Lower != nil && !(v.Lower.Energy < point.Energy) {
 		v = verdict(Undecided, "%s, but not below the point itself", v.Reason)
@@ -108,11 +108,13 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 
 // examine decides a site by the stationary point next to it, if there is one, and otherwise by where its slope leads.
 func (s *site) examine() *Verdict {
-	slope := linear.Largest(s.Gradient)
+	slope, exact := linear.Largest(s.Gradient), s.restored()
+	exact.nearStationary = exact.isNearStationary()
+	s.nearStationary = exact.nearStationary
 	var near *Verdict
 	if slope <= s.stationary || s.nearStationary {
-		if at := s.polished(); at != nil {
-			near = s.judgeBy(at)
+		if at := exact.polished(); at != nil {
+			near = exact.judgeBy(at)
 		}
 	}
 	if near != nil && (near.isMinimum() || near.Kind == Channel) {

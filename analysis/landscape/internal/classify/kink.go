@@ -20,13 +20,10 @@ const mostSubgradients = 100
 // subgradients for minimizing nondifferentiable functions", 1975). Gradients are measured per typed digit.
 func (s *site) onKink() *Verdict {
 	const onKink = "the point is at a kink, a jump or a pole"
-	digits := make([]float64, s.dim)
-	for i := range digits {
-		digits[i] = 2 * s.typed(i)
-	}
+	digits := s.digits()
 	d, step := floats.MulTo(make([]float64, s.dim), digits, s.Gradient), make([]float64, s.dim)
 	for k := 0; k < mostSubgradients && linear.Largest(d) > 0; k++ {
-		floats.Scale(-1/linear.Largest(d), floats.MulTo(step, digits, d))
+		floats.Scale(-2/linear.Largest(d), floats.MulTo(step, digits, d))
 		q := s.solver.At(displaced(s.X, 1, step))
 		if k == 0 && (s.isSmoothTo(q, step) || sumnet.SmoothBetween(s.formula, s.X, q.X)) {
 			return nil

@@ -22,10 +22,7 @@ func (s *site) checkSeams() *Verdict {
 	if s.pieces == nil {
 		return nil
 	}
-	rng, typed, free := newRand(), make([]float64, len(s.X)), make([]float64, len(s.X))
-	for i := range typed {
-		typed[i] = s.typed(i)
-	}
+	rng, typed, free := newRand(), s.digits(), make([]float64, len(s.X))
 	for _, i := range s.reduced.Free {
 		free[i] = 1
 	}

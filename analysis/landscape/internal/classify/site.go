@@ -147,11 +147,6 @@ func (s *site) isNearStationary() bool {
 	return true
 }
 
-// typed returns the last digit of coordinate i that a reader would type. A large parameter gets eight digits.
-func (s *site) typed(i int) float64 {
-	return min(continuation.TypedDistance*max(1, math.Abs(s.X[i])/100), continuation.TypedShare*s.sizes[i])
-}
-
 // height bounds how far the site is above a stationary point within typing distance. Where the energy is convex,
 // that is at most the gradient times the way there, which in the free coordinates is Newton's step.
 func (s *site) height() float64 {

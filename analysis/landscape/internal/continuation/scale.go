@@ -44,7 +44,7 @@ type Scale struct {
 // At fills in the size of each parameter at p, and returns the energy that goes with changes of those sizes.
 // Unless the scale knows them, they are estimated as
 //
-//	energy = max(|E|, maxᵢ |gᵢ·xᵢ|, maxᵢ |Hᵢᵢ|·xᵢ²),   sizeᵢ = min(max(|xᵢ|, 1), √(energy/|Hᵢᵢ|)).
+//	energy = max(|E|, maxᵢ |gᵢ·xᵢ|, maxᵢⱼ |Hᵢⱼ·xᵢ·xⱼ|),   sizeᵢ = min(max(|xᵢ|, 1), √(energy/|Hᵢᵢ|)).
 //
 // So both follow the units of the energy, and of every parameter that is below 1.
 func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
@@ -59,8 +59,11 @@ func (s Scale) At(p *sumnet.Point, sizes []float64) (energy float64) {
 		return s.Energy
 	}
 	energy = max(math.Abs(p.Energy), s.Least)
-	for i := range p.X {
+	for i, x := range p.X {
 		energy = max(energy, term(p, i))
+		for j, y := range p.X[:i] { // At a saddle these may be the only terms.
+			energy = max(energy, math.Abs(p.Hessian[i*n+j]*x*y))
+		}
 	}
 	energy = max(energy, estimateAtZero(p, energy))
 	energy = max(cmp.Or(energy, linear.Largest(p.Hessian), linear.Largest(p.Gradient), 1), 1e-250)
