@@ -349,6 +349,13 @@ func TestAHillsideThatDrainsElsewhereIsNoChannel(t *testing.T) {
 					t.Errorf("at %v, beside %v, got a %s: %s", c.x, large, got.Kind, got.Reason)
 				}
 			}
+			// Nor does a steep valley of two others, which soon comes to rest.
+			short := func(p []node) node {
+				return total(c.f(p), times(square(sub(p[2], p[3])), 100*large), times(square(plus(p[2], -1.5)), 0.01))
+			}
+			if got := kindAt(t, surfaceOf(4, short), append(c.x, 1, 1)); got.Kind != landscape.NotStationary {
+				t.Errorf("at %v, beside walls of %v, got a %s: %s", c.x, 100*large, got.Kind, got.Reason)
+			}
 		}
 	}
 }

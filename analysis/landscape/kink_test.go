@@ -98,3 +98,17 @@ func TestASlopeThatEndsAtAJumpUpIsUndecided(t *testing.T) {
 		}
 	}
 }
+
+// Descents on Bukin's sixth function stall all along its groove, where the derivatives are enormous.
+func TestEndsOnACuspAreGroupedByTheirEnergies(t *testing.T) {
+	s := surfaceOf(2, func(p []node) node {
+		groove := graph.Sqrt(graph.Abs(sub(p[1], times(square(p[0]), 0.01))))
+		return add(times(groove, 100), times(graph.Abs(plus(p[0], 10)), 0.01))
+	})
+	census := ok(landscape.TakeCensus(t.Context(), s, descent.Starts{N: 100, Seed: 1}))
+	for _, end := range census.Ends {
+		if g := census.Groups[end.Group]; math.Abs(end.Energy/g.Energy-1) > 0.05 {
+			t.Fatalf("an end at %v is in the %s group at %v", end.Energy, g.Kind, g.Energy)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package classify
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/sumlab-go/sumlab/analysis/internal/linear"
 	"github.com/sumlab-go/sumlab/analysis/landscape/internal/continuation"
@@ -105,7 +106,9 @@ func (s *site) judgeValley(l, ahead ladder, law powerLaw) *Verdict {
 func (s *site) drainsInto(l ladder) bool {
 	wall := 0.0 // how far the energy would rise if a runaway doubled and nothing else moved
 	for _, i := range l[0].Held() {
-		wall = max(wall, l[0].Hessian[i*s.dim+i]*l[0].X[i]*l[0].X[i]/2)
+		if !slices.Contains(l.second().Free, i) { // What the next section lets go was no runaway.
+			wall = max(wall, l[0].Hessian[i*s.dim+i]*l[0].X[i]*l[0].X[i]/2)
+		}
 	}
 	if len(l) == 1 || wall/(l[0].Energy-l[1].Energy) >= s.steepWalls {
 		return true

@@ -100,7 +100,7 @@ func (c *Classifier) Classify(p *descent.Probe, x []float64) Verdict {
 	if v.Limit == nil {
 		v.Resolution = max(v.Resolution, worstRounding(point))
 	}
-	if v.Limit == nil && s.nearStationary {
+	if v.Limit == nil && s.nearStationary && (v.Kind != Undecided || !s.isOnKink()) { // A cusp's slope is no guide.
 		v.Resolution = max(v.Resolution, s.height())
 	}
 	return *v
@@ -120,10 +120,8 @@ func (s *site) examine() *Verdict {
 	if near != nil && (near.isMinimum() || near.Kind == Channel) {
 		return near
 	}
-	if near == nil && slope > s.stationary {
-		if v := s.onKink(); v != nil {
-			return v
-		}
+	if near == nil && slope > s.stationary && s.isOnKink() {
+		return s.judgeKink()
 	}
 	// To tests that look only nearby, the bottom of a channel is a gentle slope or a degenerate saddle.
 	// So a valley that the site lies in comes first, unless it only begins below a way down.

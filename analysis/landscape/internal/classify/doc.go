@@ -23,7 +23,7 @@
 //
 //	Question                                      Files
 //	What are the sizes and the rounding?          size.go, noise.go
-//	Is the site stationary, and what is null?     site.go, kink.go
+//	Is the site stationary, and what is null?     site.go, typed.go, kink.go
 //	Does the profile lead down?                   saddle.go, walk.go
 //	Is it constant along the null coordinates?    redundancy.go, floor.go, inwards.go
 //	Is there a bowl in the others?                seam.go, bowl.go

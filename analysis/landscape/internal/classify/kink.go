@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,23 +13,37 @@ import (
 // mostSubgradients limits the search for a direction that leads downhill on every side of a kink.
 const mostSubgradients = 100
 
-// onKink decides a site whose slope runs into a kink, a jump or a pole within typing distance. Otherwise it passes.
+// isOnKink reports whether the site's slope runs into a kink, a jump or a pole within typing distance. It does if the
+// slope or the energy turns up by more than the curvature explains, unless the formula shows that it is smooth there.
 //
-// There a gradient is no evidence of a slope: |x| has one on both sides of its minimum. The slope is the shortest
-// vector d in the convex hull of the gradients nearby, and is 0 at a stationary point in Clarke's sense. Each step
-// along −d either stays downhill, or meets a gradient with which d can be shortened (Wolfe, "A method of conjugate
-// subgradients for minimizing nondifferentiable functions", 1975). Gradients are measured per typed digit.
-func (s *site) onKink() *Verdict {
-	const onKink = "the point is at a kink, a jump or a pole"
-	digits := s.digits()
-	d, step := floats.MulTo(make([]float64, s.dim), digits, s.Gradient), make([]float64, s.dim)
-	for k := 0; k < mostSubgradients && linear.Largest(d) > 0; k++ {
-		floats.Scale(-2/linear.Largest(d), floats.MulTo(step, digits, d))
-		q := s.solver.At(displaced(s.X, 1, step))
-		if k == 0 && (s.isSmoothTo(q, step) || sumnet.SmoothBetween(s.formula, s.X, q.X)) {
-			return nil
+// The curvature must explain it at both ends, since next to a pole, or to the tip of a cone such as √(x² + y²), that at
+// one end explains anything. Along a stiff valley its terms cancel, so a share of their magnitudes is allowed too.
+func (s *site) isOnKink() bool {
+	step := s.stepAgainst(s.slopePerDigit(s.Point))
+	q, slope, allowed := s.solver.At(displaced(s.X, 1, step)), floats.Dot(s.Gradient, step), math.Inf(1)
+	for _, hessian := range [][]float64{s.Hessian, q.Hessian} {
+		turn := -slope / 2
+		for i, x := range step {
+			row := hessian[i*s.dim:][:s.dim]
+			turn += x*floats.Dot(row, step) + math.Abs(row[i])*x*x/5
 		}
-		g := floats.MulTo(step, digits, q.Gradient)
+		allowed = min(allowed, turn)
+	}
+	explained := floats.Dot(q.Gradient, step)-slope <= allowed && q.Energy-s.Energy <= max(0, allowed)+kinkJump*s.unit
+	return !explained && !sumnet.SmoothBetween(s.formula, s.X, q.X)
+}
+
+// judgeKink decides a site on a kink, where a gradient is no evidence of a slope: |x| has one on both sides of 0.
+//
+// The slope is the shortest vector d in the convex hull of the gradients nearby, and is 0 at a stationary point in
+// Clarke's sense. Each step along −d either stays downhill, or meets a gradient with which d can be shortened
+// (Wolfe, "A method of conjugate subgradients for minimizing nondifferentiable functions", 1975).
+func (s *site) judgeKink() *Verdict {
+	const onKink = "the point is at a kink, a jump or a pole"
+	d := s.slopePerDigit(s.Point)
+	for range mostSubgradients {
+		q := s.solver.At(displaced(s.X, 1, s.stepAgainst(d)))
+		g := s.slopePerDigit(q)
 		if floats.Dot(g, d) > floats.Dot(d, d)/2 && s.rise(q) < 0 {
 			return verdict(NotStationary, onKink+", and a step from it leads downhill")
 		}
@@ -42,18 +57,11 @@ func (s *site) onKink() *Verdict {
 	return verdict(Undecided, onKink+", where a minimum has a gradient too, and no step downhill was found")
 }
 
-// isSmoothTo reports whether the slope and the energy turn up, over a short step to q, by no more than the curvature
-// explains. Both ends must explain it, since next to a pole, or to the tip of a cone such as √(x² + y²), one end's
-// curvature explains anything. Along a stiff valley its terms cancel, so a share of their magnitudes is allowed too.
-func (s *site) isSmoothTo(q *sumnet.Point, step []float64) bool {
-	slope, allowed := floats.Dot(s.Gradient, step), math.Inf(1)
-	for _, hessian := range [][]float64{s.Hessian, q.Hessian} {
-		turn := -slope / 2
-		for i, x := range step {
-			row := hessian[i*s.dim:][:s.dim]
-			turn += x*floats.Dot(row, step) + math.Abs(row[i])*x*x/5
-		}
-		allowed = min(allowed, turn)
+// stepAgainst returns the step of steepest descent, for a slope per digit, that moves some coordinate by two digits.
+func (s *site) stepAgainst(slope []float64) []float64 {
+	step, largest := s.digits(), cmp.Or(linear.Largest(slope), 1)
+	for i, g := range slope {
+		step[i] *= -2 * g / largest
 	}
-	return floats.Dot(q.Gradient, step)-slope <= allowed && q.Energy-s.Energy <= max(0, allowed)+kinkJump*s.unit
+	return step
 }

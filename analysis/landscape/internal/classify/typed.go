@@ -30,6 +30,12 @@ func (s *site) digits() []float64 {
 	return digits
 }
 
+// slopePerDigit returns the gradient at p, with each coordinate in units of its typed digit at the site.
+func (s *site) slopePerDigit(p *sumnet.Point) []float64 {
+	slope := s.digits()
+	return floats.MulTo(slope, slope, p.Gradient)
+}
+
 // restored returns the site with the digits that typing has cut off, as far as solving g = 0 finds them.
 //
 // A minimiser cannot find those of a saddle, and on a floor it would move one coordinate for the errors of all.
@@ -40,12 +46,12 @@ func (s *site) restored() *site {
 		return s
 	}
 	digits, p := s.digits(), s.Point
-	slope := func(p *sumnet.Point) []float64 { return floats.MulTo(make([]float64, s.dim), digits, p.Gradient) }
 	for range restoringSteps {
-		g, matrix := slope(p), make([]float64, s.dim*s.dim)
+		g, matrix := s.slopePerDigit(p), make([]float64, s.dim*s.dim)
 		for k, h := range p.Hessian {
 			matrix[k] = h * digits[k/s.dim] * digits[k%s.dim]
 		}
+		// The gradient may be rounding already, or far more than the last digits could cause.
 		if largest := linear.Largest(g); largest <= continuation.TypedShare*s.blur || largest > floats.Norm(matrix, 1) {
 			break
 		}
@@ -56,7 +62,8 @@ func (s *site) restored() *site {
 		}
 		q := s.solver.At(displaced(p.X, 1, floats.MulTo(step, step, digits)))
 		moved := floats.DivTo(step, floats.SubTo(step, q.X, s.X), digits)
-		if !q.Finite() || linear.Largest(moved) > 1 || !(restoringFall*floats.Norm(slope(q), 2) < floats.Norm(g, 2)) {
+		converges := restoringFall*floats.Norm(s.slopePerDigit(q), 2) < floats.Norm(g, 2)
+		if !q.Finite() || !converges || linear.Largest(moved) > 1 {
 			break
 		}
 		p = q
