@@ -121,8 +121,8 @@ func (s *site) drainsInto(l ladder) bool {
 // across judges the sections below the site. Far ones are stiff, and rounding hides their weak curvatures, so the
 // evidence comes from a near one. But a tail's cost may change its sign further out, so the last is eased too.
 func (s *site) across(l ladder) *Verdict {
-	if len(l.second().Free) == 0 {
-		return verdict(StrictMinimum, "every parameter runs away, so nothing lies across the valley")
+	if s.dim == 1 {
+		return verdict(StrictMinimum, "there is no other parameter")
 	}
 	if near := s.section(l.second()).polished(); near != nil {
 		v := near.judge()

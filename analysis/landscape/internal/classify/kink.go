@@ -39,7 +39,7 @@ func (s *site) isOnKink() bool {
 // Clarke's sense. Each step along −d either stays downhill, or meets a gradient with which d can be shortened
 // (Wolfe, "A method of conjugate subgradients for minimizing nondifferentiable functions", 1975).
 func (s *site) judgeKink() *Verdict {
-	const onKink = "the point is at a kink, a jump or a pole"
+	const onKink = "the point is at a kink, a jump, a pole or the edge of the domain"
 	d := s.slopePerDigit(s.Point)
 	for range mostSubgradients {
 		q := s.solver.At(displaced(s.X, 1, s.stepAgainst(d)))
