@@ -68,7 +68,7 @@ func (s *site) valley(first continuation.Point, careful bool) (v *Verdict, law p
 		return verdict(Undecided, "the energy falls to %.7g as parameters grow %d-fold, as along a channel, "+
 			"but no power law could be established", l.last().Energy, 1<<(len(l)-1)), law
 	}
-	if !careful && s.solver.Scale.Samples > 0 {
+	if !careful && s.Samples > 0 {
 		return s.valley(s.firstSection(), true)
 	}
 	if last := ahead.last(); careful {

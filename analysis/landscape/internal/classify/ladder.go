@@ -82,13 +82,13 @@ func (s *site) followOutwards(first continuation.Point, careful bool) (l ladder,
 // extendInwards makes a short ladder long enough. A site that is far out has most of its visible falls behind it.
 // If it has them all there, the ladder ends at the outermost section to which a fall can be seen.
 func (s *site) extendInwards(l ladder) ladder {
+	pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
+	pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
 	for _, known := s.lawOf(l); !known && len(l) < s.rungs+3; _, known = s.lawOf(l) {
 		from := l[0] // What is held here but free in the next section has come to rest, and is no runaway.
 		free := slices.Concat(from.Free, l.second().Free)
 		slices.Sort(free)
 		from.Free = slices.Compact(free)
-		pace := continuation.Pace{Least: LeastStride} // It is not careful, since a dam that lies behind does not matter.
-		pace.Accept = func(from, to continuation.Point, _ float64) bool { return s.isOneValley(from, to) }
 		inner, arrived := s.solver.Along(from, 0.5, pace)
 		fall := inner.Energy - l[0].Energy
 		switch hidden := len(l) == 1 && math.Abs(fall) <= visibleFall*s.level(); {

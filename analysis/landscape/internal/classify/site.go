@@ -43,7 +43,7 @@ func (e examiner) siteAt(p *sumnet.Point) *site {
 	n := len(p.X)
 	s := &site{examiner: e, Point: p, sizes: make([]float64, n), least: make([]float64, n), work: make([]float64, n)}
 	s.measureScale()
-	// A curvature that is merely slight counts if the energy curves up all round, since that rules out a floor.
+	// A curvature that is merely slight counts if the energy then curves up all round, since that rules out a floor.
 	if len(e.fixed) > 0 || !s.split(0) && e.slight > 0 {
 		s.split(e.slight)
 	}

@@ -116,11 +116,8 @@ func (s *site) follow(c course, careful bool) trail {
 		t.stops, walked = append(t.stops, continuation.Stop{Point: p, Share: share}), share
 		t.lower, t.higher, t.atEdge = rise < 0, rise > 0, faded > fadeInWalk
 
-		// Once the walk has gone far enough, only its energy is watched. The reduced gradient is exact only to first
-		// order, so it errs by about gᵀ·H⁻¹·g in the free coordinates, which the corrector has left.
-		left := r.Whiten(s.work, p.Gradient)
-		allowance := s.slight + slopeMargin*floats.Dot(left, left)
-		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelAt(p.Point, r, allowance)
+		// Once the walk has gone far enough, only its energy is watched.
+		t.uneven = t.uneven || rise != 0 || t.far == nil && !s.isLevelOnWalk(p.Point, r)
 		if t.far == nil && rise == 0 && (distance >= evidence || s.hasTurned(p.Point)) {
 			t.far = p.Point
 		}
@@ -155,6 +152,13 @@ func (s *site) widening(from, to *sumnet.Point) float64 {
 func (s *site) hasTurned(p *sumnet.Point) bool {
 	cosine := floats.Dot(p.Hessian, s.Hessian) / floats.Norm(p.Hessian, 2) / floats.Norm(s.Hessian, 2)
 	return cosine <= math.Cos(evidence)
+}
+
+// isLevelOnWalk is [site.isLevelAt] for a stop. The reduced gradient is exact only to first order,
+// so it errs by about gᵀ·H⁻¹·g in the free coordinates, which the corrector has left.
+func (s *site) isLevelOnWalk(p *sumnet.Point, r continuation.Reduced) bool {
+	left := r.Whiten(s.work, p.Gradient)
+	return s.isLevelAt(p, r, s.slight+slopeMargin*floats.Dot(left, left))
 }
 
 // riseOnWalk is [site.rise], but is also 0 if a slope too slight to count explains the difference. In doubt there is

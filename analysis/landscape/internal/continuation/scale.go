@@ -106,8 +106,8 @@ func standsForZero(p *sumnet.Point, i int) bool {
 	degree, terms := 0.0, 0.0
 	for j, x := range p.X {
 		if math.Abs(x) <= TypedDistance {
-			term := p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
-			degree, terms = degree+term, terms+math.Abs(term)
+			part := p.Hessian[i*len(p.X)+j] * x / p.Gradient[i]
+			degree, terms = degree+part, terms+math.Abs(part)
 		}
 	}
 	return degree < 1/TypedShare && math.Abs(degree-max(0, math.Round(degree))) < TypedShare*min(1, terms)
